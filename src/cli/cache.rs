@@ -1,0 +1,11 @@
+//! `krmfn cache`.
+
+use super::Console;
+use crate::diagnostic::{Diagnostic, Result};
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args, _: &Console) -> Result<()> {
+    Err(Diagnostic::error("`krmfn cache` is not available yet"))
+}

@@ -1,0 +1,103 @@
+//! The command line: each subcommand is a file with its `Args` and a `run`.
+
+mod appset;
+mod build;
+mod cache;
+mod completion;
+mod console;
+mod create;
+mod edit;
+mod explain;
+mod function;
+mod helm_plugin;
+mod post_render;
+mod render;
+mod version;
+
+use std::process::ExitCode;
+
+use clap::error::ErrorKind;
+use clap::{Parser, Subcommand};
+
+use crate::diagnostic::{Diagnostic, Result};
+use console::Console;
+
+/// Renders Kubernetes manifests as kustomize does, and runs plugins as exec or sandboxed WASM functions.
+#[derive(Parser)]
+#[command(name = "krmfn", bin_name = "krmfn", arg_required_else_help = true, args_override_self = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    console: console::Args,
+    /// Accepted for kustomize's sake; errors already say where they come from
+    #[arg(long, global = true, hide = true)]
+    stack_trace: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Build(Box<build::Args>),
+    Explain(Box<explain::Args>),
+    Edit(Box<edit::Args>),
+    #[command(alias = "init")]
+    Create(Box<create::Args>),
+    PostRender(Box<post_render::Args>),
+    InstallHelmPlugin(helm_plugin::Args),
+    Render(Box<render::Args>),
+    Appset(Box<appset::Args>),
+    Fn(Box<function::Args>),
+    Cache(cache::Args),
+    Version(version::Args),
+    Completion(completion::Args),
+    #[command(hide = true)]
+    Localize(Ignored),
+    #[command(hide = true)]
+    Cfg(Ignored),
+}
+
+#[derive(clap::Args)]
+struct Ignored {
+    #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+    words: Vec<String>,
+}
+
+impl Command {
+    fn run(self, console: &Console) -> Result<()> {
+        match self {
+            Command::Build(args) => build::run(*args, console),
+            Command::Explain(args) => explain::run(*args, console),
+            Command::Edit(args) => edit::run(*args, console),
+            Command::Create(args) => create::run(*args, console),
+            Command::PostRender(args) => post_render::run(*args, console),
+            Command::InstallHelmPlugin(args) => helm_plugin::run(args, console),
+            Command::Render(args) => render::run(*args, console),
+            Command::Appset(args) => appset::run(*args, console),
+            Command::Fn(args) => function::run(*args, console),
+            Command::Cache(args) => cache::run(args, console),
+            Command::Version(args) => version::run(args, console),
+            Command::Completion(args) => completion::run(args, console),
+            Command::Localize(_) => Err(out_of_scope("localize")),
+            Command::Cfg(_) => Err(out_of_scope("cfg")),
+        }
+    }
+}
+
+fn out_of_scope(command: &str) -> Diagnostic {
+    Diagnostic::error(format!("`{command}` is out of scope for krmfn for now")).help("run it with kustomize itself")
+}
+
+/// Runs the `krmfn` program on this process's arguments.
+pub fn run() -> ExitCode {
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) => {
+            // Standard output is for manifests alone, and every failure is exit 1, as in kustomize.
+            console::print_to_stderr(&error.render().to_string());
+            return if error.kind() == ErrorKind::DisplayHelp { ExitCode::SUCCESS } else { ExitCode::FAILURE };
+        }
+    };
+    let console = Console::new(cli.console);
+    let outcome = cli.command.run(&console);
+    console.finish(outcome)
+}

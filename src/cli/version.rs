@@ -1,0 +1,11 @@
+//! `krmfn version`.
+
+use super::Console;
+use crate::diagnostic::{Diagnostic, Result};
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args, _: &Console) -> Result<()> {
+    Err(Diagnostic::error("`krmfn version` is not available yet"))
+}

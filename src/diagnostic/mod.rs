@@ -1,0 +1,130 @@
+//! Errors and warnings: what is wrong, where, and what to try.
+
+mod hint;
+mod render;
+mod reporter;
+mod sources;
+
+pub use hint::{closest, did_you_mean};
+pub use render::render;
+pub use reporter::Reporter;
+pub use sources::{Location, Source, Sources, Span};
+
+pub type Result<T, E = Diagnostic> = std::result::Result<T, E>;
+
+/// An error or a warning. Boxed, so that a `Result` stays small on the path that succeeds.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Diagnostic(Box<Details>);
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Details {
+    /// A warning's stable name; `None` for an error.
+    pub warning: Option<&'static str>,
+    pub message: String,
+    /// The first is the main place.
+    pub labels: Vec<(Span, String)>,
+    /// The configuration field that is at fault, outermost name first.
+    pub field: Vec<String>,
+    pub notes: Vec<String>,
+    pub helps: Vec<String>,
+    /// The kustomization entries that led here, innermost first.
+    pub trail: Vec<Span>,
+    /// Independent errors of the same run.
+    pub others: Vec<Diagnostic>,
+}
+
+impl Diagnostic {
+    #[cold]
+    pub fn error(message: impl Into<String>) -> Self {
+        Diagnostic(Box::new(Details { message: message.into(), ..Details::default() }))
+    }
+
+    /// `name` is the kind of warning, which users pass to `--allow`.
+    pub fn warning(name: &'static str, message: impl Into<String>) -> Self {
+        Diagnostic(Box::new(Details { warning: Some(name), message: message.into(), ..Details::default() }))
+    }
+
+    #[must_use]
+    pub fn at(self, span: Span) -> Self {
+        self.label(span, "")
+    }
+
+    #[must_use]
+    pub fn label(mut self, span: Span, text: impl Into<String>) -> Self {
+        if span != Span::NONE {
+            self.0.labels.push((span, text.into()));
+        }
+        self
+    }
+
+    /// Gives a place to an error that was raised where none is known.
+    #[must_use]
+    pub fn or_at(self, span: Span) -> Self {
+        if self.labels.is_empty() { self.at(span) } else { self }
+    }
+
+    #[must_use]
+    pub fn note(mut self, text: impl Into<String>) -> Self {
+        self.0.notes.push(text.into());
+        self
+    }
+
+    #[must_use]
+    pub fn help(self, text: impl Into<String>) -> Self {
+        self.maybe_help(Some(text.into()))
+    }
+
+    #[must_use]
+    pub fn maybe_help(mut self, text: Option<String>) -> Self {
+        self.0.helps.extend(text);
+        self
+    }
+
+    #[must_use]
+    pub fn in_field(mut self, name: &str) -> Self {
+        self.0.field.insert(0, name.to_owned());
+        self
+    }
+
+    /// Records the kustomization entry through which the faulty file was reached.
+    #[must_use]
+    pub fn reached_from(mut self, entry: Span) -> Self {
+        self.0.trail.push(entry);
+        self.0.others.iter_mut().for_each(|other| other.0.trail.push(entry));
+        self
+    }
+
+    /// Reports `other` together with this error.
+    #[must_use]
+    pub fn and(mut self, mut other: Diagnostic) -> Self {
+        let rest = std::mem::take(&mut other.0.others);
+        self.0.others.push(other);
+        self.0.others.extend(rest);
+        self
+    }
+
+    /// Every value, or every error together.
+    pub fn gather<T>(results: impl IntoIterator<Item = Result<T>>) -> Result<Vec<T>> {
+        let mut values = Vec::new();
+        let mut failure: Option<Diagnostic> = None;
+        for result in results {
+            match (result, failure.take()) {
+                (Ok(value), earlier) => {
+                    values.push(value);
+                    failure = earlier;
+                }
+                (Err(error), None) => failure = Some(error),
+                (Err(error), Some(earlier)) => failure = Some(earlier.and(error)),
+            }
+        }
+        failure.map_or(Ok(values), Err)
+    }
+}
+
+impl std::ops::Deref for Diagnostic {
+    type Target = Details;
+
+    fn deref(&self) -> &Details {
+        &self.0
+    }
+}

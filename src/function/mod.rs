@@ -1,0 +1,1 @@
+//! Plugins and KRM functions.

@@ -1,0 +1,1 @@
+//! Finding, pulling and rendering charts.

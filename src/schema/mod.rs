@@ -1,0 +1,1 @@
+//! Merge keys and scopes of Kubernetes kinds.

@@ -1,0 +1,9 @@
+//! YAML as kustomize reads and writes it.
+
+pub mod emit;
+pub mod json;
+mod node;
+pub mod parse;
+pub mod scalar;
+
+pub use node::{Decor, Entry, Kind, Link, Node, Style, Tag, Text};

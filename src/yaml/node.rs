@@ -1,0 +1,456 @@
+//! The YAML tree. Cloning is cheap: subtrees are shared until one side writes to them.
+
+use std::sync::Arc;
+
+use ecow::EcoVec;
+
+use crate::diagnostic::Span;
+
+pub type Text = ecow::EcoString;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Scalar,
+    Seq,
+    Map,
+}
+
+impl Kind {
+    pub fn describe(self) -> &'static str {
+        match self {
+            Kind::Scalar => "a single value",
+            Kind::Seq => "a list",
+            Kind::Map => "a map",
+        }
+    }
+}
+
+/// How a node was written. It outlives parsing because a patched value inherits the old one's
+/// quotes, and with them its type.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Style {
+    /// A plain scalar, or a block collection.
+    #[default]
+    Plain,
+    SingleQuoted,
+    DoubleQuoted,
+    Literal,
+    Folded,
+    Flow,
+}
+
+/// A scalar's type, as go-yaml v3 resolves it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Tag {
+    /// A collection, or a made-up scalar whose text and style decide its type when it is printed.
+    #[default]
+    Untyped,
+    Str,
+    Int,
+    Float,
+    Bool,
+    Null,
+    Timestamp,
+    Binary,
+    Merge,
+    /// Spelt out in [`Decor::tag`].
+    Custom,
+}
+
+/// Marks scalars that kustomize holds as one node in several places of a resource.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Link {
+    pub group: u32,
+    /// Assigned to since the group last agreed.
+    pub written: bool,
+}
+
+/// What few nodes have, kept out of line so that the others stay small.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Decor {
+    pub head_comment: Text,
+    pub line_comment: Text,
+    pub foot_comment: Text,
+    pub tag: Text,
+    pub anchor: Text,
+    /// The anchor that this node is a copy of.
+    pub alias: Text,
+    pub link: Option<Link>,
+}
+
+/// Packed, so that it fits beside the discriminant of [`Content`].
+#[derive(Clone, Copy, Debug)]
+struct Meta {
+    span: [u8; 4],
+    style: Style,
+    tag: Tag,
+    explicit_tag: bool,
+}
+
+impl Meta {
+    #[inline]
+    fn new(tag: Tag, style: Style, span: Span) -> Self {
+        Meta { span: span.to_bytes(), style, tag, explicit_tag: false }
+    }
+}
+
+#[derive(Clone, Debug)]
+enum Content {
+    Scalar(Meta, Text),
+    Seq(Meta, EcoVec<Node>),
+    Map(Meta, EcoVec<Entry>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Node {
+    content: Content,
+    decor: Option<Arc<Decor>>,
+}
+
+/// Maps keep their order, and may repeat a key: kustomize only objects when it prints one.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub key: Node,
+    pub value: Node,
+}
+
+impl Entry {
+    pub fn new(key: impl Into<Text>, value: Node) -> Self {
+        Entry { key: Node::string(key).at(value.span()), value }
+    }
+}
+
+impl Node {
+    #[inline]
+    pub fn scalar(text: impl Into<Text>, tag: Tag, style: Style, span: Span) -> Self {
+        Node { content: Content::Scalar(Meta::new(tag, style, span), text.into()), decor: None }
+    }
+
+    /// Text that stays text, whatever it looks like.
+    pub fn string(text: impl Into<Text>) -> Self {
+        Node::scalar(text, Tag::Str, Style::Plain, Span::NONE)
+    }
+
+    /// Text that becomes a number, a boolean or null if it reads as one.
+    pub fn untyped(text: impl Into<Text>) -> Self {
+        Node::scalar(text, Tag::Untyped, Style::Plain, Span::NONE)
+    }
+
+    pub fn null() -> Self {
+        Node::scalar("null", Tag::Null, Style::Plain, Span::NONE)
+    }
+
+    pub fn int(value: i64) -> Self {
+        Node::scalar(ecow::eco_format!("{value}"), Tag::Int, Style::Plain, Span::NONE)
+    }
+
+    pub fn bool(value: bool) -> Self {
+        Node::scalar(if value { "true" } else { "false" }, Tag::Bool, Style::Plain, Span::NONE)
+    }
+
+    #[inline]
+    pub fn seq(items: impl IntoIterator<Item = Node>) -> Self {
+        let meta = Meta::new(Tag::Untyped, Style::Plain, Span::NONE);
+        Node { content: Content::Seq(meta, items.into_iter().collect()), decor: None }
+    }
+
+    #[inline]
+    pub fn map(entries: impl IntoIterator<Item = Entry>) -> Self {
+        let meta = Meta::new(Tag::Untyped, Style::Plain, Span::NONE);
+        Node { content: Content::Map(meta, entries.into_iter().collect()), decor: None }
+    }
+
+    /// An empty node of this kind; a scalar is untyped.
+    pub fn empty(kind: Kind) -> Self {
+        match kind {
+            Kind::Scalar => Node::untyped(""),
+            Kind::Seq => Node::seq([]),
+            Kind::Map => Node::map([]),
+        }
+    }
+
+    #[inline]
+    #[must_use]
+    pub fn at(mut self, span: Span) -> Self {
+        self.set_span(span);
+        self
+    }
+
+    #[inline]
+    #[must_use]
+    pub fn styled(mut self, style: Style) -> Self {
+        self.set_style(style);
+        self
+    }
+
+    #[inline]
+    fn meta(&self) -> &Meta {
+        let (Content::Scalar(meta, _) | Content::Seq(meta, _) | Content::Map(meta, _)) = &self.content;
+        meta
+    }
+
+    #[inline]
+    fn meta_mut(&mut self) -> &mut Meta {
+        let (Content::Scalar(meta, _) | Content::Seq(meta, _) | Content::Map(meta, _)) = &mut self.content;
+        meta
+    }
+
+    #[inline]
+    pub fn kind(&self) -> Kind {
+        match self.content {
+            Content::Scalar(..) => Kind::Scalar,
+            Content::Seq(..) => Kind::Seq,
+            Content::Map(..) => Kind::Map,
+        }
+    }
+
+    /// Where the node was written, or where the instruction that made it was.
+    #[inline]
+    pub fn span(&self) -> Span {
+        Span::from_bytes(self.meta().span)
+    }
+
+    #[inline]
+    pub fn set_span(&mut self, span: Span) {
+        self.meta_mut().span = span.to_bytes();
+    }
+
+    #[inline]
+    pub fn style(&self) -> Style {
+        self.meta().style
+    }
+
+    #[inline]
+    pub fn set_style(&mut self, style: Style) {
+        self.meta_mut().style = style;
+    }
+
+    #[inline]
+    pub fn tag(&self) -> Tag {
+        self.meta().tag
+    }
+
+    #[inline]
+    pub fn set_tag(&mut self, tag: Tag) {
+        self.meta_mut().tag = tag;
+    }
+
+    /// Whether the source spelt the tag out, as in `!!str 1`.
+    #[inline]
+    pub fn has_explicit_tag(&self) -> bool {
+        self.meta().explicit_tag
+    }
+
+    pub fn set_explicit_tag(&mut self, explicit: bool) {
+        self.meta_mut().explicit_tag = explicit;
+    }
+
+    #[inline]
+    pub fn decor(&self) -> Option<&Decor> {
+        self.decor.as_deref()
+    }
+
+    pub fn decor_mut(&mut self) -> &mut Decor {
+        Arc::make_mut(self.decor.get_or_insert_default())
+    }
+
+    pub fn clear_decor(&mut self) {
+        self.decor = None;
+    }
+
+    #[inline]
+    pub fn link(&self) -> Option<Link> {
+        self.decor()?.link
+    }
+
+    #[inline]
+    pub fn is_scalar(&self) -> bool {
+        self.kind() == Kind::Scalar
+    }
+
+    #[inline]
+    pub fn is_seq(&self) -> bool {
+        self.kind() == Kind::Seq
+    }
+
+    #[inline]
+    pub fn is_map(&self) -> bool {
+        self.kind() == Kind::Map
+    }
+
+    #[inline]
+    pub fn is_null(&self) -> bool {
+        self.tag() == Tag::Null
+    }
+
+    /// Null, `{}` or `[]`.
+    pub fn is_vacant(&self) -> bool {
+        match &self.content {
+            Content::Scalar(meta, _) => meta.tag == Tag::Null,
+            Content::Seq(_, items) => items.is_empty(),
+            Content::Map(_, entries) => entries.is_empty(),
+        }
+    }
+
+    /// A scalar's text without quotes or escapes (`~` for that null); empty for a collection.
+    #[inline]
+    pub fn text(&self) -> &str {
+        match &self.content {
+            Content::Scalar(_, text) => text,
+            _ => "",
+        }
+    }
+
+    /// [`Node::text`], sharing its storage.
+    #[inline]
+    pub fn to_text(&self) -> Text {
+        match &self.content {
+            Content::Scalar(_, text) => text.clone(),
+            _ => Text::new(),
+        }
+    }
+
+    /// [`Node::text`], but empty for null.
+    #[inline]
+    pub fn non_null_text(&self) -> &str {
+        if self.is_null() { "" } else { self.text() }
+    }
+
+    /// Changes a scalar's text and nothing else about it.
+    pub fn set_text(&mut self, new: impl Into<Text>) {
+        if let Content::Scalar(_, text) = &mut self.content {
+            *text = new.into();
+            self.mark_written(self.link());
+        }
+    }
+
+    /// Overwrites the node in place, so that the places linked to it follow. A plain `=` cuts the link.
+    pub fn assign(&mut self, new: Node) {
+        let link = self.link();
+        *self = new;
+        if self.link().is_some() {
+            self.decor_mut().link = None;
+        }
+        self.mark_written(link);
+    }
+
+    fn mark_written(&mut self, link: Option<Link>) {
+        if let Some(link) = link {
+            self.decor_mut().link = Some(Link { written: true, ..link });
+        }
+    }
+
+    /// A list's items; empty for anything else.
+    #[inline]
+    pub fn items(&self) -> &[Node] {
+        match &self.content {
+            Content::Seq(_, items) => items,
+            _ => &[],
+        }
+    }
+
+    #[inline]
+    pub fn items_mut(&mut self) -> &mut [Node] {
+        self.item_list().map_or(&mut [], |items| items.make_mut())
+    }
+
+    /// A list's storage, for adding and removing items.
+    #[inline]
+    pub fn item_list(&mut self) -> Option<&mut EcoVec<Node>> {
+        match &mut self.content {
+            Content::Seq(_, items) => Some(items),
+            _ => None,
+        }
+    }
+
+    /// A map's entries; empty for anything else.
+    #[inline]
+    pub fn entries(&self) -> &[Entry] {
+        match &self.content {
+            Content::Map(_, entries) => entries,
+            _ => &[],
+        }
+    }
+
+    #[inline]
+    pub fn entries_mut(&mut self) -> &mut [Entry] {
+        self.entry_list().map_or(&mut [], |entries| entries.make_mut())
+    }
+
+    /// A map's storage, for adding and removing entries.
+    #[inline]
+    pub fn entry_list(&mut self) -> Option<&mut EcoVec<Entry>> {
+        match &mut self.content {
+            Content::Map(_, entries) => Some(entries),
+            _ => None,
+        }
+    }
+
+    /// The index of the first entry with this key. It scans: index the keys for bulk work.
+    #[inline]
+    pub fn position(&self, key: &str) -> Option<usize> {
+        self.entries().iter().position(|entry| entry.key.text() == key)
+    }
+
+    #[inline]
+    pub fn entry(&self, key: &str) -> Option<&Entry> {
+        self.entries().iter().find(|entry| entry.key.text() == key)
+    }
+
+    #[inline]
+    pub fn get(&self, key: &str) -> Option<&Node> {
+        self.entry(key).map(|entry| &entry.value)
+    }
+
+    pub fn get_mut(&mut self, key: &str) -> Option<&mut Node> {
+        let index = self.position(key)?;
+        Some(&mut self.entries_mut()[index].value)
+    }
+
+    pub fn get_path(&self, keys: &[&str]) -> Option<&Node> {
+        keys.iter().try_fold(self, |node, key| node.get(key))
+    }
+
+    /// The text under `key`; empty if that is missing, null or a collection.
+    pub fn text_of(&self, key: &str) -> &str {
+        self.get(key).map_or("", Node::non_null_text)
+    }
+
+    /// Replaces the value under `key`, or appends it. Does nothing unless this is a map.
+    pub fn insert(&mut self, key: &str, value: Node) {
+        match self.get_mut(key) {
+            Some(old) => *old = value,
+            None => self.append(Entry::new(key, value)),
+        }
+    }
+
+    /// Appends an entry without looking for its key. Does nothing unless this is a map.
+    pub fn append(&mut self, entry: Entry) {
+        if let Some(entries) = self.entry_list() {
+            entries.push(entry);
+        }
+    }
+
+    pub fn remove(&mut self, key: &str) -> Option<Node> {
+        let index = self.position(key)?;
+        Some(self.entry_list()?.remove(index).value)
+    }
+
+    /// Appends an item. Does nothing unless this is a list.
+    pub fn push(&mut self, item: Node) {
+        if let Some(items) = self.item_list() {
+            items.push(item);
+        }
+    }
+
+    /// Whether both are one collection that neither side has written to since it was cloned.
+    pub fn shares_storage_with(&self, other: &Node) -> bool {
+        match (&self.content, &other.content) {
+            (Content::Seq(_, ours), Content::Seq(_, theirs)) => std::ptr::eq(ours.as_slice(), theirs.as_slice()),
+            (Content::Map(_, ours), Content::Map(_, theirs)) => std::ptr::eq(ours.as_slice(), theirs.as_slice()),
+            _ => false,
+        }
+    }
+}
+
+const _: () = assert!(size_of::<Node>() <= 32);

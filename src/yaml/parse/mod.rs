@@ -1,0 +1,1 @@
+//! Reads YAML and JSON text as go-yaml does.
