@@ -1,1 +1,166 @@
 //! The only place that starts a program.
+//!
+//! Children stay in our process group: Argo CD ends a render by signalling that group.
+
+mod pump;
+
+use std::ffi::OsStr;
+use std::io;
+use std::path::Path;
+use std::process::{Command, ExitStatus, Stdio};
+use std::time::{Duration, Instant};
+
+/// The most standard output that a program may print, unless the caller says otherwise.
+pub const DEFAULT_OUTPUT_LIMIT: usize = 256 << 20;
+
+/// Each message continues a sentence that starts with the program's name.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("could not be started: {0}")]
+    Start(io::Error),
+    #[error("could not be read from: {0}")]
+    Pipe(#[from] io::Error),
+    #[error("exceeded the time limit of {0:?}")]
+    Timeout(Duration),
+    #[error("exceeded the output limit of {0} bytes")]
+    OutputLimit(usize),
+}
+
+impl Error {
+    pub fn is_not_found(&self) -> bool {
+        matches!(self, Error::Start(error) if error.kind() == io::ErrorKind::NotFound)
+    }
+}
+
+/// What a program left behind. A failing status is not an [`Error`]: the caller words that.
+#[derive(Debug)]
+pub struct Output {
+    pub status: ExitStatus,
+    pub stdout: Vec<u8>,
+    /// The end of standard error, unless it was passed on.
+    pub stderr: String,
+}
+
+/// A program to run. It inherits our environment and working directory, and gets an empty standard input.
+pub struct Program<'a> {
+    command: Command,
+    input: &'a [u8],
+    timeout: Option<Duration>,
+    output_limit: usize,
+}
+
+impl<'a> Program<'a> {
+    /// A bare name is looked up on PATH. Give any other path in absolute form if you also set [`Self::current_dir`].
+    pub fn new(program: impl AsRef<OsStr>) -> Self {
+        let mut command = Command::new(program);
+        command.stdout(Stdio::piped()).stderr(Stdio::piped());
+        Program { command, input: &[], timeout: None, output_limit: DEFAULT_OUTPUT_LIMIT }
+    }
+
+    pub fn arg(self, arg: impl AsRef<OsStr>) -> Self {
+        self.args([arg])
+    }
+
+    pub fn args(mut self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Self {
+        self.command.args(args);
+        self
+    }
+
+    pub fn env(self, name: impl AsRef<OsStr>, value: impl AsRef<OsStr>) -> Self {
+        self.envs([(name, value)])
+    }
+
+    pub fn envs(mut self, variables: impl IntoIterator<Item = (impl AsRef<OsStr>, impl AsRef<OsStr>)>) -> Self {
+        self.command.envs(variables);
+        self
+    }
+
+    pub fn env_remove(mut self, name: impl AsRef<OsStr>) -> Self {
+        self.command.env_remove(name);
+        self
+    }
+
+    pub fn current_dir(mut self, folder: impl AsRef<Path>) -> Self {
+        self.command.current_dir(folder);
+        self
+    }
+
+    pub fn input(mut self, input: &'a [u8]) -> Self {
+        self.input = input;
+        self
+    }
+
+    pub fn timeout(mut self, timeout: Option<Duration>) -> Self {
+        self.timeout = timeout;
+        self
+    }
+
+    pub fn output_limit(mut self, bytes: usize) -> Self {
+        self.output_limit = bytes;
+        self
+    }
+
+    /// Lets the program write to our standard error, which is otherwise captured.
+    pub fn pass_stderr(mut self) -> Self {
+        self.command.stderr(Stdio::inherit());
+        self
+    }
+
+    /// Runs the program to its end, or kills it at a limit.
+    pub fn run(mut self) -> Result<Output, Error> {
+        // Input is a pipe even when empty, as it is for kustomize's plugins.
+        let mut child = self.command.stdin(Stdio::piped()).spawn().map_err(Error::Start)?;
+        let deadline =
+            self.timeout.and_then(|limit| Some(pump::Deadline { at: Instant::now().checked_add(limit)?, limit }));
+        let outcome = pump::exchange(&mut child, self.input, deadline, self.output_limit);
+        if outcome.is_err() {
+            let _ = child.kill();
+            let _ = child.wait();
+        }
+        outcome
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn shell(script: &str) -> Program<'static> {
+        Program::new("sh").args(["-c", script])
+    }
+
+    #[test]
+    fn passes_arguments_environment_and_folder() {
+        let program = shell(r#"echo "$0 $A $(pwd)"; echo oops >&2; exit 3"#);
+        let output = program.arg("a b").env("A", "$x").current_dir("/").run().unwrap();
+        assert_eq!((output.status.code(), &*output.stdout, &*output.stderr), (Some(3), &b"a b $x /\n"[..], "oops\n"));
+    }
+
+    #[test]
+    fn large_input_flows_through_or_is_left_unread() {
+        let input = vec![b'x'; 4 << 20];
+        assert_eq!(Program::new("cat").input(&input).run().unwrap().stdout, input);
+        assert_eq!(shell("head -c 1000000 /dev/zero").input(&input).run().unwrap().stdout.len(), 1_000_000);
+    }
+
+    #[test]
+    fn the_deadline_holds_whatever_happens_to_the_pipes() {
+        let grandchild_holds_them = "(while echo; do sleep 0.1; done) & wait";
+        for script in [grandchild_holds_them, "exec sleep 600 >&- 2>&- <&-"] {
+            let outcome = shell(script).timeout(Some(Duration::from_millis(100))).run();
+            assert!(matches!(outcome, Err(Error::Timeout(_))), "{outcome:?}");
+        }
+    }
+
+    #[test]
+    fn output_is_capped_and_only_the_end_of_stderr_is_kept() {
+        assert!(matches!(Program::new("yes").output_limit(1000).run(), Err(Error::OutputLimit(1000))));
+        let stderr = shell("yes | head -c 5000000 >&2; echo end >&2").run().unwrap().stderr;
+        assert!(stderr.len() < 1 << 20 && stderr.ends_with("y\nend\n"));
+    }
+
+    #[test]
+    fn a_missing_program_is_told_apart() {
+        assert!(Program::new("/no/such/program").run().unwrap_err().is_not_found());
+    }
+}
