@@ -1,11 +1,36 @@
 //! `krmfn cache`.
 
 use super::Console;
+use super::console::print_to_stderr;
+use crate::cache::Cache;
 use crate::diagnostic::{Diagnostic, Result};
 
+/// Show or empty the cache of remote bases, charts and functions
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    #[command(subcommand)]
+    action: Action,
+}
 
-pub fn run(_: Args, _: &Console) -> Result<()> {
-    Err(Diagnostic::error("`krmfn cache` is not available yet"))
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Print the cache folder
+    Dir,
+    /// Remove everything that krmfn has cached
+    Clean,
+}
+
+pub fn run(args: Args, console: &Console) -> Result<()> {
+    let cache = Cache::from_env();
+    let Some(folder) = cache.folder() else {
+        return Err(Diagnostic::error("there is no cache folder").help("set KRMFN_CACHE_DIR, XDG_CACHE_HOME or HOME"));
+    };
+    match args.action {
+        Action::Dir => console.print([folder.as_os_str().as_encoded_bytes(), b"\n"]),
+        Action::Clean => {
+            let count = cache.clean()?;
+            print_to_stderr(&format!("Removed {count} cached {}\n", if count == 1 { "entry" } else { "entries" }));
+            Ok(())
+        }
+    }
 }

@@ -1,0 +1,63 @@
+//! Emptying the cache.
+
+use std::fs::{self, File, TryLockError};
+use std::io;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use super::workspace::Workspace;
+use super::{Cache, STORE, WORKSPACES};
+use crate::diagnostic::{Diagnostic, Result};
+
+const PATIENCE: Duration = Duration::from_secs(60);
+
+impl Cache {
+    /// Removes every entry and nothing else, once no run is using any. Returns how many there were.
+    pub fn clean(self) -> Result<usize> {
+        let Some(store) = self.folder().map(|folder| folder.join(STORE)) else { return Ok(0) };
+        drop(self);
+        let failed = |error| Diagnostic::error(format!("cannot clean {}: {error}", store.display()));
+        let lock = match File::open(&store) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(0),
+            opened => opened.map_err(failed)?,
+        };
+        let started = Instant::now();
+        while let Err(TryLockError::WouldBlock) = lock.try_lock() {
+            if started.elapsed() > PATIENCE {
+                return Err(Diagnostic::error("cannot clean the cache while other runs are using it")
+                    .help("try again when they have finished"));
+            }
+            std::thread::sleep(Duration::from_millis(20));
+        }
+        remove_entries(&store).map_err(failed)
+    }
+}
+
+fn remove_entries(store: &Path) -> io::Result<usize> {
+    // An entry leaves whole, by a rename: a kill must not leave half a folder under its key.
+    let bin = Workspace::create(&store.join(WORKSPACES))?;
+    let mut count = 0;
+    for area in fs::read_dir(store)? {
+        let area = area?;
+        if !area.file_type()?.is_dir() {
+            continue;
+        }
+        let before = count;
+        for entry in fs::read_dir(area.path())? {
+            let entry = entry?;
+            let name = entry.file_name();
+            if name.len() == 64 && name.as_encoded_bytes().iter().all(u8::is_ascii_hexdigit) {
+                fs::rename(entry.path(), bin.path().join(count.to_string()))?;
+                count += 1;
+            }
+        }
+        if count > before {
+            // This fails, rightly, if the folder holds anything else.
+            let _ = fs::remove_dir(area.path());
+        }
+    }
+    fs::remove_dir_all(bin.path())?;
+    drop(bin);
+    let _ = fs::remove_dir(store.join(WORKSPACES));
+    Ok(count)
+}

@@ -1,0 +1,49 @@
+//! URLs without their secrets.
+
+/// Query parameters that say what to fetch. Any other might be a token.
+const PUBLIC_PARAMETERS: [&str; 4] = ["ref", "version", "timeout", "submodules"];
+
+/// The URL as a message may show it. It need not be valid: a mistyped URL holds the same password.
+pub fn redact(url: &str) -> String {
+    let (scheme, rest) = url.split_at(url.find("://").map_or(0, |at| at + 3));
+    let (login, rest) = match login_end(rest) {
+        // Over HTTP a lone user name is often a token.
+        Some(at) if rest[..at].contains(':') || scheme.to_lowercase().contains("http") => ("***@", &rest[at + 1..]),
+        _ => ("", rest),
+    };
+    let Some((place, query)) = rest.split_once('?') else { return format!("{scheme}{login}{rest}") };
+    let hide = |parameter: &str| match parameter.split_once('=') {
+        Some((name, _)) if PUBLIC_PARAMETERS.contains(&name) => parameter.to_owned(),
+        Some((name, _)) => format!("{name}=***"),
+        None => "***".to_owned(),
+    };
+    format!("{scheme}{login}{place}?{}", query.split('&').map(hide).collect::<Vec<_>>().join("&"))
+}
+
+fn login_end(rest: &str) -> Option<usize> {
+    let authority = &rest[..rest.find(['/', '?']).unwrap_or(rest.len())];
+    authority.rfind('@').or_else(|| {
+        // What follows the colon is no port, so it starts a password with an unescaped slash.
+        let (_, port) = authority.rsplit_once(':')?;
+        if port.parse::<u16>().is_ok() || port.ends_with(']') { None } else { rest.rfind('@') }
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::redact;
+
+    #[test]
+    fn hides_logins_and_tokens() {
+        for (url, shown) in [
+            ("https://me:secret@example.com/a", "https://***@example.com/a"),
+            ("https://secret@example.com/a", "https://***@example.com/a"),
+            ("https://me:se/cr@t@example.com/a", "https://***@example.com/a"),
+            ("https://example.com:8443/a@1?ref=v1&token=secret", "https://example.com:8443/a@1?ref=v1&token=***"),
+            ("ssh://git@example.com/a", "ssh://git@example.com/a"),
+            ("git@example.com:a/b", "git@example.com:a/b"),
+        ] {
+            assert_eq!(redact(url), shown);
+        }
+    }
+}
