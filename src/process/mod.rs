@@ -3,12 +3,14 @@
 //! Children stay in our process group: Argo CD ends a render by signalling that group.
 
 mod pump;
+mod stop;
 
 use std::ffi::OsStr;
 use std::io;
-use std::path::Path;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// The most standard output that a program may print, unless the caller says otherwise.
 pub const DEFAULT_OUTPUT_LIMIT: usize = 256 << 20;
@@ -39,6 +41,8 @@ pub struct Output {
     pub stdout: Vec<u8>,
     /// The end of standard error, unless it was passed on.
     pub stderr: String,
+    /// There was input, and the program took none of it.
+    pub ignored_input: bool,
 }
 
 /// A program to run. It inherits our environment and working directory, and gets an empty standard input.
@@ -47,6 +51,7 @@ pub struct Program<'a> {
     input: &'a [u8],
     timeout: Option<Duration>,
     output_limit: usize,
+    pass_stderr: bool,
 }
 
 impl<'a> Program<'a> {
@@ -54,7 +59,7 @@ impl<'a> Program<'a> {
     pub fn new(program: impl AsRef<OsStr>) -> Self {
         let mut command = Command::new(program);
         command.stdout(Stdio::piped()).stderr(Stdio::piped());
-        Program { command, input: &[], timeout: None, output_limit: DEFAULT_OUTPUT_LIMIT }
+        Program { command, input: &[], timeout: None, output_limit: DEFAULT_OUTPUT_LIMIT, pass_stderr: false }
     }
 
     pub fn arg(self, arg: impl AsRef<OsStr>) -> Self {
@@ -100,25 +105,33 @@ impl<'a> Program<'a> {
         self
     }
 
-    /// Lets the program write to our standard error, which is otherwise captured.
+    /// Copies the program's standard error to ours as it comes, instead of keeping it.
     pub fn pass_stderr(mut self) -> Self {
-        self.command.stderr(Stdio::inherit());
+        self.pass_stderr = true;
         self
     }
 
     /// Runs the program to its end, or kills it at a limit.
     pub fn run(mut self) -> Result<Output, Error> {
-        // Input is a pipe even when empty, as it is for kustomize's plugins.
-        let mut child = self.command.stdin(Stdio::piped()).spawn().map_err(Error::Start)?;
-        let deadline =
-            self.timeout.and_then(|limit| Some(pump::Deadline { at: Instant::now().checked_add(limit)?, limit }));
-        let outcome = pump::exchange(&mut child, self.input, deadline, self.output_limit);
+        // We keep a reading end too, to see afterwards whether anything was taken.
+        let (unread, stdin) = io::pipe()?;
+        let mut child = self.command.stdin(unread.try_clone()?).spawn().map_err(Error::Start)?;
+        let outcome = pump::exchange(&self, &mut child, stdin, &unread);
         if outcome.is_err() {
-            let _ = child.kill();
-            let _ = child.wait();
+            stop::with_descendants(&mut child);
         }
         outcome
     }
+}
+
+pub fn is_executable(file: &Path) -> bool {
+    file.metadata().is_ok_and(|found| found.is_file() && found.permissions().mode() & 0o111 != 0)
+}
+
+/// The program of this name on our PATH. Relative entries are passed over, as they are in Go.
+pub fn find_on_path(name: &str) -> Option<PathBuf> {
+    let path = std::env::var_os("PATH")?;
+    std::env::split_paths(&path).map(|folder| folder.join(name)).find(|file| file.is_absolute() && is_executable(file))
 }
 
 #[cfg(test)]
@@ -157,6 +170,19 @@ mod tests {
         assert!(matches!(Program::new("yes").output_limit(1000).run(), Err(Error::OutputLimit(1000))));
         let stderr = shell("yes | head -c 5000000 >&2; echo end >&2").run().unwrap().stderr;
         assert!(stderr.len() < 1 << 20 && stderr.ends_with("y\nend\n"));
+    }
+
+    #[test]
+    fn tells_whether_the_input_was_touched() {
+        assert!(shell("true").input(b"a\nb\n").run().unwrap().ignored_input);
+        assert!(!shell("read line").input(b"a\nb\n").run().unwrap().ignored_input);
+        assert!(!shell("true").run().unwrap().ignored_input);
+    }
+
+    #[test]
+    fn a_background_job_that_keeps_stderr_is_not_waited_for() {
+        let program = shell("(while echo >&2; do sleep 0.1; done) >/dev/null & echo done");
+        assert_eq!(program.run().unwrap().stdout, b"done\n");
     }
 
     #[test]

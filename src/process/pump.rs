@@ -1,55 +1,61 @@
 //! Feeds and drains a child's pipes from one thread, so that a deadline can abandon them all.
 
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind, PipeReader, PipeWriter, Read, Write};
 use std::os::fd::AsFd;
-use std::process::{Child, ExitStatus};
+use std::process::Child;
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
-use super::{Error, Output};
+use super::{Error, Output, Program};
 
 const STDERR_KEPT: usize = 64 << 10;
+const LONGEST_PAUSE: Duration = Duration::from_millis(20);
 
-#[derive(Clone, Copy)]
-pub struct Deadline {
-    pub at: Instant,
-    pub limit: Duration,
-}
-
-impl Deadline {
-    fn remaining(self) -> Result<Duration, Error> {
-        self.at.checked_duration_since(Instant::now()).ok_or(Error::Timeout(self.limit))
-    }
-}
-
-pub fn exchange(
-    child: &mut Child,
-    mut input: &[u8],
-    deadline: Option<Deadline>,
-    output_limit: usize,
-) -> Result<Output, Error> {
-    let mut stdin = non_blocking(child.stdin.take().filter(|_| !input.is_empty()))?;
+/// Ends when standard output has closed and the child has exited: a background job may keep the other pipes.
+pub fn exchange(program: &Program, child: &mut Child, stdin: PipeWriter, unread: &PipeReader) -> Result<Output, Error> {
+    let started = Instant::now();
+    let mut input = program.input;
+    let mut stdin = non_blocking(Some(stdin).filter(|_| !input.is_empty()))?;
     let mut stdout = non_blocking(child.stdout.take())?;
     let mut stderr = non_blocking(child.stderr.take())?;
     let (mut printed, mut complaints) = (Vec::new(), Vec::new());
-    while stdin.is_some() || stdout.is_some() || stderr.is_some() {
-        let pipes = [watch(&stdin, PollFlags::OUT), watch(&stdout, PollFlags::IN), watch(&stderr, PollFlags::IN)];
-        let timeout = deadline.map(Deadline::remaining).transpose()?.and_then(|left| Timespec::try_from(left).ok());
-        match poll(&mut pipes.into_iter().flatten().collect::<Vec<_>>(), timeout.as_ref()) {
-            Ok(_) | Err(rustix::io::Errno::INTR) => {}
-            Err(error) => return Err(Error::Pipe(error.into())),
-        }
-        feed(&mut stdin, &mut input);
+    let mut pause = Duration::from_micros(25);
+    let status = loop {
+        feed(&mut stdin, &mut input)?;
         drain(&mut stdout, &mut printed)?;
+        if printed.len() > program.output_limit {
+            return Err(Error::OutputLimit(program.output_limit));
+        }
+        let status = if stdout.is_none() { child.try_wait()? } else { None };
         drain(&mut stderr, &mut complaints)?;
-        if printed.len() > output_limit {
-            return Err(Error::OutputLimit(output_limit));
+        if program.pass_stderr {
+            let _ = io::stderr().write_all(&std::mem::take(&mut complaints));
         }
         complaints.drain(..complaints.len().saturating_sub(STDERR_KEPT));
+        if let Some(status) = status {
+            break status;
+        }
+        let time_left = |limit: Duration| limit.checked_sub(started.elapsed()).ok_or(Error::Timeout(limit));
+        let mut patience = program.timeout.map(time_left).transpose()?;
+        if stdout.is_none() {
+            // An exit wakes no pipe, but it is nearly always microseconds away by now.
+            pause = (pause * 2).min(LONGEST_PAUSE);
+            patience = Some(pause);
+        }
+        wait([watch(&stdin, PollFlags::OUT), watch(&stdout, PollFlags::IN), watch(&stderr, PollFlags::IN)], patience)?;
+    };
+    let written = (program.input.len() - input.len()) as u64;
+    let ignored_input = written > 0 && rustix::io::ioctl_fionread(unread) == Ok(written);
+    Ok(Output { status, stdout: printed, stderr: String::from_utf8_lossy(&complaints).into_owned(), ignored_input })
+}
+
+fn wait(pipes: [Option<PollFd>; 3], patience: Option<Duration>) -> io::Result<()> {
+    let timeout = patience.and_then(|left| Timespec::try_from(left).ok());
+    match poll(&mut pipes.into_iter().flatten().collect::<Vec<_>>(), timeout.as_ref()) {
+        Ok(_) | Err(rustix::io::Errno::INTR) => Ok(()),
+        Err(error) => Err(error.into()),
     }
-    let status = wait(child, deadline)?;
-    Ok(Output { status, stdout: printed, stderr: String::from_utf8_lossy(&complaints).into_owned() })
 }
 
 fn non_blocking<P: AsFd>(pipe: Option<P>) -> io::Result<Option<P>> {
@@ -67,17 +73,17 @@ fn is_transient(error: &io::Error) -> bool {
     matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted)
 }
 
-fn feed(pipe: &mut Option<impl Write>, input: &mut &[u8]) {
-    let Some(writer) = pipe else { return };
+fn feed(pipe: &mut Option<impl Write>, input: &mut &[u8]) -> io::Result<()> {
+    let Some(writer) = pipe else { return Ok(()) };
     match writer.write(input) {
         Ok(written) => *input = &input[written..],
         Err(error) if is_transient(&error) => {}
-        // A program is free not to read its input.
-        Err(_) => *input = &[],
+        Err(error) => return Err(error),
     }
     if input.is_empty() {
         *pipe = None;
     }
+    Ok(())
 }
 
 /// Reads a bounded amount, so that the limits are checked however fast the program prints.
@@ -89,17 +95,4 @@ fn drain(pipe: &mut Option<impl Read>, into: &mut Vec<u8>) -> io::Result<()> {
         _ => {}
     }
     Ok(())
-}
-
-fn wait(child: &mut Child, deadline: Option<Deadline>) -> Result<ExitStatus, Error> {
-    let Some(deadline) = deadline else { return Ok(child.wait()?) };
-    // The pipes have closed, so the exit is nearly always microseconds away.
-    let mut pause = Duration::from_micros(50);
-    loop {
-        if let Some(status) = child.try_wait()? {
-            return Ok(status);
-        }
-        std::thread::sleep(pause.min(deadline.remaining()?));
-        pause = (pause * 2).min(Duration::from_millis(20));
-    }
 }
