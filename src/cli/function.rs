@@ -1,5 +1,9 @@
 //! `krmfn fn`.
 
+mod flags;
+
+pub use flags::Flags;
+
 use super::Console;
 use crate::diagnostic::{Diagnostic, Result};
 

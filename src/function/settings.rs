@@ -1,0 +1,60 @@
+//! What the user allows functions to do.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::ExecPolicy;
+use crate::process::DEFAULT_OUTPUT_LIMIT;
+
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    /// Whether legacy executables run. WASM needs no permission.
+    pub enable_plugins: bool,
+    /// Whether exec functions run, given `enable_plugins`.
+    pub enable_exec: bool,
+    /// Narrows those two to certain programs.
+    pub exec_policy: ExecPolicy,
+    /// Searched in order, before kustomize's own plugin folder.
+    pub plugin_roots: Vec<PathBuf>,
+    /// `NAME=value`, or a `NAME` that WASM functions may inherit.
+    pub env: Vec<String>,
+    /// An image or a plugin's kind, and the file that runs in its place.
+    pub overrides: Vec<(String, PathBuf)>,
+    pub limits: Limits,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// `None` leaves it to the runtime, and zero means no limit.
+    pub timeout: Option<Duration>,
+    /// Bytes, for WASM alone.
+    pub memory: usize,
+    pub output: usize,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Limits { timeout: None, memory: 512 << 20, output: DEFAULT_OUTPUT_LIMIT }
+    }
+}
+
+impl Limits {
+    pub(super) fn exec_timeout(&self) -> Option<Duration> {
+        self.timeout.filter(|limit| !limit.is_zero())
+    }
+
+    #[cfg(feature = "wasm")]
+    pub(super) fn wasm_timeout(&self) -> Option<Duration> {
+        if self.timeout.is_some() { self.exec_timeout() } else { Some(Duration::from_secs(30)) }
+    }
+}
+
+impl Settings {
+    /// The file that stands in for an image. An override without a tag covers every tag and digest.
+    pub(super) fn override_for(&self, image: &str) -> Option<&PathBuf> {
+        let named = image.split_once('@').map_or(image, |(name, _)| name);
+        let untagged = named.rsplit_once(':').filter(|(_, tag)| !tag.contains('/')).map_or(named, |(name, _)| name);
+        let find = |wanted: &str| self.overrides.iter().rfind(|(key, _)| key == wanted).map(|(_, path)| path);
+        [image, named, untagged].into_iter().find_map(find)
+    }
+}
