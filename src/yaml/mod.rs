@@ -1,5 +1,6 @@
 //! YAML as kustomize reads and writes it.
 
+pub mod decode;
 pub mod emit;
 pub mod json;
 mod node;

@@ -1,6 +1,27 @@
-//! What a scalar's text means.
+//! What a scalar's text means. kustomize uses two YAML libraries, which disagree: go-yaml v3 for
+//! resources, and go-yaml v2 (YAML 1.1) for configuration and for the final output.
+
+mod block;
+mod document;
+mod float;
+mod number;
+mod read;
+mod shape;
+mod spelling;
+mod timestamp;
 
 use std::borrow::Cow;
+
+pub(super) use block::{is_break, lines};
+pub use document::is_non_string_in_yaml11;
+pub use float::{float32_text, go_float, json_float};
+pub(super) use read::{read_decoded, through_json_text};
+pub use read::{read_printed, read_yaml11};
+pub(super) use shape::{Place, Shape, is_printable};
+pub(super) use spelling::{Spelling, style_of_string};
+
+use super::Tag;
+use timestamp::Timestamp;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value<'a> {
@@ -11,4 +32,87 @@ pub enum Value<'a> {
     Uint(u64),
     Float(f64),
     Str(Cow<'a, str>),
+}
+
+impl Value<'_> {
+    fn tag(&self) -> Tag {
+        match self {
+            Value::Null => Tag::Null,
+            Value::Bool(_) => Tag::Bool,
+            Value::Int(_) | Value::Uint(_) => Tag::Int,
+            Value::Float(_) => Tag::Float,
+            Value::Str(_) => Tag::Str,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Dialect {
+    V2,
+    V3,
+}
+
+/// The type that go-yaml v3 gives to a plain scalar.
+#[inline]
+pub fn resolve(text: &str) -> Tag {
+    match text.as_bytes().first() {
+        Some(b'0'..=b'9' | b'+' | b'-' | b'.') => resolve_numeric(text),
+        None | Some(b't' | b'T' | b'f' | b'F' | b'n' | b'N' | b'~') => {
+            keyword(text).map_or(Tag::Str, |word| word.tag())
+        }
+        Some(b'<') if text == "<<" => Tag::Merge,
+        Some(_) => Tag::Str,
+    }
+}
+
+fn resolve_numeric(text: &str) -> Tag {
+    match number::parse(text, Dialect::V3) {
+        Some(number) => number.tag(),
+        None if Timestamp::parse(text).is_some() => Tag::Timestamp,
+        None => Tag::Str,
+    }
+}
+
+/// Whether go-yaml v2 quotes this string because, left plain, it would read as another type.
+#[inline]
+pub(super) fn is_ambiguous_in_yaml11(text: &str) -> bool {
+    is_ambiguous(text, Dialect::V2)
+}
+
+#[inline]
+fn is_ambiguous(text: &str, dialect: Dialect) -> bool {
+    match text.as_bytes().first() {
+        Some(b'0'..=b'9' | b'+' | b'-' | b'.') => {
+            number::parse(text, dialect).is_some() || Timestamp::parse(text).is_some() || number::is_base60(text)
+        }
+        _ => text.len() <= "false".len() && (keyword(text).is_some() || yaml11_bool(text).is_some()),
+    }
+}
+
+/// The null, boolean or number that a plain scalar spells, if any.
+fn plain_value(text: &str, dialect: Dialect) -> Option<Value<'static>> {
+    keyword(text).or_else(|| number::parse(text, dialect)).or_else(|| match dialect {
+        Dialect::V2 => yaml11_bool(text).map(Value::Bool),
+        Dialect::V3 => None,
+    })
+}
+
+#[inline]
+fn keyword(text: &str) -> Option<Value<'static>> {
+    match text {
+        "true" | "True" | "TRUE" => Some(Value::Bool(true)),
+        "false" | "False" | "FALSE" => Some(Value::Bool(false)),
+        "" | "~" | "null" | "Null" | "NULL" => Some(Value::Null),
+        _ => None,
+    }
+}
+
+/// The booleans that YAML 1.2 dropped.
+#[inline]
+fn yaml11_bool(text: &str) -> Option<bool> {
+    match text {
+        "y" | "Y" | "yes" | "Yes" | "YES" | "on" | "On" | "ON" => Some(true),
+        "n" | "N" | "no" | "No" | "NO" | "off" | "Off" | "OFF" => Some(false),
+        _ => None,
+    }
 }

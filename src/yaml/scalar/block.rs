@@ -1,0 +1,44 @@
+//! Text of several lines.
+
+use std::borrow::Cow;
+
+/// YAML 1.1's line breaks.
+#[inline]
+pub fn is_break(c: char) -> bool {
+    matches!(c, '\n' | '\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
+}
+
+/// Each line, and the run of breaks after it. Only the first line can be empty.
+pub fn lines(mut text: &str) -> impl Iterator<Item = (&str, &str)> {
+    std::iter::from_fn(move || {
+        if text.is_empty() {
+            return None;
+        }
+        let (line, rest) = text.split_at(text.find(is_break).unwrap_or(text.len()));
+        text = rest.trim_start_matches(is_break);
+        Some((line, &rest[..rest.len() - text.len()]))
+    })
+}
+
+/// What go-yaml v3 reads from the `>` block that it wrote for this text. Its writer decides whether
+/// to double a newline by looking at the text's first line, where it should look at the next one.
+pub(super) fn refolded(text: &str) -> Cow<'_, str> {
+    let folds = |line: &str| !line.is_empty() && !line.starts_with([' ', '\t']);
+    let doubles = folds(text.trim_start_matches(is_break));
+    let mut result = String::with_capacity(text.len() + 1);
+    let mut lines = lines(text).peekable();
+    while let Some((line, breaks)) = lines.next() {
+        result.push_str(line);
+        let foldable = folds(line) && breaks.starts_with('\n');
+        let (written_twice, read_folded) = match lines.peek() {
+            Some((next, _)) => (foldable && doubles, foldable && folds(next)),
+            None => (foldable && doubles && breaks != "\n", false),
+        };
+        match (written_twice, read_folded) {
+            (true, false) => result.extend(["\n", breaks]),
+            (false, true) => result.push_str(if breaks == "\n" { " " } else { &breaks[1..] }),
+            _ => result.push_str(breaks),
+        }
+    }
+    if result == text { Cow::Borrowed(text) } else { Cow::Owned(result) }
+}
