@@ -9,7 +9,7 @@ use std::ffi::OsStr;
 use std::io;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitStatus, Stdio};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::Duration;
 
 /// The most standard output that a program may print, unless the caller says otherwise.
@@ -109,6 +109,11 @@ impl<'a> Program<'a> {
     pub fn pass_stderr(mut self) -> Self {
         self.pass_stderr = true;
         self
+    }
+
+    /// Starts the program for a two-way conversation. The caller enforces the limits, and ends it.
+    pub fn spawn(mut self) -> Result<Child, Error> {
+        self.command.stdin(Stdio::piped()).spawn().map_err(Error::Start)
     }
 
     /// Runs the program to its end, or kills it at a limit.
