@@ -1,1 +1,15 @@
-//! Nodes as JSON.
+//! Nodes as JSON. kustomize passes every resource through JSON, so JSON's limits shape its output.
+
+mod keys;
+mod order;
+mod reader;
+mod reread;
+mod text;
+mod value;
+
+pub(super) use keys::Members;
+pub(super) use order::Order;
+pub(super) use reader::Reader;
+pub use reread::{reread, reread_as_json};
+pub use text::{write, write_string};
+pub use value::{from_value, to_value, to_value_yaml11};

@@ -13,9 +13,9 @@ pub fn float32_text(value: f64) -> String {
     non_finite(narrow.into()).map_or_else(|| Decimal::shortest(narrow).print(-4..6, 2), str::to_owned)
 }
 
-/// As Go's JSON encoder prints it; JSON has no infinity or NaN.
-pub fn json_float(value: f64) -> Option<String> {
-    value.is_finite().then(|| Decimal::shortest(value).print(-6..21, 1))
+/// A finite float, as Go's JSON encoder prints it.
+pub fn json_float(value: f64) -> String {
+    Decimal::shortest(value).print(-6..21, 1)
 }
 
 fn non_finite(value: f64) -> Option<&'static str> {

@@ -12,15 +12,15 @@ mod timestamp;
 
 use std::borrow::Cow;
 
-pub(super) use block::{is_break, lines};
+pub(super) use block::{can_fold, is_break, lines};
 pub use document::is_non_string_in_yaml11;
 pub use float::{float32_text, go_float, json_float};
-pub(super) use read::{read_decoded, through_json_text};
+pub(super) use read::{decoded_tag, printed_tag, read_decoded, through_json_text};
 pub use read::{read_printed, read_yaml11};
 pub(super) use shape::{Place, Shape, is_printable};
 pub(super) use spelling::{Spelling, style_of_string};
 
-use super::Tag;
+use super::{Tag, Text};
 use timestamp::Timestamp;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -35,6 +35,19 @@ pub enum Value<'a> {
 }
 
 impl Value<'_> {
+    /// Without quotes, and with floats printed by `float`.
+    pub fn to_text(&self, float: impl FnOnce(f64) -> String) -> Text {
+        match self {
+            Value::Null => Text::inline("null"),
+            Value::Bool(true) => Text::inline("true"),
+            Value::Bool(false) => Text::inline("false"),
+            Value::Int(value) => ecow::eco_format!("{value}"),
+            Value::Uint(value) => ecow::eco_format!("{value}"),
+            Value::Float(value) => float(*value).into(),
+            Value::Str(text) => text.as_ref().into(),
+        }
+    }
+
     fn tag(&self) -> Tag {
         match self {
             Value::Null => Tag::Null,
@@ -71,6 +84,13 @@ fn resolve_numeric(text: &str) -> Tag {
         None if Timestamp::parse(text).is_some() => Tag::Timestamp,
         None => Tag::Str,
     }
+}
+
+/// How the final output spells a finite float: go-yaml v2 reads it from JSON, where a whole one
+/// looks like an integer.
+pub(super) fn manifest_float(value: f64) -> String {
+    let json = json_float(value);
+    number::parse(&json, Dialect::V2).map_or(json, |number| number.to_text(go_float).into())
 }
 
 /// Whether go-yaml v2 quotes this string because, left plain, it would read as another type.

@@ -1,0 +1,185 @@
+//! A map's entries as a JSON object's: keys that are text, unique and sorted.
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+
+use smallvec::SmallVec;
+
+use super::order::sort_leniently;
+use super::{Order, Reader};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::yaml::scalar::{self, Value};
+use crate::yaml::{Entry, Kind, Node, Style, Tag, Text};
+
+const MERGE_KEY: &str = "<<";
+
+pub struct Members<'a> {
+    entries: Cow<'a, [Entry]>,
+    /// Indexes into `entries`; empty if those are in order already.
+    sequence: SmallVec<[u32; 16]>,
+}
+
+impl<'a> Members<'a> {
+    /// `reader` is the one for the map itself, not for its children.
+    #[inline]
+    pub fn of(map: &'a Node, reader: Reader, order: Order) -> Result<Self> {
+        let entries = map.entries();
+        let mut members = Members { entries: entries.into(), sequence: SmallVec::new() };
+        if reader == Reader::Yaml11 || !entries.iter().all(|entry| is_plainly_text(&entry.key)) {
+            members.entries = with_text_keys(map, reader)?.into();
+        }
+        if !members.entries.is_sorted_by(|a, b| order.surely_precedes(a.key.text(), b.key.text())) {
+            members.sort(order, reader == Reader::Yaml11)?;
+        }
+        Ok(members)
+    }
+
+    /// Sorting bytewise first finds repeats, and makes the result independent of the source's order.
+    fn sort(&mut self, order: Order, last_repeat_wins: bool) -> Result<()> {
+        let Members { entries, sequence } = self;
+        let key = |index: u32| &entries[index as usize].key;
+        sequence.extend(0..entries.len() as u32);
+        sequence.sort_unstable_by(|&a, &b| compare(key(a).text(), key(b).text()).then(b.cmp(&a)));
+        if last_repeat_wins {
+            sequence.dedup_by_key(|index| key(*index).text());
+        } else if let Some(pair) = sequence.windows(2).find(|pair| key(pair[0]).text() == key(pair[1]).text()) {
+            return Err(repeated(key(pair[1]), key(pair[0])));
+        }
+        if order != Order::Bytes {
+            sort_leniently(sequence, &|a, b| order.precedes(key(a).text(), key(b).text()));
+        }
+        Ok(())
+    }
+
+    /// Whether these are the map's own entries, in its own order.
+    pub fn is_unchanged(&self) -> bool {
+        matches!(self.entries, Cow::Borrowed(_)) && self.sequence.is_sorted()
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
+    #[inline]
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &Entry> + Clone {
+        let (entries, sequence) = (&*self.entries, self.sequence.as_slice());
+        let count = if sequence.is_empty() { entries.len() } else { sequence.len() };
+        (0..count).map(move |at| &entries[sequence.get(at).map_or(at, |&index| index as usize)])
+    }
+}
+
+/// Bytewise. Most keys differ in their first byte, which is cheaper to look at than to call `memcmp`.
+#[inline]
+fn compare(a: &str, b: &str) -> std::cmp::Ordering {
+    a.bytes().next().cmp(&b.bytes().next()).then_with(|| a.cmp(b))
+}
+
+#[inline]
+fn is_plainly_text(key: &Node) -> bool {
+    key.tag() == Tag::Str && key.is_scalar() && key.style() != Style::Folded && key.text() != MERGE_KEY
+}
+
+fn with_text_keys(map: &Node, reader: Reader) -> Result<Vec<Entry>> {
+    let mut entries = Vec::with_capacity(map.entries().len());
+    let mut merged = Vec::new();
+    for Entry { key, value } in map.entries() {
+        if let Some(sources) = merge_sources(key, value) {
+            // In YAML 1.1 a merge overrides the keys before it; otherwise a map's own keys win.
+            let target = if reader == Reader::Yaml11 { &mut entries } else { &mut merged };
+            for source in sources.iter().rev() {
+                target.extend(Members::of(source, reader, Order::Bytes)?.iter().cloned());
+            }
+        } else if let Some(text) = key_text(key, map, reader)? {
+            entries.push(Entry { key: Node::string(text).at(key.span()), value: value.clone() });
+        }
+    }
+    if !merged.is_empty() {
+        let mut taken: HashSet<Text> = entries.iter().map(|entry| entry.key.to_text()).collect();
+        entries.extend(merged.into_iter().rev().filter(|entry| taken.insert(entry.key.to_text())));
+    }
+    Ok(entries)
+}
+
+/// The maps that a `<<` entry brings in.
+fn merge_sources<'a>(key: &Node, value: &'a Node) -> Option<&'a [Node]> {
+    let is_bare = key.style() == Style::Plain && !key.has_explicit_tag();
+    if key.text() != MERGE_KEY || !(is_bare || key.tag() == Tag::Merge) {
+        return None;
+    }
+    let sources = if value.is_seq() { value.items() } else { std::slice::from_ref(value) };
+    sources.iter().all(Node::is_map).then_some(sources)
+}
+
+/// `None` for an entry that Go drops.
+fn key_text(key: &Node, map: &Node, reader: Reader) -> Result<Option<Text>> {
+    if !key.is_scalar() {
+        return Err(collection_key(key, map));
+    }
+    let (tag, value) = match reader.inside(map) {
+        Reader::Yaml11 => return yaml11_key_text(key).map(Some),
+        Reader::Decoded => (scalar::decoded_tag(key), scalar::read_decoded(key)?),
+        Reader::Printed { in_flow, .. } => {
+            // An empty key is quoted, as an empty value is in flow style.
+            let in_flow = in_flow || key.text().is_empty();
+            (scalar::printed_tag(key, in_flow), scalar::read_printed(key, in_flow)?)
+        }
+    };
+    let is_root = matches!(reader, Reader::Printed { is_root: true, .. });
+    match (tag, value) {
+        (Tag::Str | Tag::Merge, Value::Str(text)) => Ok(Some(text.as_ref().into())),
+        _ if !is_root => Err(not_text(key, tag)),
+        // The root is decoded into a map that has string keys, which takes a scalar's source text.
+        (Tag::Null, _) => Ok(None),
+        (Tag::Binary, Value::Str(text)) => Ok(Some(text.as_ref().into())),
+        _ => Ok(Some(key.to_text())),
+    }
+}
+
+fn yaml11_key_text(key: &Node) -> Result<Text> {
+    let float = |value| match scalar::float32_text(value).as_str() {
+        "+Inf" => ".inf".into(),
+        "-Inf" => "-.inf".into(),
+        "NaN" => ".nan".into(),
+        text => text.into(),
+    };
+    match scalar::read_yaml11(key)? {
+        Value::Uint(_) => Err(not_text(key, Tag::Int)),
+        Value::Null => Err(not_text(key, Tag::Null)),
+        value => Ok(value.to_text(float)),
+    }
+}
+
+#[cold]
+fn not_text(key: &Node, tag: Tag) -> Diagnostic {
+    let found = match tag {
+        Tag::Int | Tag::Float => "a number",
+        Tag::Bool => "a boolean",
+        Tag::Null => "null",
+        Tag::Timestamp => "a date",
+        _ => "a tagged value",
+    };
+    let help = if key.has_explicit_tag() { "remove the key's tag" } else { "put the key in quotes" };
+    Diagnostic::error(format!("a map key must be text, but `{}` is {found}", key.text())).at(key.span()).help(help)
+}
+
+#[cold]
+fn collection_key(key: &Node, map: &Node) -> Diagnostic {
+    let error = Diagnostic::error(format!("a map key must be text, but this one is {}", key.kind().describe()));
+    if key.kind() == Kind::Map && map.style() == Style::Flow {
+        error
+            .at(map.span().or(key.span()))
+            .note("YAML reads an unquoted `{{ … }}` template as a map whose key is a map")
+            .help("put the template in quotes, or render it before building")
+    } else {
+        error.at(key.span())
+    }
+}
+
+#[cold]
+fn repeated(first: &Node, second: &Node) -> Diagnostic {
+    Diagnostic::error(format!("the key `{}` appears twice in one map", first.text()))
+        .label(second.span(), "repeated here")
+        .label(first.span(), "first set here")
+        .help("remove one of them")
+}
