@@ -1,5 +1,6 @@
 //! The one HTTP client: redirects, retries, proxies, certificates, a deadline and a size cap.
 
+mod connection;
 mod error;
 mod message;
 mod proxy;
@@ -12,7 +13,8 @@ use std::time::{Duration, Instant};
 
 use ureq::Agent;
 use ureq::http::{self, Method};
-use url::Url;
+use ureq::unversioned::resolver::DefaultResolver;
+use url::{Position, Url};
 
 pub use error::{Error, ErrorKind};
 pub use message::{Body, Request, Response, basic_auth};
@@ -86,12 +88,17 @@ impl Client {
         if !matches!(url.scheme(), "http" | "https") {
             return Err(fail("only http and https URLs can be downloaded"));
         }
-        let proxy = self.proxies.choose(url).map_err(fail)?;
+        let mut proxy = self.proxies.choose(url).map_err(fail)?;
         let needs_tls = url.scheme() == "https" || proxy.as_ref().is_some_and(proxy::is_secure);
         let agent = self.agent(needs_tls).map_err(fail)?;
-        let bare = format!("{}://{}", url.scheme(), &url[url::Position::BeforeHost..url::Position::AfterQuery]);
-        let method = if body.is_some() { Method::POST } else { Method::GET };
-        let head = http::Request::builder().method(method).uri(bare);
+        let bare = format!("{}://{}", url.scheme(), &url[Position::BeforeHost..Position::AfterQuery]);
+        let head = http::Request::builder().method(if body.is_some() { Method::POST } else { Method::GET });
+        let head = match proxy.take_if(|proxy| url.scheme() == "http" && proxy::can_forward(proxy)) {
+            Some(proxy) => {
+                proxy::forward(&proxy, head, &bare).header("Host", &url[Position::BeforeHost..Position::AfterPort])
+            }
+            None => head.uri(bare),
+        };
         let head = headers.fold(head, |head, (name, value)| head.header(name, value));
         let time_left = deadline.saturating_duration_since(Instant::now());
         let outcome = match body {
@@ -103,14 +110,15 @@ impl Client {
 
     /// Reading the system's certificates takes milliseconds, which plain HTTP need not spend.
     fn agent(&self, needs_tls: bool) -> Result<&Agent, &str> {
-        let config = || {
-            let user_agent = concat!("krmfn/", env!("CARGO_PKG_VERSION"));
-            Agent::config_builder().http_status_as_error(false).max_redirects(0).proxy(None).user_agent(user_agent)
+        let build = |tls| {
+            let config = Agent::config_builder().http_status_as_error(false).max_redirects(0).proxy(None);
+            let config = config.user_agent(concat!("krmfn/", env!("CARGO_PKG_VERSION"))).build();
+            Agent::with_parts(config, connection::connector(tls), DefaultResolver::default())
         };
         if !needs_tls {
-            return Ok(self.plain.get_or_init(|| config().build().into()));
+            return Ok(self.plain.get_or_init(|| build(None)));
         }
-        let secure = self.secure.get_or_init(|| Ok(config().tls_config(self.tls.load()?).build().into()));
+        let secure = self.secure.get_or_init(|| Ok(build(Some(self.tls.load()?.into()))));
         secure.as_ref().map_err(String::as_str)
     }
 }

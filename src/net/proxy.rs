@@ -2,8 +2,12 @@
 
 use std::net::IpAddr;
 
+use ureq::http::request::Builder;
 use ureq::{Proxy, ProxyProtocol};
 use url::{Host, Url};
+
+use super::basic_auth;
+use super::connection::FORWARD;
 
 #[derive(Clone, Debug, Default)]
 pub enum Proxies {
@@ -16,6 +20,13 @@ pub enum Proxies {
 
 impl Proxies {
     pub(super) fn choose(&self, url: &Url) -> Result<Option<Proxy>, &'static str> {
+        self.address(url)
+            .map(|address| Proxy::new(&address).map_err(|_| "the proxy's address is not valid"))
+            .transpose()
+    }
+
+    /// The proxy for a URL as the user wrote it, with any login.
+    pub fn address(&self, url: &Url) -> Option<String> {
         let for_scheme = || variable(&format!("{}_proxy", url.scheme()));
         let address = match self {
             Proxies::LikeGo if is_loopback(url) => None,
@@ -23,13 +34,26 @@ impl Proxies {
             Proxies::LikeGit(setting) => setting.clone().or_else(for_scheme).or_else(|| variable("all_proxy")),
         };
         let is_exempt = || variable("no_proxy").is_some_and(|list| list.split(',').any(|rule| exempts(rule, url)));
-        let address = address.filter(|address| !address.is_empty() && !is_exempt());
-        address.map(|address| Proxy::new(&address).map_err(|_| "the proxy's address is not valid")).transpose()
+        address.filter(|address| !address.is_empty() && !is_exempt())
     }
 }
 
 pub(super) fn is_secure(proxy: &Proxy) -> bool {
     proxy.protocol() == ProxyProtocol::Https
+}
+
+pub(super) fn can_forward(proxy: &Proxy) -> bool {
+    matches!(proxy.protocol(), ProxyProtocol::Http | ProxyProtocol::Https)
+}
+
+/// Addresses a request for a plain HTTP `url` to the proxy.
+pub(super) fn forward(proxy: &Proxy, head: Builder, url: &str) -> Builder {
+    let scheme = if is_secure(proxy) { "https" } else { "http" };
+    let head = head.uri(format!("{scheme}://{}:{}{FORWARD}{url}", proxy.host(), proxy.port()));
+    match proxy.username() {
+        Some(user) => head.header("Proxy-Authorization", basic_auth(user, proxy.password().unwrap_or(""))),
+        None => head,
+    }
 }
 
 fn variable(name: &str) -> Option<String> {

@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
+use rustls::client::{WebPkiServerVerifier, verify_server_name};
 use rustls::pki_types::pem::PemObject;
-use rustls::pki_types::{CertificateDer, PrivateKeyDer};
-use rustls::sign::CertifiedKey;
-use ureq::tls::{Certificate, ClientCert, PrivateKey, RootCerts, TlsConfig};
+use rustls::pki_types::{CertificateDer, PrivateKeyDer, ServerName, UnixTime};
+use rustls::{CertificateError, ClientConfig, DigitallySignedStruct, Error, RootCertStore, SignatureScheme};
 
 /// By default, the system's authorities or those of `SSL_CERT_FILE` and `SSL_CERT_DIR`.
 #[derive(Clone, Debug, Default)]
@@ -19,28 +20,38 @@ pub struct Tls {
 }
 
 impl Tls {
-    pub(super) fn load(&self) -> Result<TlsConfig, String> {
+    pub(super) fn load(&self) -> Result<ClientConfig, String> {
+        #[expect(deprecated, reason = "the other provider takes minutes to build, for post-quantum key exchange")]
         let provider = Arc::new(rustls::crypto::ring::default_provider());
-        let mut roots = rustls_native_certs::load_native_certs().certs;
+        let trusted = self.trusted()?;
+        let mut roots = RootCertStore::empty();
+        roots.add_parsable_certificates(trusted.iter().cloned());
+        if roots.is_empty() {
+            // A bare container image has no authorities of its own.
+            roots.extend(webpki_roots::TLS_SERVER_ROOTS.iter().cloned());
+        }
+        let standard = WebPkiServerVerifier::builder_with_provider(roots.into(), provider.clone()).build();
+        let standard = standard.map_err(|error| error.to_string())?;
+        let verifier = Arc::new(Verifier { standard, trusted, accepts_any: self.skip_verification });
+        let builder = ClientConfig::builder_with_provider(provider).with_safe_default_protocol_versions();
+        let builder =
+            builder.map_err(|error| error.to_string())?.dangerous().with_custom_certificate_verifier(verifier);
+        let Some((certificate, key)) = &self.identity else { return Ok(builder.with_no_client_auth()) };
+        let unusable = || format!("{} holds no unencrypted key for {}", key.display(), certificate.display());
+        let key = PrivateKeyDer::from_pem_file(key).map_err(|_| unusable())?;
+        builder.with_client_auth_cert(certificates(certificate)?, key).map_err(|_| unusable())
+    }
+
+    fn trusted(&self) -> Result<Vec<CertificateDer<'static>>, String> {
+        let mut trusted = rustls_native_certs::load_native_certs().certs;
         for path in &self.authorities {
             if path.is_dir() {
-                roots.extend(rustls_native_certs::load_certs_from_paths(None, Some(path)).certs);
+                trusted.extend(rustls_native_certs::load_certs_from_paths(None, Some(path)).certs);
             } else {
-                roots.extend(certificates(path)?);
+                trusted.extend(certificates(path)?);
             }
         }
-        // A bare container image has no authorities of its own.
-        let roots = if roots.is_empty() { RootCerts::WebPki } else { RootCerts::new_with_certs(&for_ureq(&roots)) };
-        let identity = self.identity.as_ref().map(|(certificate, key)| {
-            let unusable = || format!("{} holds no unencrypted key for {}", key.display(), certificate.display());
-            let (chain, pem) = (certificates(certificate)?, std::fs::read(key).map_err(|_| unusable())?);
-            let der = PrivateKeyDer::from_pem_slice(&pem).map_err(|_| unusable())?;
-            CertifiedKey::from_der(chain.clone(), der, &provider).map_err(|_| unusable())?;
-            let key = PrivateKey::from_pem(&pem).map_err(|_| unusable())?;
-            Ok::<_, String>(ClientCert::new_with_certs(&for_ureq(&chain), key))
-        });
-        let config = TlsConfig::builder().root_certs(roots).client_cert(identity.transpose()?);
-        Ok(config.disable_verification(self.skip_verification).unversioned_rustls_crypto_provider(provider).build())
+        Ok(trusted)
     }
 }
 
@@ -51,6 +62,56 @@ fn certificates(path: &Path) -> Result<Vec<CertificateDer<'static>>, String> {
     }
 }
 
-fn for_ureq(certificates: &[CertificateDer]) -> Vec<Certificate<'static>> {
-    certificates.iter().map(|der| Certificate::from_der(der).to_owned()).collect()
+/// The standard checks, except that a server may present a trusted authority's own certificate. That is what
+/// `openssl req -x509` makes, and git and Go accept it.
+#[derive(Debug)]
+struct Verifier {
+    standard: Arc<WebPkiServerVerifier>,
+    trusted: Vec<CertificateDer<'static>>,
+    accepts_any: bool,
+}
+
+impl ServerCertVerifier for Verifier {
+    fn verify_server_cert(
+        &self,
+        certificate: &CertificateDer,
+        intermediates: &[CertificateDer],
+        name: &ServerName,
+        ocsp: &[u8],
+        now: UnixTime,
+    ) -> Result<ServerCertVerified, Error> {
+        match self.standard.verify_server_cert(certificate, intermediates, name, ocsp, now) {
+            _ if self.accepts_any => Ok(ServerCertVerified::assertion()),
+            // rustls has no name for this error. It is raised only after the dates have passed their check.
+            Err(Error::InvalidCertificate(CertificateError::Other(why))) if why.to_string() == "CaUsedAsEndEntity" => {
+                if !self.trusted.contains(certificate) {
+                    return Err(CertificateError::UnknownIssuer.into());
+                }
+                verify_server_name(&certificate.try_into()?, name).map(|()| ServerCertVerified::assertion())
+            }
+            outcome => outcome,
+        }
+    }
+
+    fn verify_tls12_signature(
+        &self,
+        message: &[u8],
+        certificate: &CertificateDer,
+        signature: &DigitallySignedStruct,
+    ) -> Result<HandshakeSignatureValid, Error> {
+        self.standard.verify_tls12_signature(message, certificate, signature)
+    }
+
+    fn verify_tls13_signature(
+        &self,
+        message: &[u8],
+        certificate: &CertificateDer,
+        signature: &DigitallySignedStruct,
+    ) -> Result<HandshakeSignatureValid, Error> {
+        self.standard.verify_tls13_signature(message, certificate, signature)
+    }
+
+    fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
+        self.standard.supported_verify_schemes()
+    }
 }

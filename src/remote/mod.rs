@@ -1,1 +1,99 @@
-//! Remote bases and files.
+//! Git repositories and HTTP files, each fetched once a run and kept in the cache.
+
+#[cfg(feature = "git")]
+mod git;
+mod once;
+mod spec;
+
+use std::io::{IsTerminal, Write};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::cache::{Cache, Key};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::net::{self, Client, Request};
+use once::OnceEach;
+pub use spec::RepoSpec;
+
+const MAX_FILE_SIZE: u64 = 64 << 20;
+const FILE_TIMEOUT: Duration = Duration::from_secs(60);
+const OFFLINE_HELP: &str = "run once without --offline to fill the cache";
+
+#[derive(Clone, Copy, Debug)]
+pub struct Options {
+    /// Use only the cache.
+    pub offline: bool,
+    /// Whether a URL may name a repository on this machine.
+    pub allow_local: bool,
+}
+
+/// The files of one commit. Other runs share them, so they must not be changed.
+#[derive(Clone, Debug)]
+pub struct Checkout {
+    /// Canonical, and good while the [`Remotes`] lives. No symlink below it leads out.
+    pub root: PathBuf,
+    pub commit: String,
+    /// It is from a repository on this machine.
+    pub is_local: bool,
+}
+
+/// Costs nothing until it is used. Threads that ask for the same thing share one fetch; others do not wait.
+pub struct Remotes {
+    options: Options,
+    cache: Cache,
+    client: Client,
+    files: OnceEach<String, Result<Arc<[u8]>>>,
+    #[cfg(feature = "git")]
+    git: git::Git,
+}
+
+impl Remotes {
+    pub fn new(options: Options) -> Self {
+        Remotes {
+            options,
+            cache: Cache::from_env(),
+            client: Client::default(),
+            files: OnceEach::default(),
+            #[cfg(feature = "git")]
+            git: git::Git::default(),
+        }
+    }
+
+    /// The whole repository, whatever `spec.path` is.
+    pub fn checkout(&self, spec: &RepoSpec) -> Result<Arc<Checkout>> {
+        #[cfg(feature = "git")]
+        return self.git.checkout(spec, &self.cache, self.options).map(Arc::new);
+        #[cfg(not(feature = "git"))]
+        Err(Diagnostic::error(format!("cannot fetch {}: this krmfn was built without git", net::redact(&spec.url))))
+    }
+
+    /// A plain file. It can change at any time, so the cached copy serves only offline.
+    pub fn download(&self, url: &str) -> Result<Arc<[u8]>> {
+        self.files.get(url.to_owned(), || self.download_now(url).map(Arc::from))
+    }
+
+    fn download_now(&self, url: &str) -> Result<Vec<u8>> {
+        // The URL holds the only credentials that a download has, so the key holds them too.
+        let key = Key::new("files", [url]);
+        let fail = |reason| Diagnostic::error(format!("cannot download {}: {reason}", net::redact(url)));
+        if self.options.offline {
+            return self.cache.read(&key).ok_or_else(|| fail("it is not in the cache").help(OFFLINE_HELP));
+        }
+        show_progress("Downloading", url);
+        let request = Request::get(url).max_size(MAX_FILE_SIZE).timeout(spec::timeout_in(url).unwrap_or(FILE_TIMEOUT));
+        let content = self.client.send(&request)?.success()?.body;
+        if self.cache.read(&key).as_ref() != Some(&content) {
+            // The run has what it needs even if the disk is full.
+            let _ = self.cache.put_file(&key, &content);
+        }
+        Ok(content)
+    }
+}
+
+fn show_progress(action: &str, url: &str) {
+    let mut stderr = std::io::stderr();
+    if stderr.is_terminal() {
+        let _ = stderr.write_all(format!("{action} {}\n", net::redact(url)).as_bytes());
+    }
+}

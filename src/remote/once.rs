@@ -1,0 +1,22 @@
+//! A value computed once for each key.
+
+use std::collections::HashMap;
+use std::hash::Hash;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+pub struct OnceEach<K, V>(Mutex<HashMap<K, Arc<OnceLock<V>>>>);
+
+impl<K, V> Default for OnceEach<K, V> {
+    fn default() -> Self {
+        OnceEach(Mutex::default())
+    }
+}
+
+impl<K: Eq + Hash, V: Clone> OnceEach<K, V> {
+    /// Callers with the same key wait for the first. So `compute` must not wait for a thread pool, whose threads may
+    /// all be waiting here.
+    pub fn get(&self, key: K, compute: impl FnOnce() -> V) -> V {
+        let cell = self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone();
+        cell.get_or_init(compute).clone()
+    }
+}
