@@ -1,0 +1,210 @@
+//! Lists and maps that are laid out by indentation.
+
+use super::parser::{After, END, INLINE, Parser};
+use super::plain;
+use super::properties::Properties;
+use crate::diagnostic::Result;
+use crate::yaml::{Entry, Node};
+
+/// YAML's limit on the characters of a key that is not introduced by `?`.
+pub const MAX_KEY_LENGTH: usize = 1024;
+
+/// What comes before a node, which decides the forms that it may take.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Slot {
+    Root,
+    /// After `key:`.
+    Value,
+    /// After `-`.
+    Item,
+    /// After the `?` or the `:` of an explicit entry.
+    Explicit,
+}
+
+impl<'a> Parser<'a> {
+    /// Reads the node, possibly empty, that belongs to the indicator which ended at `after`.
+    #[inline(always)]
+    pub fn block_node(&mut self, slot: Slot, after: usize) -> Result<Node> {
+        if self.column > self.indent && plain::always_starts(self.peek()) {
+            let (start, column) = (self.position, self.column);
+            let scalar = self.block_plain()?;
+            if !self.at_key_end(start) {
+                return Ok(scalar);
+            }
+            return self.block_map(start, self.collection_column(start, column, slot, after)?, Some(scalar));
+        }
+        self.any_block_node(slot, after)
+    }
+
+    fn any_block_node(&mut self, slot: Slot, after: usize) -> Result<Node> {
+        let mut properties = Properties::default();
+        let node = loop {
+            let (start, column) = (self.position, self.column);
+            let at_dash = self.at_indicator(b'-');
+            let at_block_scalar = matches!(self.peek(), b'|' | b'>');
+            let may_be_level = at_block_scalar || (at_dash && matches!(slot, Slot::Value | Slot::Explicit));
+            if column == END || column < self.indent || (column == self.indent && !may_be_level) {
+                break self.empty(after);
+            } else if at_block_scalar {
+                break self.block_scalar()?;
+            } else if at_dash {
+                break self.block_seq(self.collection_column(start, column, slot, after)?)?;
+            } else if self.at_indicator(b'?') {
+                break self.block_map(start, self.collection_column(start, column, slot, after)?, None)?;
+            }
+            if let Some((node, is_key)) = self.key_or_content(&mut properties)? {
+                if !is_key {
+                    break node;
+                }
+                break self.block_map(start, self.collection_column(start, column, slot, after)?, Some(node))?;
+            }
+        };
+        Ok(self.with_properties(node, properties))
+    }
+
+    /// Reads a node that starts on this line, and tells whether it is a key. Properties beside a key are the
+    /// key's; all others are added to `outer`, and nothing is returned if their node starts further on.
+    fn key_or_content(&mut self, outer: &mut Properties<'a>) -> Result<Option<(Node, bool)>> {
+        let start = self.position;
+        let own = self.properties()?;
+        if !own.is_empty() && (self.column != INLINE || matches!(self.peek(), b'|' | b'>')) {
+            return self.add_properties(outer, own).map(|()| None);
+        }
+        let is_alias = self.peek() == b'*';
+        let node = if !own.is_empty() && self.at_indicator(b':') { self.empty(start) } else { self.inline_content()? };
+        if self.at_key_end(start) {
+            return Ok(Some((self.with_properties(node, own), true)));
+        }
+        if is_alias && !outer.is_empty() {
+            return Err(self.decorated_alias(start));
+        }
+        self.add_properties(outer, own).map(|()| Some((node, false)))
+    }
+
+    /// Whether a `:` makes a key of what was read from `start`.
+    #[inline(always)]
+    fn at_key_end(&self, start: usize) -> bool {
+        self.column == INLINE
+            && self.line_start <= start
+            && self.at_indicator(b':')
+            && (self.position - start <= MAX_KEY_LENGTH || !self.is_too_long_for_key(start))
+    }
+
+    #[cold]
+    pub fn is_too_long_for_key(&self, start: usize) -> bool {
+        self.text[start..self.position].chars().nth(MAX_KEY_LENGTH).is_some()
+    }
+
+    /// The column of a collection that starts at `start`. Only `-`, `?` and its `:` may share its first line.
+    #[inline(always)]
+    fn collection_column(&self, start: usize, column: isize, slot: Slot, after: usize) -> Result<isize> {
+        if column != INLINE {
+            Ok(column)
+        } else if matches!(slot, Slot::Root | Slot::Value) {
+            Err(self.misplaced())
+        } else if self.bytes()[after..start].contains(&b'\t') {
+            Err(self.tab_indentation(after))
+        } else {
+            Ok((start - self.line_start) as isize)
+        }
+    }
+
+    /// `key` is the first key, if that has been read to find out that this is a map.
+    fn block_map(&mut self, start: usize, column: isize, mut key: Option<Node>) -> Result<Node> {
+        self.enter_collection()?;
+        let outer = std::mem::replace(&mut self.indent, column);
+        let first = self.entries.len();
+        loop {
+            if key.is_none() && self.at_indicator(b'?') {
+                self.explicit_entry(first)?;
+            } else {
+                let mut key = match key.take() {
+                    Some(key) => key,
+                    None => self.block_key()?,
+                };
+                let after = self.position + 1;
+                self.step(1, After::Colon)?;
+                self.comments.attach(&mut key, after - 1);
+                let value = self.block_node(Slot::Value, after)?;
+                self.push_entry(Entry { key, value }, first);
+            }
+            if self.column != column {
+                break;
+            }
+        }
+        if self.column > column {
+            return Err(self.misplaced());
+        }
+        self.comments.close_block_map(column, self.column, &mut self.entries[first..]);
+        self.indent = outer;
+        self.finish_map(first, start)
+    }
+
+    /// Reads up to the `:`.
+    #[inline(always)]
+    fn block_key(&mut self) -> Result<Node> {
+        let start = self.position;
+        let key = if plain::always_starts(self.peek()) { self.block_plain()? } else { self.uncommon_key()? };
+        if self.at_key_end(start) { Ok(key) } else { Err(self.no_key(start)) }
+    }
+
+    fn uncommon_key(&mut self) -> Result<Node> {
+        let start = self.position;
+        if !self.at_indicator(b'-')
+            && let Some((key, _)) = self.key_or_content(&mut Properties::default())?
+        {
+            return Ok(key);
+        }
+        Err(self.no_key(start))
+    }
+
+    #[cold]
+    fn explicit_entry(&mut self, first: usize) -> Result<()> {
+        let key = self.explicit_part()?;
+        let has_value = self.column == self.indent && self.at_indicator(b':');
+        let value = if has_value { self.explicit_part()? } else { self.empty(0).at(key.span()) };
+        self.push_entry(Entry { key, value }, first);
+        Ok(())
+    }
+
+    fn explicit_part(&mut self) -> Result<Node> {
+        let after = self.position + 1;
+        self.step(1, After::Other)?;
+        self.any_block_node(Slot::Explicit, after)
+    }
+
+    /// Adds an entry to the map whose entries start at `first`.
+    #[inline(always)]
+    pub fn push_entry(&mut self, entry: Entry, first: usize) {
+        self.entries.push(entry);
+        self.comments.settle_feet(&mut self.entries[first..], self.in_flow);
+    }
+
+    fn block_seq(&mut self, column: isize) -> Result<Node> {
+        self.enter_collection()?;
+        let outer = std::mem::replace(&mut self.indent, column);
+        let (start, first) = (self.position, self.items.len());
+        loop {
+            let head = self.comments.take_head(self.position);
+            let after = self.position + 1;
+            self.step(1, After::Opener)?;
+            let mut item = self.block_node(Slot::Item, after)?;
+            if let Some(head) = head {
+                super::comments::prepend_head(&mut item, &head, "\n");
+            }
+            self.items.push(item);
+            if self.column != column || !self.at_indicator(b'-') {
+                break;
+            }
+        }
+        // A list that is level with its key ends at the next key.
+        if self.column > column || (self.column == column && column != outer) {
+            return Err(self.misplaced());
+        }
+        if column != outer {
+            self.comments.close_block(column, self.column);
+        }
+        self.indent = outer;
+        Ok(self.finish_seq(first, start))
+    }
+}
