@@ -1,10 +1,8 @@
 //! The final output. kustomize gets it by writing a resource with go-yaml v3, reading that back,
 //! turning it into JSON, and reading and writing that with go-yaml v2. This does it in one pass.
 
-use std::borrow::Cow;
-
 use super::quote;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::yaml::json::{Members, Order, Reader};
 use crate::yaml::scalar::{self, Place, Shape, Value};
 use crate::yaml::{Kind, Node, Style};
@@ -60,7 +58,7 @@ impl Printer<'_> {
         }
         for (index, entry) in members.iter().enumerate() {
             pad(self.out, if index == 0 { 0 } else { indent });
-            match self.simple_key(entry.key.text()) {
+            match self.simple_key(&entry.key)? {
                 Some(width) => self.value(&entry.value, reader, indent, width)?,
                 None => {
                     self.out.extend_from_slice(b"? ");
@@ -76,10 +74,14 @@ impl Printer<'_> {
 
     /// Writes a key and returns its width, unless it is too long or has several lines.
     #[inline]
-    fn simple_key(&mut self, text: &str) -> Option<usize> {
+    fn simple_key(&mut self, key: &Node) -> Result<Option<usize>> {
+        let text = key.text();
         let shape = Shape::of(text);
+        if shape.has_unprintable() {
+            refuse_controls(text, key)?;
+        }
         if !shape.fits_simple_key(0) {
-            return None;
+            return Ok(None);
         }
         let start = self.out.len();
         match style_of(text, shape) {
@@ -88,7 +90,7 @@ impl Printer<'_> {
             _ => enclose(self.out, b'"', |out| quote::escape(text, out)),
         }
         let written = &self.out[start..];
-        Some(if shape.is_ascii() { written.len() } else { character_starts(written).count() })
+        Ok(Some(if shape.is_ascii() { written.len() } else { character_starts(written).count() }))
     }
 
     /// The rest of an entry, from the colon on.
@@ -122,9 +124,11 @@ impl Printer<'_> {
         match reader.scalar(node)? {
             Value::Str(text) => {
                 let shape = Shape::of(&text);
-                match if shape.is_ascii() { Cow::Borrowed(&*text) } else { scalar::through_json_text(&text) } {
-                    Cow::Borrowed(text) => self.shaped_string(text, shape, margin),
-                    Cow::Owned(text) => self.string(&text, margin),
+                if shape.has_unprintable() {
+                    refuse_controls(&text, node)?;
+                    self.string(&scalar::through_json_text(&text), margin);
+                } else {
+                    self.shaped_string(&text, shape, margin);
                 }
             }
             value => {
@@ -190,6 +194,17 @@ impl Printer<'_> {
                 _ => self.out.extend_from_slice(breaks.as_bytes()),
             }
         }
+    }
+}
+
+/// JSON leaves these characters unescaped, and go-yaml does not read them so.
+#[cold]
+fn refuse_controls(text: &str, node: &Node) -> Result<()> {
+    match text.chars().find(|c| matches!(c, '\x7f'..='\u{84}' | '\u{86}'..='\u{9f}' | '\u{fffe}' | '\u{ffff}')) {
+        None => Ok(()),
+        Some(c) => Err(Diagnostic::error(format!("this text holds the control character U+{:04X}", c as u32))
+            .at(node.span())
+            .help("remove the character, or store the text as base64")),
     }
 }
 

@@ -84,7 +84,7 @@ fn with_text_keys(map: &Node, reader: Reader) -> Result<Vec<Entry>> {
     let mut entries = Vec::with_capacity(map.entries().len());
     let mut merged = Vec::new();
     for Entry { key, value } in map.entries() {
-        if let Some(sources) = merge_sources(key, value) {
+        if let Some(sources) = merge_sources(key, value, reader) {
             // In YAML 1.1 a merge overrides the keys before it; otherwise a map's own keys win.
             let target = if reader == Reader::Yaml11 { &mut entries } else { &mut merged };
             for source in sources.iter().rev() {
@@ -102,8 +102,8 @@ fn with_text_keys(map: &Node, reader: Reader) -> Result<Vec<Entry>> {
 }
 
 /// The maps that a `<<` entry brings in.
-fn merge_sources<'a>(key: &Node, value: &'a Node) -> Option<&'a [Node]> {
-    let is_bare = key.style() == Style::Plain && !key.has_explicit_tag();
+fn merge_sources<'a>(key: &Node, value: &'a Node, reader: Reader) -> Option<&'a [Node]> {
+    let is_bare = key.style() == Style::Plain && !key.has_explicit_tag() && reader != Reader::Decoded;
     if key.text() != MERGE_KEY || !(is_bare || key.tag() == Tag::Merge) {
         return None;
     }
@@ -111,56 +111,40 @@ fn merge_sources<'a>(key: &Node, value: &'a Node) -> Option<&'a [Node]> {
     sources.iter().all(Node::is_map).then_some(sources)
 }
 
-/// `None` for an entry that Go drops.
+/// Where kustomize refuses a key that is not a string, this gives the text that kubectl makes of it.
+/// `None` is for an entry that kustomize drops.
 fn key_text(key: &Node, map: &Node, reader: Reader) -> Result<Option<Text>> {
     if !key.is_scalar() {
         return Err(collection_key(key, map));
     }
-    let (tag, value) = match reader.inside(map) {
-        Reader::Yaml11 => return yaml11_key_text(key).map(Some),
-        Reader::Decoded => (scalar::decoded_tag(key), scalar::read_decoded(key)?),
-        Reader::Printed { in_flow, .. } => {
-            // An empty key is quoted, as an empty value is in flow style.
-            let in_flow = in_flow || key.text().is_empty();
-            (scalar::printed_tag(key, in_flow), scalar::read_printed(key, in_flow)?)
-        }
-    };
+    // The root is decoded into a map with string keys, which takes a scalar's source text.
     let is_root = matches!(reader, Reader::Printed { is_root: true, .. });
-    match (tag, value) {
-        (Tag::Str | Tag::Merge, Value::Str(text)) => Ok(Some(text.as_ref().into())),
-        _ if !is_root => Err(not_text(key, tag)),
-        // The root is decoded into a map that has string keys, which takes a scalar's source text.
-        (Tag::Null, _) => Ok(None),
-        (Tag::Binary, Value::Str(text)) => Ok(Some(text.as_ref().into())),
-        _ => Ok(Some(key.to_text())),
-    }
+    let value = match reader.inside(map) {
+        _ if key.text().is_empty() && reader != Reader::Yaml11 => Value::Str("".into()),
+        Reader::Yaml11 => scalar::read_yaml11(key)?,
+        Reader::Decoded => scalar::read_decoded(key)?,
+        Reader::Printed { in_flow, .. } => scalar::read_printed(key, in_flow)?,
+    };
+    Ok(Some(match value {
+        Value::Null if is_root => return Ok(None),
+        Value::Str(text) if key.tag() == Tag::Binary || key.style() == Style::Folded => text.as_ref().into(),
+        Value::Str(_) => key.to_text(),
+        _ if is_root || key.tag() == Tag::Untyped => key.to_text(),
+        Value::Null => {
+            let error = Diagnostic::error("a map key must be text, but this one is null");
+            return Err(error.at(key.span()).help("put the key in quotes"));
+        }
+        value => value.to_text(float_key),
+    }))
 }
 
-fn yaml11_key_text(key: &Node) -> Result<Text> {
-    let float = |value| match scalar::float32_text(value).as_str() {
+fn float_key(value: f64) -> String {
+    match scalar::float32_text(value).as_str() {
         "+Inf" => ".inf".into(),
         "-Inf" => "-.inf".into(),
         "NaN" => ".nan".into(),
         text => text.into(),
-    };
-    match scalar::read_yaml11(key)? {
-        Value::Uint(_) => Err(not_text(key, Tag::Int)),
-        Value::Null => Err(not_text(key, Tag::Null)),
-        value => Ok(value.to_text(float)),
     }
-}
-
-#[cold]
-fn not_text(key: &Node, tag: Tag) -> Diagnostic {
-    let found = match tag {
-        Tag::Int | Tag::Float => "a number",
-        Tag::Bool => "a boolean",
-        Tag::Null => "null",
-        Tag::Timestamp => "a date",
-        _ => "a tagged value",
-    };
-    let help = if key.has_explicit_tag() { "remove the key's tag" } else { "put the key in quotes" };
-    Diagnostic::error(format!("a map key must be text, but `{}` is {found}", key.text())).at(key.span()).help(help)
 }
 
 #[cold]

@@ -15,7 +15,7 @@ use std::borrow::Cow;
 pub(super) use block::{can_fold, is_break, lines};
 pub use document::is_non_string_in_yaml11;
 pub use float::{float32_text, go_float, json_float};
-pub(super) use read::{decoded_tag, printed_tag, read_decoded, through_json_text};
+pub(super) use read::{read_decoded, through_json_text};
 pub use read::{read_printed, read_yaml11};
 pub(super) use shape::{Place, Shape, is_printable};
 pub(super) use spelling::{Spelling, style_of_string};

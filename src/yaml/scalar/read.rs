@@ -6,7 +6,7 @@ use base64::Engine;
 use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
 
 use super::block::refolded;
-use super::{Dialect, Place, Shape, Spelling, Timestamp, Value, plain_value, resolve, yaml11_bool};
+use super::{Dialect, Place, Shape, Spelling, Timestamp, Value, plain_value, yaml11_bool};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::yaml::{Node, Style, Tag};
 
@@ -32,38 +32,21 @@ pub fn read_printed(node: &Node, in_flow: bool) -> Result<Value<'_>> {
 }
 
 fn read_respelt(node: &Node, in_flow: bool) -> Result<Value<'_>> {
-    let (tag, style) = respelt(node, in_flow);
-    let text = if style == Style::Folded { refolded(node.text()) } else { node.text().into() };
-    read_as(tag, text, Dialect::V3, node)
-}
-
-/// The type of [`read_printed`]'s value, before dates and custom tags turn into text.
-pub fn printed_tag(node: &Node, in_flow: bool) -> Tag {
-    respelt(node, in_flow).0
-}
-
-fn respelt(node: &Node, in_flow: bool) -> (Tag, Style) {
+    let text = node.text();
     let Spelling { tag, style } = Spelling::of(node);
     let style = match style {
         // Text that would need quotes outside flow style reads as text with or without them.
         Style::Plain if !in_flow => style,
-        _ => Shape::of(node.text()).fit(style, Place { in_flow, simple_key: false }),
+        _ => Shape::of(text).fit(style, Place { in_flow, simple_key: false }),
     };
-    (tag.unwrap_or_else(|| if style == Style::Plain { resolve(node.text()) } else { Tag::Str }), style)
+    let tag = tag.unwrap_or(if style == Style::Plain { Tag::Untyped } else { Tag::Str });
+    read_as(tag, if style == Style::Folded { refolded(text) } else { text.into() }, Dialect::V3, node)
 }
 
 /// The value that go-yaml v3 decodes straight from the node.
 pub fn read_decoded(node: &Node) -> Result<Value<'_>> {
-    read_as(decoded_tag(node), node.text().into(), Dialect::V3, node)
-}
-
-/// The type of [`read_decoded`]'s value, before dates and custom tags turn into text.
-pub fn decoded_tag(node: &Node) -> Tag {
-    match node.tag() {
-        Tag::Untyped if is_plain(node) => resolve(node.text()),
-        Tag::Untyped => Tag::Str,
-        tag => tag,
-    }
+    let tag = if node.tag() == Tag::Untyped && !is_plain(node) { Tag::Str } else { node.tag() };
+    read_as(tag, node.text().into(), Dialect::V3, node)
 }
 
 fn is_plain(node: &Node) -> bool {
@@ -72,7 +55,8 @@ fn is_plain(node: &Node) -> bool {
 
 fn read_as<'a>(tag: Tag, text: Cow<'a, str>, dialect: Dialect, node: &Node) -> Result<Value<'a>> {
     let value = match tag {
-        Tag::Str | Tag::Merge | Tag::Custom | Tag::Untyped => Some(Value::Str(text)),
+        Tag::Str | Tag::Merge | Tag::Custom => Some(Value::Str(text)),
+        Tag::Untyped => plain_value(&text, dialect).or_else(|| timestamp(&text, dialect)).or(Some(Value::Str(text))),
         Tag::Binary => decode_binary(&text).map(|text| Value::Str(text.into())),
         Tag::Timestamp => timestamp(&text, dialect),
         Tag::Null | Tag::Bool | Tag::Int | Tag::Float => match plain_value(&text, dialect) {

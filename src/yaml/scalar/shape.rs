@@ -42,10 +42,9 @@ impl<'a> Shape<'a> {
         Shape { text, marks }
     }
 
-    /// One line of printable ASCII that the syntax lets stand without quotes, outside flow style.
     #[inline]
-    pub fn is_ordinary(self) -> bool {
-        self.marks == 0
+    pub fn has_unprintable(self) -> bool {
+        self.marks & UNPRINTABLE != 0
     }
 
     #[inline]
