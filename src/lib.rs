@@ -1,7 +1,15 @@
-//! A native Kustomize and KRM function host.
+//! A native Kustomize and KRM function host. [`build`] renders a kustomization to the same bytes as
+//! `kustomize build`.
 #![allow(dead_code, unused_imports)]
 
+mod api;
 mod app;
+mod build;
+mod builtin;
+mod config;
+mod field;
+mod resource;
+mod source;
 mod appset;
 mod cache;
 mod cli;
@@ -18,5 +26,9 @@ mod remote;
 mod schema;
 mod yaml;
 
+pub use api::{Error, Options, Output, build};
 #[doc(hidden)]
 pub use cli::run as run_command_line;
+
+/// The release of kustomize whose output krmfn matches.
+const KUSTOMIZE_VERSION: &str = "5.8.1";

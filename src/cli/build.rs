@@ -1,11 +1,32 @@
 //! `krmfn build`.
 
-use super::Console;
-use crate::diagnostic::{Diagnostic, Result};
+use std::mem::ManuallyDrop;
+use std::path::PathBuf;
 
+use super::{Console, build_flags};
+use crate::build::{Job, Session};
+use crate::diagnostic::Result;
+
+/// Print the resources of a kustomization
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Example:\n  krmfn build overlays/production")]
+pub struct Args {
+    /// A folder with a kustomization, or a repository's URL
+    #[arg(value_name = "DIR", default_value = ".")]
+    target: PathBuf,
+    /// Write to this file, or one file for each resource if it is a folder
+    #[arg(short, long, value_name = "PATH")]
+    output: Option<String>,
+    #[command(flatten)]
+    flags: build_flags::Flags,
+}
 
-pub fn run(_: Args, _: &Console) -> Result<()> {
-    Err(Diagnostic::error("`krmfn build` is not available yet"))
+pub fn run(args: Args, console: &Console) -> Result<()> {
+    let session = Session::new(args.flags.settings(&console.reporter)?, &console.reporter);
+    // The process is about to end, and freeing every node would take a good part of the time.
+    let built = ManuallyDrop::new(session.build(&Job::new(&args.target))?);
+    match args.output.filter(|path| !path.is_empty()) {
+        Some(path) => console.flush_warnings().and_then(|()| built.write_to(path.as_ref())),
+        None => console.print(ManuallyDrop::new(built.print()?).iter()),
+    }
 }

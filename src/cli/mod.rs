@@ -2,6 +2,8 @@
 
 mod appset;
 mod build;
+mod build_flags;
+mod helm_flags;
 mod cache;
 mod completion;
 mod console;
@@ -14,9 +16,10 @@ mod post_render;
 mod render;
 mod version;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::error::ErrorKind;
+use clap::error::{ContextKind, ErrorKind};
 use clap::{Parser, Subcommand};
 
 use crate::diagnostic::{Diagnostic, Result};
@@ -87,9 +90,27 @@ fn out_of_scope(command: &str) -> Diagnostic {
     Diagnostic::error(format!("`{command}` is out of scope for krmfn for now")).help("run it with kustomize itself")
 }
 
+/// Also takes `--switch=true` and `--switch=false`, as kustomize does.
+fn parse(mut words: Vec<OsString>) -> Result<Cli, clap::Error> {
+    loop {
+        let error = match Cli::try_parse_from(&words) {
+            Err(error) if error.kind() == ErrorKind::TooManyValues => error,
+            outcome => return outcome,
+        };
+        let part = |kind| error.get(kind).map(ToString::to_string).unwrap_or_default();
+        let (switch, value) = (part(ContextKind::InvalidArg), part(ContextKind::InvalidValue));
+        let is_written = |word: &OsString| word.to_string_lossy().replace('_', "-") == format!("{switch}={value}");
+        match (words.iter().position(is_written), value.as_str()) {
+            (Some(index), "true" | "True" | "TRUE" | "t" | "T" | "1") => words[index] = switch.into(),
+            (Some(index), "false" | "False" | "FALSE" | "f" | "F" | "0") => drop(words.remove(index)),
+            _ => return Err(error),
+        }
+    }
+}
+
 /// Runs the `krmfn` program on this process's arguments.
 pub fn run() -> ExitCode {
-    let cli = match Cli::try_parse() {
+    let cli = match parse(std::env::args_os().collect()) {
         Ok(cli) => cli,
         Err(error) => {
             // Standard output is for manifests alone, and every failure is exit 1, as in kustomize.

@@ -10,6 +10,8 @@ pub use render::render;
 pub use reporter::Reporter;
 pub use sources::{Location, Source, Sources, Span};
 
+const MAX_OTHERS: usize = 19;
+
 pub type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 
 /// An error or a warning. Boxed, so that a `Result` stays small on the path that succeeds.
@@ -89,8 +91,15 @@ impl Diagnostic {
     /// Records the kustomization entry through which the faulty file was reached.
     #[must_use]
     pub fn reached_from(mut self, entry: Span) -> Self {
-        self.0.trail.push(entry);
-        self.0.others.iter_mut().for_each(|other| other.0.trail.push(entry));
+        let extend = |details: &mut Details| {
+            if entry != Span::NONE && details.labels.is_empty() {
+                details.labels.push((entry, String::new()));
+            } else if entry != Span::NONE && details.labels.iter().all(|(span, _)| *span != entry) {
+                details.trail.push(entry);
+            }
+        };
+        extend(&mut self.0);
+        self.0.others.iter_mut().for_each(|other| extend(&mut other.0));
         self
     }
 
@@ -98,8 +107,13 @@ impl Diagnostic {
     #[must_use]
     pub fn and(mut self, mut other: Diagnostic) -> Self {
         let rest = std::mem::take(&mut other.0.others);
-        self.0.others.push(other);
-        self.0.others.extend(rest);
+        for new in std::iter::once(other).chain(rest) {
+            // One faulty base may be reached by many routes.
+            let is_new = |old: &Diagnostic| old.message != new.message || old.labels != new.labels;
+            if self.others.len() < MAX_OTHERS && is_new(&self) && self.others.iter().all(is_new) {
+                self.0.others.push(new);
+            }
+        }
         self
     }
 

@@ -33,6 +33,13 @@ pub struct Source {
     /// What messages call it: usually a path.
     pub name: String,
     pub text: String,
+    /// Any of it may be a secret, so messages give positions in it but never its lines.
+    pub is_private: bool,
+    /// The encoding that the file was saved in, if that is not UTF-8.
+    pub encoding: OnceLock<&'static str>,
+    /// A warning about the text itself, left by whoever parsed it.
+    pub warning: OnceLock<Diagnostic>,
+    warning_taken: OnceLock<()>,
     start: u32,
     /// The scalar that holds this text, such as an inline patch.
     parent: Span,
@@ -115,23 +122,39 @@ pub struct Sources(Mutex<Vec<Arc<Source>>>);
 
 impl Sources {
     pub fn add(&self, name: impl Into<String>, text: String) -> Result<Arc<Source>> {
-        self.register(name.into(), text, Span::NONE)
+        self.register(name.into(), text, Span::NONE, false)
+    }
+
+    pub fn add_private(&self, name: impl Into<String>, text: String) -> Result<Arc<Source>> {
+        self.register(name.into(), text, Span::NONE, true)
     }
 
     /// Adds the value of the scalar at `parent`, so that positions in it point into that file.
     pub fn add_embedded(&self, text: impl Into<String>, parent: Span) -> Result<Arc<Source>> {
-        self.register("inline text".to_owned(), text.into(), parent)
+        self.register("inline text".to_owned(), text.into(), parent, false)
     }
 
-    fn register(&self, name: String, text: String, parent: Span) -> Result<Arc<Source>> {
+    fn register(&self, name: String, text: String, parent: Span, is_private: bool) -> Result<Arc<Source>> {
         let mut sources = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let start = sources.last().map_or(1, |last| last.start as usize + last.text.len() + 1);
         if start + text.len() >= u32::MAX as usize {
             return Err(Diagnostic::error(format!("cannot read {name}: a run reads at most 4 GiB in all")));
         }
-        let source = Arc::new(Source { name, text, start: start as u32, parent, line_starts: OnceLock::new() });
+        let source = Arc::new(Source { name, text, is_private, encoding: OnceLock::new(), warning: OnceLock::new(), warning_taken: OnceLock::new(), start: start as u32, parent, line_starts: OnceLock::new() });
         sources.push(source.clone());
         Ok(source)
+    }
+
+    /// Each is handed out once.
+    pub fn take_warnings(&self) -> Vec<Diagnostic> {
+        let sources = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let warned = sources.iter().filter_map(|source| Some((source, source.warning.get()?)));
+        warned.filter(|(source, _)| source.warning_taken.set(()).is_ok()).map(|(_, warning)| warning.clone()).collect()
+    }
+
+    pub fn total_bytes(&self) -> usize {
+        let sources = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        sources.last().map_or(0, |last| last.start as usize + last.text.len())
     }
 
     pub fn locate(&self, span: Span) -> Option<Location> {

@@ -1,0 +1,196 @@
+//! The recursion through `resources` and `components`.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+use rayon::prelude::*;
+
+use super::memo::{Key, Visit};
+use super::vars::Vars;
+use super::{Input, Scope};
+use crate::config::{Word, tables_from_crds};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::field::FieldTables;
+use crate::resource::{Resource, ResourceSet};
+use crate::source::{Folder, Target};
+use crate::yaml::decode::{Decode, Rules};
+use crate::yaml::parse;
+
+/// Fewer entries than this are not worth starting threads for.
+const PARALLEL_FROM: usize = 3;
+
+/// What a kustomization hands to the one that includes it.
+#[derive(Clone, Default)]
+pub struct Accumulated {
+    pub resources: ResourceSet,
+    pub tables: Option<Arc<FieldTables>>,
+    pub vars: Vars,
+    pub visits: Vec<Arc<Visit>>,
+    /// Whether the result may depend on an enclosing kustomization's namespace.
+    pub has_charts: bool,
+}
+
+impl Accumulated {
+    fn add_tables(&mut self, incoming: Arc<FieldTables>) -> Result<()> {
+        self.tables = Some(match self.tables.take() {
+            Some(own) if Arc::ptr_eq(&own, &incoming) => own,
+            None if FieldTables::is_built_in(&incoming) => incoming,
+            own => Arc::new(own.unwrap_or_default().merged(&incoming)?),
+        });
+        Ok(())
+    }
+
+    fn add(&mut self, other: Accumulated) -> Result<()> {
+        self.resources.append(other.resources);
+        self.resources.check_unique()?;
+        other.tables.map_or(Ok(()), |tables| self.add_tables(tables))?;
+        self.vars.merge(other.vars)?;
+        self.visits.extend(other.visits);
+        self.has_charts |= other.has_charts;
+        Ok(())
+    }
+}
+
+impl Scope<'_> {
+    /// Applies this kustomization. `built` is empty, except for a component.
+    pub(super) fn accumulate(&self, mut built: Accumulated) -> Result<Accumulated> {
+        let kustomization = &self.kustomization;
+        self.add_entries(&mut built, &kustomization.resources)?;
+        if let Some(input) = self.run.input.filter(|_| self.folder.parent.is_none() && !self.run.input_was_listed.load(Relaxed)) {
+            built.add(self.loaded(input.resources.clone(), &input.file_name))?;
+        }
+        built.add_tables(self.own_tables()?)?;
+        self.add_crds(&mut built)?;
+        self.run_generators(&mut built)?;
+        for entry in &kustomization.components {
+            built = self.apply_component(built, entry).map_err(|error| error.reached_from(entry.span))?;
+        }
+        self.run_transformers(&mut built)?;
+        self.run_validators(&mut built)?;
+        built.vars.declare(&kustomization.vars, &mut built.resources, &self.context("vars", Default::default()))?;
+        Ok(built)
+    }
+
+    /// Loads files and builds bases, on all cores, and adds them in the order of their entries.
+    pub(super) fn add_entries(&self, built: &mut Accumulated, entries: &[Word]) -> Result<()> {
+        self.run.session.access.remote.prefetch(entries.iter().map(|entry| entry.as_str()));
+        let load = |entry: &Word| self.load_entry(entry).map_err(|error| error.reached_from(entry.span));
+        let loaded = if self.run.in_order {
+            entries.iter().map(load).collect::<Result<Vec<_>>>()?
+        } else if entries.len() < PARALLEL_FROM {
+            Diagnostic::gather(entries.iter().map(load))?
+        } else {
+            Diagnostic::gather(entries.par_iter().with_max_len(1 + entries.len() / 256).map(load).collect::<Vec<_>>())?
+        };
+        for (entry, part) in entries.iter().zip(loaded) {
+            built.add(part).map_err(|error| error.reached_from(entry.span))?;
+        }
+        self.catch_up_with_schema(built);
+        Ok(())
+    }
+
+    fn catch_up_with_schema(&self, built: &mut Accumulated) {
+        if self.run.may_have_changed_schema() {
+            built.resources.rescope(self.run.schema());
+        }
+    }
+
+    fn load_entry(&self, entry: &Word) -> Result<Accumulated> {
+        if let Some(input) = self.run.input.filter(|input| self.stands_in(input, entry)) {
+            self.run.input_was_listed.store(true, Relaxed);
+            return Ok(self.loaded(input.resources.clone(), entry));
+        }
+        self.warn_of_joined_entries(entry);
+        match self.loader().target(entry)? {
+            Target::File(source) => Ok(self.loaded(Resource::read_all(&source, &self.context("resources", entry.span))?, entry)),
+            Target::Folder(folder) => self.base(folder, entry),
+        }
+    }
+
+    fn stands_in(&self, input: &Input, entry: &str) -> bool {
+        let is_named = entry.strip_suffix(&input.file_name).is_some_and(|folder| folder.is_empty() || folder.ends_with('/'));
+        is_named && self.folder.clone.is_none() && !entry.contains("://") && !self.loader().exists(entry)
+    }
+
+    /// `- ../a` with `- ../../b` indented below it is the one path `../a - ../../b`, which may well exist.
+    fn warn_of_joined_entries(&self, entry: &Word) {
+        if let Some((first, _)) = entry.split_once(" - ").filter(|(first, _)| self.loader().exists(first)) {
+            let message = format!("two entries have run together into one path, so `{first}` is left out");
+            let warning = Diagnostic::warning("joined-entries", message).at(entry.span);
+            self.run.reporter.warn(warning.help("indent every `-` of the list alike"));
+        }
+    }
+
+    pub(super) fn loaded(&self, resources: Vec<Resource>, file: &str) -> Accumulated {
+        let origin = self.origin_of(file).map(|origin| origin.to_text());
+        let mut loaded = Accumulated::default();
+        for mut resource in resources {
+            if let Some(origin) = &origin {
+                resource.history.origin = origin.clone();
+            }
+            loaded.resources.push(resource);
+        }
+        loaded
+    }
+
+    fn base(&self, folder: Folder, entry: &Word) -> Result<Accumulated> {
+        let key = Key {
+            path: folder.path.clone(),
+            origin: self.origin_of(entry),
+            wants_transformations: self.run.wants_transformations,
+        };
+        self.run.memo().get_or_build(key, &self.chart_namespace, &self.folder, || {
+            let scope = self.enter(folder, entry)?;
+            if scope.kustomization.is_component() {
+                let error = Diagnostic::error(format!("`{}` is a Component", scope.folder.show(""))).at(entry.span);
+                return Err(error.help("list it under `components`"));
+            }
+            let mut built = scope.accumulate_on_enough_stack(Accumulated::default())?;
+            let inner = std::mem::take(&mut built.visits);
+            built.visits.push(Arc::new(Visit { path: scope.folder.path.clone(), inner }));
+            Ok(built)
+        })
+    }
+
+    fn apply_component(&self, mut built: Accumulated, entry: &Word) -> Result<Accumulated> {
+        let scope = self.enter(self.loader().subfolder(entry)?, entry)?;
+        if !scope.kustomization.is_component() {
+            let error = Diagnostic::error(format!("`{}` is not a Component", scope.folder.show(""))).at(entry.span);
+            return Err(error.help("list it under `resources`, or give it `kind: Component`"));
+        }
+        built.visits.push(Arc::new(Visit { path: scope.folder.path.clone(), inner: Vec::new() }));
+        // As for a base, what comes back is added to nothing, which checks it and drops repeated field specs.
+        let mut checked = Accumulated::default();
+        checked.add(scope.accumulate_on_enough_stack(built)?)?;
+        Ok(checked)
+    }
+
+    fn accumulate_on_enough_stack(&self, built: Accumulated) -> Result<Accumulated> {
+        // Asking how much is left costs a read of /proc, which shallow builds are spared.
+        if self.folder.depth < 8 {
+            return self.accumulate(built);
+        }
+        stacker::maybe_grow(1 << 20, 8 << 20, || self.accumulate(built))
+    }
+
+    /// The built-in tables, with this kustomization's `configurations`.
+    fn own_tables(&self) -> Result<Arc<FieldTables>> {
+        if self.kustomization.configurations.is_empty() {
+            return Ok(FieldTables::built_in());
+        }
+        let mut configured = FieldTables::default();
+        for path in &self.kustomization.configurations {
+            let document = parse::document(&*self.loader().text(path)?)?.unwrap_or_default();
+            let rules = Rules { allow_unknown_fields: false, coerce_to_text: true };
+            configured = configured.merged(&FieldTables::decode(&document, rules)?.sorted())?;
+        }
+        FieldTables::built_in().merged(&configured).map(Arc::new)
+    }
+
+    fn add_crds(&self, built: &mut Accumulated) -> Result<()> {
+        self.kustomization.crds.iter().try_for_each(|path| {
+            let definitions = parse::document(&*self.loader().text(path)?)?.unwrap_or_default();
+            built.add_tables(Arc::new(tables_from_crds(&definitions, self.run.reporter)?))
+        })
+    }
+}

@@ -1,0 +1,52 @@
+//! Warnings that only the finished set of resources can show.
+
+mod references;
+mod scope;
+mod values;
+
+use rayon::prelude::*;
+use references::References;
+
+use crate::diagnostic::Reporter;
+use crate::resource::{PARALLEL_FROM, Resource};
+use crate::yaml::Node;
+
+/// A scalar in a resource. The items of a list count as values of the list's key.
+struct Field<'a> {
+    value: &'a Node,
+    key: &'a str,
+    /// The map that has the key, and the key under which that map stands.
+    map: &'a Node,
+    parent: &'a str,
+}
+
+pub fn check(resources: &[Box<Resource>], reporter: &Reporter) {
+    scope::check(resources, reporter);
+    let references = References::new(resources);
+    let check_one = |resource: &Resource| {
+        visit_fields(&resource.node, "", &mut |field| {
+            values::check(field, resource, reporter);
+            references.check(field, resource, reporter);
+        });
+    };
+    if resources.len() < PARALLEL_FROM {
+        resources.iter().for_each(|resource| check_one(resource));
+    } else {
+        resources.par_iter().for_each(|resource| check_one(resource));
+    }
+}
+
+fn visit_fields(map: &Node, parent: &str, visit: &mut impl FnMut(&Field)) {
+    for entry in map.entries() {
+        let key = entry.key.text();
+        let values = if entry.value.is_seq() { entry.value.items() } else { std::slice::from_ref(&entry.value) };
+        for value in values {
+            if value.is_scalar() {
+                visit(&Field { value, key, map, parent });
+            } else if key != "openAPIV3Schema" {
+                // A CRD's schema is most of a large build, and holds neither references nor settings.
+                visit_fields(value, key, visit);
+            }
+        }
+    }
+}

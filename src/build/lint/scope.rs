@@ -1,0 +1,46 @@
+//! A namespace on an object that cannot have one. `namespace:` goes to every kind that kustomize's
+//! schema, from Kubernetes 1.21, does not list as cluster-scoped.
+
+use foldhash::HashMap;
+
+use crate::diagnostic::{Diagnostic, Reporter, Span};
+use crate::resource::{Resource, metadata_span};
+
+/// Cluster-scoped kinds of Kubernetes, or versions of them, that came later.
+const NEWER_KINDS: [(&str, &str); 13] = [
+    ("admissionregistration.k8s.io", "MutatingAdmissionPolicy"),
+    ("admissionregistration.k8s.io", "MutatingAdmissionPolicyBinding"),
+    ("admissionregistration.k8s.io", "ValidatingAdmissionPolicy"),
+    ("admissionregistration.k8s.io", "ValidatingAdmissionPolicyBinding"),
+    ("certificates.k8s.io", "ClusterTrustBundle"),
+    ("flowcontrol.apiserver.k8s.io", "FlowSchema"),
+    ("flowcontrol.apiserver.k8s.io", "PriorityLevelConfiguration"),
+    ("networking.k8s.io", "IPAddress"),
+    ("networking.k8s.io", "IngressClass"),
+    ("networking.k8s.io", "ServiceCIDR"),
+    ("resource.k8s.io", "DeviceClass"),
+    ("resource.k8s.io", "ResourceSlice"),
+    ("storage.k8s.io", "VolumeAttributesClass"),
+];
+
+pub fn check(resources: &[Box<Resource>], reporter: &Reporter) {
+    let definitions = resources.iter().filter(|resource| resource.id().kind == "CustomResourceDefinition");
+    let defined = definitions.filter_map(|definition| {
+        let spec = definition.node.get("spec")?;
+        let scope = spec.get("scope").filter(|scope| scope.text() == "Cluster")?;
+        Some(((spec.text_of("group"), spec.get("names")?.text_of("kind")), scope.span()))
+    });
+    let cluster_scoped: HashMap<(&str, &str), Span> = NEWER_KINDS.into_iter().map(|kind| (kind, Span::NONE)).chain(defined).collect();
+    for resource in resources {
+        let id = resource.id();
+        let was_moved = !id.cluster_scoped && resource.original().scope != id.scope();
+        if let Some(scope) = was_moved.then(|| cluster_scoped.get(&(id.group(), id.kind.as_str()))).flatten() {
+            let message = format!("{} `{}` is cluster-scoped, yet it gets the namespace `{}`", id.kind, id.name, id.namespace);
+            let warning = Diagnostic::warning("namespace-on-cluster-kind", message)
+                .at(metadata_span(&resource.node, "namespace"))
+                .label(*scope, "its definition says so")
+                .help("remove `/metadata/namespace` with a JSON patch in an overlay, or give `openapi` a schema with this kind");
+            reporter.warn(warning);
+        }
+    }
+}

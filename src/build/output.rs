@@ -1,0 +1,92 @@
+//! A finished build, and its text.
+
+use std::path::{Path, PathBuf};
+
+use foldhash::{HashMap, HashSet};
+use rayon::prelude::*;
+
+use crate::diagnostic::{Diagnostic, Result};
+use crate::resource::{CLUSTER_SCOPE, Resource};
+use crate::source::write_atomically;
+use crate::yaml::emit;
+
+const PARALLEL_FROM_BYTES: usize = 128 << 10;
+const PARALLEL_FROM_RESOURCES: usize = 200;
+
+pub struct Built {
+    /// In the order of the output.
+    pub resources: Vec<Box<Resource>>,
+    is_large: bool,
+}
+
+impl Built {
+    pub(super) fn new(resources: Vec<Box<Resource>>, bytes_read: usize) -> Self {
+        Built { is_large: bytes_read >= PARALLEL_FROM_BYTES || resources.len() >= PARALLEL_FROM_RESOURCES, resources }
+    }
+
+    /// The YAML stream, in pieces that are to be written one after another.
+    pub fn print(&self) -> Result<Vec<Vec<u8>>> {
+        let group_size = if self.is_large { 1 + self.resources.len() / 256 } else { self.resources.len().max(1) };
+        let print_group = |(number, group): (usize, &[Box<Resource>])| {
+            let mut text = Vec::with_capacity(4096);
+            for (index, resource) in group.iter().enumerate() {
+                if number + index > 0 {
+                    text.extend_from_slice(b"---\n");
+                }
+                print_one(resource, &mut text)?;
+            }
+            Ok(text)
+        };
+        if self.is_large {
+            Diagnostic::gather(self.resources.par_chunks(group_size).enumerate().with_max_len(1).map(print_group).collect::<Vec<_>>())
+        } else {
+            Diagnostic::gather(self.resources.chunks(group_size).enumerate().map(print_group))
+        }
+    }
+
+    /// One file, or one for each resource if `path` is a folder. Nothing is replaced unless all can be.
+    pub fn write_to(&self, path: &Path) -> Result<()> {
+        if !path.is_dir() {
+            return write_atomically(&[(path.to_owned(), &self.print()?)]);
+        }
+        let print = |resource: &Resource| {
+            let mut text = Vec::new();
+            print_one(resource, &mut text).map(|()| [text])
+        };
+        let texts = Diagnostic::gather(self.resources.par_iter().map(|resource| print(resource)).collect::<Vec<_>>())?;
+        let paths = self.file_names()?.into_iter().map(|name| path.join(name));
+        write_atomically(&paths.zip(texts.iter().map(|text| &text[..])).collect::<Vec<(PathBuf, _)>>())
+    }
+
+    fn file_names(&self) -> Result<Vec<String>> {
+        let scopes = self.resources.iter().map(|resource| resource.id().scope());
+        let has_several_namespaces = scopes.filter(|scope| *scope != CLUSTER_SCOPE).collect::<HashSet<_>>().len() > 1;
+        let mut owners: HashMap<String, &Resource> = HashMap::default();
+        let name_of = |resource: &'_ Resource| {
+            let id = resource.id();
+            let namespace = if has_several_namespaces && !id.cluster_scoped { id.scope() } else { "" };
+            let parts = [namespace, id.group(), id.version(), &id.kind, &id.name];
+            parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("_").to_lowercase() + ".yaml"
+        };
+        let mut names = Vec::new();
+        for resource in &self.resources {
+            let name = name_of(resource);
+            let refuse = |reason: &str| {
+                let error = Diagnostic::error(format!("{} cannot be written to `{name}`: {reason}", resource.id()));
+                error.at(resource.span).help("give `-o` a file instead of a folder")
+            };
+            if name.contains(['/', '\0']) {
+                return Err(refuse("that is not the name of a file"));
+            }
+            if let Some(other) = owners.insert(name.clone(), resource) {
+                return Err(refuse("another resource goes there").label(other.span, "this one"));
+            }
+            names.push(name);
+        }
+        Ok(names)
+    }
+}
+
+fn print_one(resource: &Resource, text: &mut Vec<u8>) -> Result<()> {
+    emit::manifest(&resource.node, text).map_err(|error| error.or_at(resource.span).note(format!("in {}", resource.id())))
+}

@@ -1,0 +1,177 @@
+//! One build: the state that its kustomizations share, and the passes that end it.
+
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
+
+use super::accumulate::Accumulated;
+use super::memo::Memo;
+use super::origin::Origin;
+use super::{Built, Input, Job, Scope, Session, lint, name_references, order, vars};
+use crate::builtin::{HashSuffix, MapEntries, Transformer};
+use crate::config::{FILE_NAMES, Kustomization, Pairs, Word};
+use crate::diagnostic::{Diagnostic, Reporter, Result, Span};
+use crate::field::{FieldSpecs, FieldTables};
+use crate::resource::annotations::{self, LOCAL_CONFIG};
+use crate::resource::{Cause, Context, check_object};
+use crate::schema::Schema;
+use crate::source::{Folder, Loader};
+
+/// Components that each include the next twice are applied in full every time.
+pub const MAX_KUSTOMIZATIONS: usize = 100_000;
+
+pub struct Run<'a> {
+    pub session: &'a Session<'a>,
+    pub reporter: &'a Reporter,
+    pub input: Option<&'a Input>,
+    pub input_was_listed: AtomicBool,
+    /// Whether bases are built one after another.
+    pub in_order: bool,
+    pub wants_transformations: bool,
+    built_in_schema: Schema,
+    /// Set by the first `openapi` field, depth first; `None` if that names the built-in schema.
+    chosen_schema: OnceLock<Option<Schema>>,
+    /// A base has an `openapi` field, so what was built beside it may be wrong.
+    abandoned: AtomicBool,
+    /// For builds whose bases may not come out as those of the session's other builds do.
+    own_memo: Option<Memo>,
+    kustomizations: AtomicUsize,
+}
+
+impl<'a> Run<'a> {
+    /// `None` if the build has to be done again, in order.
+    pub fn attempt(session: &Session, job: &Job, in_order: bool) -> Option<Result<Built>> {
+        let reporter = session.reporter.fork();
+        let mut abandoned = false;
+        let outcome = open(session, job, &reporter).and_then(|(folder, file_name, kustomization)| {
+            let is_peculiar = in_order || job.input.is_some() || !kustomization.openapi.is_empty();
+            let run = Run {
+                session,
+                reporter: &reporter,
+                input: job.input.as_ref(),
+                input_was_listed: AtomicBool::new(false),
+                in_order,
+                wants_transformations: kustomization.wants_metadata("transformerAnnotations"),
+                built_in_schema: Schema::default(),
+                chosen_schema: OnceLock::new(),
+                abandoned: AtomicBool::new(false),
+                own_memo: is_peculiar.then(Memo::default),
+                kustomizations: AtomicUsize::new(0),
+            };
+            let origin = (!kustomization.build_metadata.is_empty()).then(Origin::default);
+            let chart_namespace = kustomization.namespace.value.clone();
+            let built = run.build(&Scope { run: &run, folder, file_name, kustomization, origin, chart_namespace });
+            abandoned = run.abandoned.load(Relaxed);
+            built
+        });
+        if abandoned {
+            // The warnings about what it holds go with this attempt.
+            session.memo.clear();
+            return None;
+        }
+        session.reporter.adopt(reporter);
+        Some(outcome)
+    }
+
+    pub fn schema(&self) -> &Schema {
+        self.chosen_schema.get().and_then(Option::as_ref).unwrap_or(&self.built_in_schema)
+    }
+
+    /// Whether a base has brought a schema, which may change the scope of what was loaded before it.
+    pub fn may_have_changed_schema(&self) -> bool {
+        self.in_order && self.chosen_schema.get().is_some()
+    }
+
+    pub fn memo(&self) -> &Memo {
+        self.own_memo.as_ref().unwrap_or(&self.session.memo)
+    }
+
+    pub fn context(&self, what: &str, span: Span) -> Context<'_> {
+        let cause = Cause::new(what, span);
+        Context { schema: self.schema(), reporter: self.reporter, cause, journal: self.session.settings.journal }
+    }
+
+    pub fn count_kustomization(&self) -> Result<()> {
+        if self.kustomizations.fetch_add(1, Relaxed) < MAX_KUSTOMIZATIONS && !self.abandoned.load(Relaxed) {
+            return Ok(());
+        }
+        Err(Diagnostic::error(format!("the build goes through more than {MAX_KUSTOMIZATIONS} kustomizations, which is the limit")))
+    }
+
+    /// Takes up a kustomization's `openapi` field. Only the first in a build counts, and it counts for all.
+    pub fn read_openapi(&self, openapi: &Pairs, loader: &Loader) -> Result<()> {
+        let source = openapi.get("path").map(|path| loader.text(path)).transpose()?;
+        let version = openapi.get("version").filter(|version| source.is_some() || !version.is_empty());
+        if self.chosen_schema.get().is_some() || (source.is_none() && version.is_none()) {
+            return Ok(());
+        }
+        let is_top = loader.folder.parent.is_none();
+        if !is_top && !self.in_order {
+            self.abandoned.store(true, Relaxed);
+            return Err(Diagnostic::error("a base sets `openapi`"));
+        }
+        let schema = match (source, version) {
+            (Some(_), Some(version)) => {
+                return Err(Diagnostic::error("`openapi` cannot have both a `path` and a `version`").at(version.span));
+            }
+            (Some(source), None) if is_top => Some(Schema::custom(&source)?),
+            (Some(source), None) => Some(self.built_in_schema.followed_by(&source)?),
+            (None, Some(version)) if !Schema::is_builtin_version(version) => {
+                let error = Diagnostic::error(format!("there is no built-in schema for Kubernetes `{version}`"));
+                return Err(error.at(version.span).help("remove `version`, or give the `path` of a schema"));
+            }
+            (None, _) => None,
+        };
+        self.chosen_schema.get_or_init(|| schema);
+        self.memo().clear();
+        Ok(())
+    }
+
+    fn build(&self, top: &Scope) -> Result<Built> {
+        let kustomization = &top.kustomization;
+        self.read_openapi(&kustomization.openapi, &top.loader())?;
+        let Accumulated { mut resources, tables, vars, .. } = top.accumulate(Accumulated::default())?;
+        let tables = tables.unwrap_or_else(FieldTables::built_in);
+
+        HashSuffix.transform(&mut resources, &self.context("name hash", Span::NONE))?;
+        name_references::follow(&mut resources, &tables.name_references, &self.context("name reference", Span::NONE))?;
+        vars::expand(&mut resources, &vars, &tables.var_reference, &self.context("vars", Span::NONE))?;
+
+        for resource in resources.iter().filter(|resource| resource.id().kind.is_empty() || resource.id().name.is_empty()) {
+            check_object(&resource.node).map_err(|error| error.note("it had one when it was read"))?;
+        }
+        resources.retain(|resource| {
+            let flag = annotations::of(&resource.node).and_then(|annotations| annotations.get(LOCAL_CONFIG));
+            flag.is_none_or(|flag| flag.non_null_text() == "false")
+        });
+        resources.check_unique()?;
+
+        if self.session.settings.managed_by_label || kustomization.wants_metadata("managedByLabel") {
+            let manager = Word::new(format!("kustomize-v{}", crate::KUSTOMIZE_VERSION).into(), Span::NONE);
+            let label = Pairs::from([("app.kubernetes.io/managed-by".into(), manager)]);
+            let context = self.context("buildMetadata", kustomization.build_metadata.first().map_or(Span::NONE, |first| first.span));
+            MapEntries::new(&label, FieldSpecs::everywhere("metadata/labels")).transform(&mut resources, &context)?;
+        }
+        let (origins, transformations) = (kustomization.wants_metadata("originAnnotations"), self.wants_transformations);
+        resources.change_each(&self.context("output", Span::NONE), |_| true, |resource| {
+            annotations::finish(&mut resource.node);
+            resource.write_provenance(origins, transformations);
+            Ok(())
+        })?;
+
+        let mut resources: Vec<_> = resources.into_resources().collect();
+        order::sort(&mut resources, kustomization.sort_options.as_ref(), self.session.settings.reorder, self.reporter)?;
+        lint::check(&resources, self.reporter);
+        Ok(Built::new(resources, self.reporter.sources.total_bytes()))
+    }
+}
+
+fn open(session: &Session, job: &Job, reporter: &Reporter) -> Result<(Arc<Folder>, &'static str, Kustomization)> {
+    let folder = Arc::new(session.access.top_folder(job.target)?);
+    let loader = Loader { folder: &folder, access: &session.access, sources: &reporter.sources };
+    let (file_name, document) = match &job.kustomization {
+        Some(document) => (FILE_NAMES.into_iter().find(|name| loader.exists(name)).unwrap_or(FILE_NAMES[0]), document.clone()),
+        None => loader.kustomization().and_then(|(name, source)| Ok((name, Kustomization::parse(&source)?)))?,
+    };
+    let kustomization = Kustomization::from_document(&document, reporter)?;
+    Ok((folder, file_name, kustomization))
+}

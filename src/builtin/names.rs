@@ -1,0 +1,57 @@
+//! `namePrefix` and `nameSuffix`.
+
+use super::Transformer;
+use crate::config::Word;
+use crate::diagnostic::Result;
+use crate::field::{Create, FieldSpecs, set_scalar};
+use crate::resource::{Context, Resource, ResourceSet};
+use crate::yaml::{Tag, Text};
+
+pub struct Affix {
+    text: Word,
+    is_prefix: bool,
+    fields: FieldSpecs,
+}
+
+impl Affix {
+    pub fn prefix(text: &Word, fields: FieldSpecs) -> Self {
+        Affix { text: text.clone(), is_prefix: true, fields }
+    }
+
+    pub fn suffix(text: &Word, fields: FieldSpecs) -> Self {
+        Affix { text: text.clone(), is_prefix: false, fields }
+    }
+
+    fn rename(&self, resource: &mut Resource) -> Result<()> {
+        let (id, original_kind) = (resource.id().clone(), Text::from(resource.original().kind));
+        for spec in self.fields.selecting(&id.api_version, &original_kind) {
+            if spec.path == "metadata/name" && !self.text.is_empty() {
+                let history = &mut resource.history;
+                if self.is_prefix { &mut history.prefixes } else { &mut history.suffixes }.push(self.text.value.clone());
+                resource.remember_id();
+            }
+            if spec.gvk.selects(&id.api_version, &id.kind) {
+                spec.walk(&mut resource.node, Create::scalar(Tag::Str, self.text.span), |name, _| {
+                    let parts = if self.is_prefix { [self.text.as_str(), name.text()] } else { [name.text(), self.text.as_str()] };
+                    set_scalar(name, parts.concat(), Tag::Untyped, self.text.span)
+                })?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Transformer for Affix {
+    fn transform(&self, resources: &mut ResourceSet, context: &Context) -> Result<()> {
+        resources.change_each(context, may_be_renamed, |resource| self.rename(resource))
+    }
+}
+
+/// The names of these kinds mean something to Kubernetes.
+fn may_be_renamed(resource: &Resource) -> bool {
+    match resource.original().kind {
+        "CustomResourceDefinition" | "Namespace" => false,
+        "APIService" => resource.id().group() != "apiregistration.k8s.io",
+        _ => true,
+    }
+}

@@ -1,0 +1,108 @@
+//! What kustomize does to a resource around a patch.
+
+use crate::config::PatchOptions;
+use crate::diagnostic::Result;
+use crate::field::{set_field, string_node};
+use crate::patch::{JsonPatch, MergeContext, Merged, strategic_merge};
+use crate::resource::annotations::{self, ALLOW_KIND_CHANGE, ALLOW_NAME_CHANGE};
+use crate::resource::{Context, Resource, ResourceSet, Slot, metadata_span, set_name, set_namespace};
+use crate::yaml::{Entry, Node};
+
+pub struct MergePatch {
+    pub node: Node,
+    /// It takes each target's `apiVersion`.
+    for_any_target: bool,
+}
+
+impl MergePatch {
+    /// Options travel as annotations, as in kustomize, where a patch may also spell them out.
+    pub fn new(mut node: Node, options: &PatchOptions) -> Self {
+        for (key, is_set) in [(ALLOW_NAME_CHANGE, options.allow_name_change), (ALLOW_KIND_CHANGE, options.allow_kind_change)] {
+            if is_set {
+                let flag = Entry::new(key, string_node("enabled", node.span()));
+                annotations::rebuild_with(&mut node, "annotations", &[flag]);
+            }
+        }
+        MergePatch { node, for_any_target: false }
+    }
+
+    /// kustomize rebuilds such a patch's labels and annotations as text, so that `null` no longer deletes one.
+    pub fn for_any_target(mut self) -> Self {
+        annotations::rebuild_with(&mut self.node, "labels", &[]);
+        annotations::rebuild_with(&mut self.node, "annotations", &[]);
+        let metadata = self.node.get("metadata").cloned().unwrap_or_default();
+        let name_span = metadata_span(&self.node, "name");
+        set_name(&mut self.node, metadata.text_of("name").into(), name_span);
+        set_namespace(&mut self.node, metadata.text_of("namespace").into(), metadata.span());
+        MergePatch { for_any_target: true, ..self }
+    }
+
+    fn allows(&self, option: &str) -> bool {
+        annotations::of(&self.node).is_some_and(|map| map.text_of(option) == "enabled")
+    }
+
+    fn may_touch_annotations(&self) -> bool {
+        let metadata = self.node.get("metadata");
+        self.node.get("$patch").is_some()
+            || metadata.is_none_or(|metadata| metadata.get("annotations").or(metadata.get("$patch")).is_some())
+    }
+
+    pub fn apply(&self, resources: &mut ResourceSet, slot: Slot, context: &Context) -> Result<()> {
+        let mut outcome = Merged::Kept;
+        resources.change(slot, &context.at(self.node.span()), |resource| {
+            self.merge_into(resource, context).map(|merged| outcome = merged)
+        })?;
+        if let Merged::Deleted = outcome {
+            resources.remove(slot);
+        }
+        Ok(())
+    }
+
+    fn merge_into(&self, resource: &mut Resource, context: &Context) -> Result<Merged> {
+        let id = resource.id().clone();
+        let spans = ["name", "namespace"].map(|key| metadata_span(&resource.node, key));
+        let (may_rename, may_change_kind) = (self.allows(ALLOW_NAME_CHANGE), self.allows(ALLOW_KIND_CHANGE));
+        if may_rename || may_change_kind {
+            resource.remember_id();
+        }
+        let mut patch = self.node.clone();
+        if self.for_any_target && patch.text_of("apiVersion") != id.api_version.as_str() {
+            set_field(&mut patch, "apiVersion", Node::untyped(id.api_version.clone()).at(resource.span));
+        }
+        let shows_history = self.may_touch_annotations();
+        if shows_history {
+            resource.write_history();
+        }
+        let merge_context = MergeContext { schema: context.schema, reporter: context.reporter };
+        if let Merged::Deleted = strategic_merge(&mut resource.node, &patch, &merge_context)? {
+            return Ok(Merged::Deleted);
+        }
+        if resource.node.is_vacant() {
+            return Ok(Merged::Deleted);
+        }
+        if shows_history {
+            resource.read_history();
+        }
+        if !may_change_kind {
+            set_field(&mut resource.node, "kind", Node::untyped(id.kind).at(resource.span));
+        }
+        if !may_rename {
+            set_name(&mut resource.node, id.name, spans[0]);
+        }
+        set_namespace(&mut resource.node, id.namespace, spans[1]);
+        Ok(Merged::Kept)
+    }
+}
+
+pub fn apply_json(patch: &JsonPatch, resource: &mut Resource, remembers_id: bool) -> Result<()> {
+    if remembers_id {
+        resource.remember_id();
+    }
+    resource.write_history();
+    let own = annotations::entries(&resource.node, "annotations").iter();
+    let internal: Vec<Entry> = own.filter(|entry| annotations::is_internal(entry.key.text())).cloned().collect();
+    patch.apply(&mut resource.node)?;
+    annotations::rebuild_with(&mut resource.node, "annotations", &internal);
+    resource.read_history();
+    Ok(())
+}

@@ -1,0 +1,77 @@
+//! What makes two resources the same one.
+
+use crate::field::split_api_version;
+use crate::schema::Schema;
+use crate::yaml::{Node, Text};
+
+/// The namespace of objects that cannot have one. Plugins see it in kustomize's annotations.
+pub const CLUSTER_SCOPE: &str = "_non_namespaceable_";
+
+pub fn effective_namespace(namespace: &str) -> &str {
+    if namespace.is_empty() { "default" } else { namespace }
+}
+
+#[derive(Clone, Debug)]
+pub struct Id {
+    pub api_version: Text,
+    pub kind: Text,
+    pub name: Text,
+    /// As written, so often empty.
+    pub namespace: Text,
+    pub cluster_scoped: bool,
+}
+
+/// A present or earlier identity. The `apiVersion` has no history.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Identity<'a> {
+    pub kind: &'a str,
+    pub name: &'a str,
+    /// Never empty; see [`Id::scope`].
+    pub scope: &'a str,
+}
+
+fn fields(object: &Node) -> [Option<&Node>; 4] {
+    let metadata = object.get("metadata");
+    let in_metadata = |key| metadata?.get(key).filter(|field| !field.is_null());
+    [object.get("apiVersion"), object.get("kind"), in_metadata("name"), in_metadata("namespace")]
+}
+
+impl Id {
+    pub fn of(object: &Node, schema: &Schema) -> Self {
+        let [api_version, kind, name, namespace] = fields(object).map(|field| field.map(Node::to_text).unwrap_or_default());
+        Id { cluster_scoped: schema.is_cluster_scoped(&api_version, &kind), api_version, kind, name, namespace }
+    }
+
+    pub(super) fn describes(&self, object: &Node) -> bool {
+        let cached = [&self.api_version, &self.kind, &self.name, &self.namespace];
+        fields(object).into_iter().zip(cached).all(|(field, text)| field.map_or("", Node::text) == text.as_str())
+    }
+
+    pub fn group(&self) -> &str {
+        split_api_version(&self.api_version).0
+    }
+
+    pub fn version(&self) -> &str {
+        split_api_version(&self.api_version).1
+    }
+
+    /// The namespace that counts: none is `default`, and a cluster-scoped kind's is ignored.
+    pub fn scope(&self) -> &str {
+        if self.cluster_scoped { CLUSTER_SCOPE } else { effective_namespace(&self.namespace) }
+    }
+
+    pub fn identity(&self) -> Identity<'_> {
+        Identity { kind: &self.kind, name: &self.name, scope: self.scope() }
+    }
+
+    pub fn is_same_object(&self, other: &Id) -> bool {
+        self.identity() == other.identity() && self.api_version == other.api_version
+    }
+}
+
+impl std::fmt::Display for Id {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "{} `{}`", self.kind, self.name)?;
+        if self.namespace.is_empty() { Ok(()) } else { write!(formatter, " in namespace `{}`", self.namespace) }
+    }
+}

@@ -1,0 +1,68 @@
+//! From YAML documents to Kubernetes objects.
+
+use std::collections::VecDeque;
+
+use crate::diagnostic::{Diagnostic, Result, Source, closest};
+use crate::yaml::{Node, json, parse};
+
+/// The objects in a text, with lists of objects opened.
+pub fn objects(source: &Source) -> Result<Vec<Node>> {
+    open_lists(parse::resources(source)?).map_err(|error| {
+        let place = error.labels.first().map(|(span, _)| *span);
+        place.and_then(|place| parse::near_miss(source, place)).unwrap_or(error)
+    })
+}
+
+/// Checks each document, and replaces each `…List` by its items, which go to the end.
+pub fn open_lists(documents: Vec<Node>) -> Result<Vec<Node>> {
+    let mut objects = Vec::with_capacity(documents.len());
+    let mut waiting = VecDeque::from(documents);
+    while let Some(document) = waiting.pop_front() {
+        if document.is_vacant() {
+            continue;
+        }
+        check_object(&document)?;
+        match document.get("items").filter(|_| document.text_of("kind").ends_with("List")) {
+            None => objects.push(document),
+            Some(items) if items.is_seq() || items.is_null() => {
+                for item in items.items() {
+                    waiting.push_back(json::reread_as_json(item)?);
+                }
+            }
+            Some(items) => {
+                let message = format!("the `items` of a {} must be a list", document.text_of("kind"));
+                return Err(Diagnostic::error(message).at(items.span()));
+            }
+        }
+    }
+    Ok(objects)
+}
+
+/// An object needs a kind and, unless it is a list, a name.
+pub fn check_object(object: &Node) -> Result<()> {
+    if !object.is_map() {
+        let message = format!("expected a Kubernetes object, found {}", object.kind().describe());
+        return Err(Diagnostic::error(message).at(object.span()).help("an object is a map with `kind` and `metadata.name`"));
+    }
+    let misspelt = |map: &Node, key: &str| {
+        let written = closest(key, map.entries().iter().map(|entry| entry.key.text()).filter(|other| *other != key));
+        written.map(|written| format!("`{written}` should perhaps be `{key}`"))
+    };
+    let kind = object.text_of("kind");
+    if kind.is_empty() {
+        return Err(Diagnostic::error("this document has no `kind`").at(object.span()).maybe_help(misspelt(object, "kind")));
+    }
+    let metadata = object.get("metadata");
+    if kind.ends_with("List") || metadata.is_some_and(|metadata| !metadata.text_of("name").is_empty()) {
+        return Ok(());
+    }
+    let hint = match metadata {
+        _ if matches!(kind, "Kustomization" | "Component") => Some("list the folder, not its kustomization file".to_owned()),
+        Some(metadata) if metadata.get("generateName").is_some() => {
+            Some("`generateName` is not enough: every object needs a fixed `name`".to_owned())
+        }
+        Some(metadata) => misspelt(metadata, "name"),
+        None => misspelt(object, "metadata"),
+    };
+    Err(Diagnostic::error(format!("this {kind} has no `metadata.name`")).at(metadata.unwrap_or(object).span()).maybe_help(hint))
+}

@@ -1,0 +1,268 @@
+//! An ordered set of resources, with indexes that are built when first needed.
+
+use rayon::prelude::*;
+
+use super::index::Index;
+use super::{Context, Id, Resource};
+use crate::diagnostic::{Diagnostic, Result, closest};
+use crate::schema::Schema;
+
+pub const MAX_RESOURCES: usize = 250_000;
+/// Up to this many, a scan is cheaper than an index.
+const SCAN_LIMIT: usize = 24;
+/// From this many, threads are worth their start.
+pub const PARALLEL_FROM: usize = 256;
+/// Hints look no further, so that many warnings about many resources stay linear.
+const HINT_LIMIT: usize = 2000;
+
+/// A resource's place in a set. It stays valid when others are removed.
+pub type Slot = u32;
+
+/// Something that a wanted resource has or once had.
+#[derive(Clone, Copy, Hash)]
+pub enum Narrow<'a> {
+    All,
+    Kind(&'a str),
+    Name(&'a str),
+    NameInScope(&'a str, &'a str),
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct ResourceSet {
+    slots: Vec<Option<Box<Resource>>>,
+    /// By [`Narrow`].
+    ever: Option<Index>,
+    /// By present identity, for the slots that have been checked.
+    checked: Index,
+    /// Added or renamed since [`ResourceSet::check_unique`].
+    unchecked: Vec<Slot>,
+    /// Some resource may have no origin.
+    origin_lost: bool,
+}
+
+impl ResourceSet {
+    pub fn iter(&self) -> impl Iterator<Item = &Resource> {
+        self.slots.iter().flatten().map(Box::as_ref)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.iter().next().is_none()
+    }
+
+    pub fn into_resources(self) -> impl Iterator<Item = Box<Resource>> {
+        self.slots.into_iter().flatten()
+    }
+
+    pub fn get(&self, slot: Slot) -> Option<&Resource> {
+        self.slots[slot as usize].as_deref()
+    }
+
+    /// For bookkeeping that changes neither a tree nor an identity.
+    pub fn histories_mut(&mut self) -> impl Iterator<Item = &mut super::History> {
+        self.slots.iter_mut().flatten().map(|resource| &mut resource.history)
+    }
+
+    /// Whether, since the last call, a resource came without an origin or lost it.
+    pub fn take_origin_lost(&mut self) -> bool {
+        std::mem::take(&mut self.origin_lost)
+    }
+
+    /// Adds a resource without looking for a namesake; see [`ResourceSet::check_unique`].
+    pub fn push(&mut self, resource: impl Into<Box<Resource>>) {
+        self.slots.push(Some(resource.into()));
+        self.note_new_identity((self.slots.len() - 1) as Slot);
+    }
+
+    pub fn append(&mut self, other: ResourceSet) {
+        if self.slots.is_empty() {
+            *self = other;
+        } else {
+            other.into_resources().for_each(|resource| self.push(resource));
+        }
+    }
+
+    pub fn replace(&mut self, slot: Slot, resource: Resource) {
+        self.slots[slot as usize] = Some(Box::new(resource));
+        self.note_new_identity(slot);
+    }
+
+    pub fn remove(&mut self, slot: Slot) {
+        self.slots[slot as usize] = None;
+    }
+
+    pub fn retain(&mut self, keep: impl Fn(&Resource) -> bool) {
+        for slot in &mut self.slots {
+            slot.take_if(|resource| !keep(resource));
+        }
+    }
+
+    fn note_new_identity(&mut self, slot: Slot) {
+        let Some(resource) = &self.slots[slot as usize] else { return };
+        self.unchecked.push(slot);
+        self.origin_lost |= resource.history.origin.is_empty();
+        if let Some(index) = &mut self.ever {
+            index_identities(index, resource, slot);
+        }
+    }
+
+    /// Changes one resource, unless it has been removed.
+    pub fn change(&mut self, slot: Slot, context: &Context, write: impl FnOnce(&mut Resource) -> Result<()>) -> Result<()> {
+        let Some(resource) = &mut self.slots[slot as usize] else { return Ok(()) };
+        let before = resource.id.clone();
+        resource.change(context, write)?;
+        self.origin_lost |= resource.history.origin.is_empty();
+        if !resource.id.is_same_object(&before) {
+            self.note_new_identity(slot);
+        }
+        Ok(())
+    }
+
+    /// Changes the resources that are `wanted`, on all cores if there are many. The first error wins.
+    pub fn change_each(
+        &mut self,
+        context: &Context,
+        wanted: impl Fn(&Resource) -> bool + Sync,
+        write: impl Fn(&mut Resource) -> Result<()> + Sync,
+    ) -> Result<()> {
+        let change = |slot: &mut Option<Box<Resource>>| -> Result<bool> {
+            let Some(resource) = slot.as_deref_mut().filter(|resource| wanted(resource)) else { return Ok(false) };
+            let mut renamed = false;
+            resource.change(context, |resource| {
+                write(resource)?;
+                renamed = !resource.id.describes(&resource.node);
+                Ok(renamed)
+            })
+        };
+        let either = |a: Result<bool>, b: Result<bool>| Ok(a? | b?);
+        let renamed = if self.slots.len() < PARALLEL_FROM {
+            self.slots.iter_mut().try_fold(false, |renamed, slot| either(Ok(renamed), change(slot)))
+        } else {
+            self.slots.par_iter_mut().with_min_len(PARALLEL_FROM / 4).map(change).reduce(|| Ok(false), either)
+        };
+        if renamed? {
+            self.forget_indexes();
+        }
+        Ok(())
+    }
+
+    /// For when `openapi:` has made more kinds known.
+    pub fn rescope(&mut self, schema: &Schema) {
+        for resource in self.slots.iter_mut().flatten() {
+            resource.id.cluster_scoped = schema.is_cluster_scoped(&resource.id.api_version, &resource.id.kind);
+        }
+        self.forget_indexes();
+    }
+
+    fn forget_indexes(&mut self) {
+        self.ever = None;
+        self.checked = Index::default();
+        self.unchecked = (0..self.slots.len() as Slot).collect();
+    }
+
+    /// The resources that pass `test`, in order. All of them must fit `narrow`.
+    pub fn find(&mut self, narrow: Narrow, test: impl Fn(&Resource) -> Result<bool>) -> Result<Vec<Slot>> {
+        let mut candidates: Vec<Slot> = if self.slots.len() <= SCAN_LIMIT || matches!(narrow, Narrow::All) {
+            (0..self.slots.len() as Slot).collect()
+        } else {
+            let slots = &self.slots;
+            let index = self.ever.get_or_insert_with(|| {
+                let mut index = Index::default();
+                index.reserve(slots.len());
+                for (slot, resource) in slots.iter().enumerate() {
+                    resource.iter().for_each(|resource| index_identities(&mut index, resource, slot as Slot));
+                }
+                index
+            });
+            index.get(narrow).to_vec()
+        };
+        candidates.sort_unstable();
+        candidates.dedup();
+        let mut found = Vec::new();
+        for slot in candidates {
+            if self.get(slot).map_or(Ok(false), &test)? {
+                found.push(slot);
+            }
+        }
+        Ok(found)
+    }
+
+    /// The resources that have, or once had, this identity.
+    pub fn find_ever(&mut self, id: &Id) -> Result<Vec<Slot>> {
+        self.find(Narrow::NameInScope(&id.name, id.scope()), |resource| {
+            Ok(resource.id.api_version == id.api_version && resource.identities().any(|had| had == id.identity()))
+        })
+    }
+
+    /// Refuses two resources with one identity. Between checks there may be such pairs.
+    pub fn check_unique(&mut self) -> Result<()> {
+        if self.slots.len() > MAX_RESOURCES {
+            return Err(Diagnostic::error(format!("the build has more than {MAX_RESOURCES} resources, which is the limit")));
+        }
+        let unchecked = std::mem::take(&mut self.unchecked);
+        self.checked.reserve(unchecked.len());
+        for slot in unchecked {
+            let Some(new) = self.slots[slot as usize].as_deref() else { continue };
+            let namesakes = self.checked.insert(new.id.identity(), slot).iter().filter(|other| **other != slot);
+            let mut namesakes = namesakes.filter_map(|other| self.slots[*other as usize].as_deref());
+            if let Some(old) = namesakes.find(|old| old.id.is_same_object(&new.id) && old.history.twin == new.history.twin) {
+                return Err(defined_twice(old, new));
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds both places of each resource to an error about their being more than one.
+    pub fn label_all(&self, slots: &[Slot], error: Diagnostic) -> Diagnostic {
+        let resources = slots.iter().take(4).filter_map(|slot| self.get(*slot));
+        resources.fold(error, |error, resource| error.label(resource.span, format!("it matches {}", resource.id)))
+    }
+
+    /// What a user who looked in vain for this object may have meant. Empty parts were not asked for.
+    pub fn nearest(&self, api_version: &str, kind: &str, name: &str, namespace: &str) -> Option<String> {
+        let all = || self.iter().take(HINT_LIMIT);
+        let is_kind = |resource: &&Resource| kind.is_empty() || resource.identities().any(|had| had.kind == kind);
+        let is_named = |resource: &&Resource| name.is_empty() || resource.identities().any(|had| had.name == name);
+        if let Some(found) = all().filter(is_kind).find(is_named) {
+            let id = &found.id;
+            return if !api_version.is_empty() && id.api_version != api_version {
+                Some(format!("there is {id}, but its apiVersion is `{}`", id.api_version))
+            } else if id.namespace.is_empty() && !namespace.is_empty() {
+                Some(format!("there is {id}, but it has no namespace at this point"))
+            } else {
+                (id.namespace != namespace).then(|| format!("there is {id}"))
+            };
+        }
+        let names = || all().filter(is_kind).flat_map(Resource::identities).map(|had| had.name);
+        if names().next().is_none() {
+            let near = closest(kind, all().map(|resource| resource.id.kind.as_str()));
+            return near.map(|kind| format!("did you mean the kind `{kind}`?"));
+        }
+        let words = |text: &str| text.rsplit('-').zip(name.rsplit('-')).take_while(|(a, b)| a == b).count();
+        let same_ending = || names().filter(|other| words(other) > 0).max_by_key(|other| words(other));
+        match closest(name, names()).or_else(same_ending) {
+            Some(other) => Some(format!("did you mean `{other}`?")),
+            None => all().find(is_named).map(|found| format!("there is {}", found.id)),
+        }
+    }
+}
+
+fn index_identities(index: &mut Index, resource: &Resource, slot: Slot) {
+    for had in resource.identities() {
+        for key in [Narrow::Kind(had.kind), Narrow::Name(had.name), Narrow::NameInScope(had.name, had.scope)] {
+            index.insert(key, slot);
+        }
+    }
+}
+
+fn defined_twice(old: &Resource, new: &Resource) -> Diagnostic {
+    let error = Diagnostic::error(format!("{} is defined twice", new.id));
+    if old.span == new.span {
+        let hint = "include its base once, or give each copy its own `namePrefix`, `nameSuffix` or `namespace`";
+        return error.label(new.span, "this is included twice").help(hint);
+    }
+    let error = error.label(new.span, "defined here").label(old.span, "and here");
+    match [old, new].into_iter().find(|resource| resource.original() != resource.id.identity()).map(Resource::original) {
+        Some(was) => error.note(format!("one of them started as `{}` in `{}`", was.name, was.scope)),
+        None => error.help("keep one; to change an object that a base defines, list the second under `patches`"),
+    }
+}

@@ -1,0 +1,99 @@
+//! Paths and files on disk.
+
+use std::fs::{self, File, Metadata};
+use std::io::{self, ErrorKind, Read, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Component, Path, PathBuf};
+
+use crate::diagnostic::{Diagnostic, Result};
+
+pub const MAX_FILE_BYTES: u64 = 64 << 20;
+
+/// Removes `.` and `..` without asking the file system, as Go does. The result may be empty.
+pub fn clean(path: &Path) -> PathBuf {
+    let mut cleaned = PathBuf::with_capacity(path.as_os_str().len());
+    for component in path.components() {
+        match (component, cleaned.components().next_back()) {
+            (Component::CurDir, _) | (Component::ParentDir, Some(Component::RootDir)) => {}
+            (Component::ParentDir, Some(Component::Normal(_))) => drop(cleaned.pop()),
+            _ => cleaned.push(component),
+        }
+    }
+    cleaned
+}
+
+/// Where `path` really is, given a `base` that has no symbolic links. Only the parts that are not
+/// shared with `base` are looked at, which saves most of a build's system calls.
+pub(super) fn resolve(base: &Path, path: &str) -> io::Result<(PathBuf, Metadata)> {
+    let joined = clean(&base.join(path));
+    let mut own_metadata = None;
+    for part in joined.ancestors().take_while(|part| !base.starts_with(part)) {
+        let metadata = fs::symlink_metadata(part)?;
+        if metadata.is_symlink() {
+            let real = fs::canonicalize(&joined)?;
+            return fs::metadata(&real).map(|metadata| (real, metadata));
+        }
+        own_metadata.get_or_insert(metadata);
+    }
+    let metadata = own_metadata.map_or_else(|| fs::metadata(&joined), Ok)?;
+    Ok((joined, metadata))
+}
+
+pub(super) fn cannot_read(shown: &str, error: &io::Error) -> Diagnostic {
+    let shown = if shown.contains("://") { crate::net::redact(shown).to_string() } else { shown.to_owned() };
+    Diagnostic::error(match error.kind() {
+        ErrorKind::NotFound | ErrorKind::NotADirectory => format!("`{shown}` does not exist"),
+        _ => format!("cannot read `{shown}`: {error}"),
+    })
+}
+
+/// Reads a regular file of at most [`MAX_FILE_BYTES`].
+pub fn read_file(path: &Path) -> Result<Vec<u8>> {
+    let shown = path.to_string_lossy();
+    read_resolved(path, &fs::metadata(path).map_err(|error| cannot_read(&shown, &error))?, &shown)
+}
+
+pub(super) fn read_resolved(path: &Path, metadata: &Metadata, shown: &str) -> Result<Vec<u8>> {
+    if !metadata.is_file() {
+        let found = if metadata.is_dir() { "a folder" } else { "a pipe, a socket or a device" };
+        return Err(Diagnostic::error(format!("`{shown}` is {found}, not a regular file")));
+    }
+    let too_large = || Diagnostic::error(format!("`{shown}` is over {} MiB, the limit on a file's size", MAX_FILE_BYTES >> 20));
+    if metadata.len() > MAX_FILE_BYTES {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
+    File::open(path)
+        .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
+        .map_err(|error| cannot_read(shown, &error))?;
+    if bytes.len() as u64 > MAX_FILE_BYTES { Err(too_large()) } else { Ok(bytes) }
+}
+
+/// Writes each file beside its place, and moves them there only when all are whole. A file that is
+/// replaced keeps its permissions, and a symbolic link keeps pointing at it.
+pub fn write_atomically<T: AsRef<[u8]>>(files: &[(PathBuf, &[T])]) -> Result<()> {
+    let cannot_write = |path: &Path, error: io::Error| Diagnostic::error(format!("cannot write `{}`: {}", path.display(), error.kind()));
+    let mut staged = Vec::new();
+    for (path, chunks) in files {
+        staged.extend(stage(path, chunks).map_err(|error| cannot_write(path, error))?);
+    }
+    staged.into_iter().try_for_each(|(copy, path)| copy.persist(&path).map_err(|error| cannot_write(&path, error.error)))
+}
+
+fn stage<T: AsRef<[u8]>>(path: &Path, chunks: &[T]) -> io::Result<Option<(tempfile::TempPath, PathBuf)>> {
+    let write = |file: &mut File| chunks.iter().try_for_each(|chunk| file.write_all(chunk.as_ref()));
+    let old = fs::metadata(path).ok();
+    // Such as /dev/stdout, which must not be replaced.
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        return write(&mut File::options().write(true).open(path)?).map(|()| None);
+    }
+    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let mut builder = tempfile::Builder::new();
+    builder.prefix(".krmfn-").permissions(fs::Permissions::from_mode(0o666));
+    let mut copy = builder.tempfile_in(path.parent().unwrap_or(&path))?;
+    if let Some(old) = old {
+        copy.as_file().set_permissions(old.permissions())?;
+    }
+    write(copy.as_file_mut())?;
+    Ok(Some((copy.into_temp_path(), path)))
+}

@@ -1,0 +1,63 @@
+//! A kustomization's folder, and the route by which a build came to it.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::disk::clean;
+use crate::diagnostic::{Diagnostic, Result};
+
+pub const MAX_DEPTH: usize = 1000;
+
+#[derive(Debug)]
+pub struct Folder {
+    /// Absolute, and free of symbolic links.
+    pub path: Arc<Path>,
+    /// What messages call it; empty for the working directory.
+    pub shown: PathBuf,
+    pub parent: Option<Arc<Folder>>,
+    pub depth: usize,
+    /// The clone that it is in, which nothing reached from here may leave.
+    pub clone: Option<Arc<Path>>,
+    /// The URL by which it was reached, if that is how.
+    pub url: Option<String>,
+}
+
+impl Folder {
+    /// This folder and those that led to it, nearest first.
+    pub fn route(&self) -> impl Iterator<Item = &Folder> {
+        std::iter::successors(Some(self), |folder| folder.parent.as_deref())
+    }
+
+    /// What messages call a path that is written in this folder.
+    pub fn show(&self, path: impl AsRef<Path>) -> String {
+        let shown = clean(&self.shown.join(path));
+        if shown.as_os_str().is_empty() { ".".to_owned() } else { shown.to_string_lossy().into_owned() }
+    }
+
+    pub(super) fn check_depth(&self) -> Result<()> {
+        if self.depth >= MAX_DEPTH {
+            return Err(Diagnostic::error(format!("bases are nested more than {MAX_DEPTH} deep, which is the limit")));
+        }
+        Ok(())
+    }
+
+    /// kustomize refuses a base that is, or that contains, a folder on the route to it.
+    pub fn check_cycle(&self, base: &Path, written: &str) -> Result<()> {
+        self.check_depth()?;
+        // For kustomize each URL is a clone of its own, so what lies before one cannot recur.
+        let mut route = std::iter::successors(Some(self), |folder| folder.parent.as_deref().filter(|_| folder.url.is_none()));
+        let Some(visited) = route.find(|folder| is_within(&folder.path, base)) else { return Ok(()) };
+        Err(if *visited.path == *base {
+            Diagnostic::error(format!("`{written}` forms a cycle: it leads back to `{}`", visited.show("")))
+        } else {
+            Diagnostic::error(format!("`{written}` counts as a cycle: it contains `{}`, which includes it", visited.show("")))
+                .help("move the base into a folder of its own, beside the overlay and not above it")
+        })
+    }
+}
+
+/// [`Path::starts_with`] for two clean absolute paths, which can be compared as bytes.
+pub(super) fn is_within(path: &Path, folder: &Path) -> bool {
+    let (path, folder) = (path.as_os_str().as_encoded_bytes(), folder.as_os_str().as_encoded_bytes());
+    path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest[0] == b'/' || folder == b"/")
+}
