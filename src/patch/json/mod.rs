@@ -1,0 +1,59 @@
+//! JSON patches (RFC 6902), as leniently as kustomize reads them.
+
+mod operation;
+mod pointer;
+mod skeleton;
+
+use serde_json::Value;
+
+use self::operation::Operation;
+use self::skeleton::Skeleton;
+use crate::diagnostic::{Diagnostic, Result, Source};
+use crate::schema::read_json_or_yaml;
+use crate::yaml::{Node, json, parse};
+
+#[derive(Clone, Debug)]
+pub struct JsonPatch {
+    /// A faulty operation is an error only once the patch meets a target.
+    operations: Vec<Result<Operation>>,
+}
+
+impl JsonPatch {
+    /// Reads JSON if the text starts with `[`, and YAML 1.1 otherwise.
+    pub fn parse(source: &Source) -> Result<JsonPatch> {
+        let value = read_json_or_yaml(source, '[')?;
+        // Only for positions: not all JSON is YAML.
+        let written = parse::document(source).ok().flatten().unwrap_or_else(|| Node::null().at(source.span(0)));
+        let not_operations = |at: &Node| {
+            Diagnostic::error("a JSON patch must be a list of operations")
+                .at(at.span())
+                .help("each entry looks like `- {op: replace, path: /spec/replicas, value: 2}`")
+        };
+        let items = match &value {
+            Value::Array(items) => items.as_slice(),
+            Value::Null => &[],
+            _ => return Err(not_operations(&written)),
+        };
+        let operations = items.iter().enumerate().map(|(position, item)| {
+            let written = written.items().get(position).unwrap_or(&written);
+            let is_operation = item.is_object() || item.is_null();
+            is_operation.then(|| Operation::read(item, written)).ok_or_else(|| not_operations(written))
+        });
+        Ok(JsonPatch { operations: operations.collect::<Result<_>>()? })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.operations.is_empty()
+    }
+
+    /// Leaves the target as if it had been through JSON, or untouched if an operation fails.
+    pub fn apply(&self, target: &mut Node) -> Result<()> {
+        let mut skeleton = Skeleton::new(target.clone());
+        let mut copied = 0;
+        for operation in &self.operations {
+            operation.as_ref().map_err(Diagnostic::clone)?.apply(&mut skeleton, &mut copied)?;
+        }
+        *target = json::reread(&skeleton.to_node())?;
+        Ok(())
+    }
+}

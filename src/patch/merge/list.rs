@@ -1,0 +1,261 @@
+//! Merging two lists.
+
+use std::borrow::Cow;
+
+use foldhash::{HashMap, HashSet};
+use smallvec::SmallVec;
+
+use super::directive::{self, Directive, is_blank};
+use super::row::{OWN_VALUE, Row, Wanted, key_of, misfit};
+use super::{Merger, Outcome, Place, is_same_node};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::schema::{MergeKeys, Shape};
+use crate::yaml::{Node, Tag, Text};
+
+/// The text of each merge key in one entry; empty where the entry lacks it.
+type Identity = SmallVec<[Text; 2]>;
+
+/// What a merge did with one entry of the pool.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Fate {
+    Unvisited,
+    /// It lives on as this entry, which may be itself.
+    Became(usize),
+    /// The patch deleted it, or it is the patch's entry that did so.
+    Deleted,
+    /// It is a patch's entry that found nothing to delete.
+    DeletedNothing,
+}
+
+/// Two lists in the course of being merged by key.
+pub struct KeyedMerge<'a> {
+    pub keys: &'a [&'a str],
+    /// The target's entries, then the patch's.
+    pub pool: Vec<Node>,
+    /// How many of the pool are the target's; zero if the patch brings the whole list.
+    pub from_target: usize,
+    pub fates: Vec<Fate>,
+    pub result: Vec<usize>,
+    edited: bool,
+}
+
+impl Merger<'_> {
+    pub(super) fn merge_lists(
+        &self,
+        target: Option<&Node>,
+        patch: Option<&Node>,
+        shape: Option<Shape>,
+        place: &Place,
+    ) -> Result<Outcome> {
+        let own_target = target.filter(|_| !is_same_node(target, patch));
+        let Some(mut keys) = shape.and_then(Shape::merge_keys) else {
+            let Some(patch) = patch else { return Ok(Outcome::Unchanged) };
+            self.warn(|warnings| warnings.check_replaced_list(own_target, patch, place));
+            return Ok(Outcome::Taken(patch.clone()));
+        };
+        if keys.is_empty() {
+            keys.push(OWN_VALUE);
+        }
+        let shape = shape.and_then(|shape| shape.entry(self.schema));
+        let (directive, rest) = match patch {
+            Some(patch) if target.is_some() => directive::split_list(patch).map(|(it, rest)| (it, Some(rest)))?,
+            // A list that is new keeps its directive, as an entry.
+            _ => (Directive::Merge, patch.map(Cow::Borrowed)),
+        };
+        Ok(match (own_target.filter(|_| directive != Directive::Replace), rest.as_deref()) {
+            _ if directive == Directive::Delete => Outcome::Removed,
+            (Some(target), None) if has_distinct_keys(target.items(), keys[0]) => {
+                self.revisit_entries(target, keys[0], shape, place)?.map_or(Outcome::Unchanged, Outcome::Edited)
+            }
+            (Some(target), rest) => {
+                self.warn(|warnings| warnings.check_empty_list(target, patch, place));
+                let style = rest.filter(|_| target.is_vacant()).unwrap_or(target).style();
+                let merged = self.merge_by_key(target, rest, &keys, shape, place)?;
+                merged.map_or(Outcome::Unchanged, |list| Outcome::Edited(list.styled(style)))
+            }
+            (None, Some(new)) => {
+                Outcome::Taken(self.merge_by_key(new, Some(new), &keys, shape, place)?.unwrap_or_else(|| new.clone()))
+            }
+            (None, None) => Outcome::Removed,
+        })
+    }
+
+    /// The short way through a well-formed list that the patch does not name: no entry moves.
+    fn revisit_entries(&self, list: &Node, key: &str, shape: Option<Shape>, place: &Place) -> Result<Option<Node>> {
+        let mut merged: Option<Node> = None;
+        for (position, entry) in list.items().iter().enumerate() {
+            let place = Place::Entry(place, key, entry.text_of(key));
+            if let Outcome::Edited(new) = self.merge(Some(entry), None, shape, &place)? {
+                merged.get_or_insert_with(|| list.clone()).items_mut()[position] = new;
+            }
+        }
+        Ok(merged)
+    }
+
+    /// The merged list, if it differs from `target`.
+    fn merge_by_key(
+        &self,
+        target: &Node,
+        patch: Option<&Node>,
+        keys: &[&str],
+        shape: Option<Shape>,
+        place: &Place,
+    ) -> Result<Option<Node>> {
+        let is_new = is_same_node(Some(target), patch);
+        let from_target = if is_new { 0 } else { target.items().len() };
+        let pool = [&target.items()[..from_target], patch.map_or(&[], Node::items)].concat();
+        let fates = vec![Fate::Unvisited; pool.len()];
+        let mut merge = KeyedMerge { keys, pool, from_target, fates, result: Vec::new(), edited: false };
+        merge.run(self, is_new, shape, place)?;
+        self.warn(|warnings| warnings.check_merged_list(&merge, patch, place));
+        if !merge.edited && merge.result.iter().copied().eq(0..target.items().len()) {
+            return Ok(None);
+        }
+        let mut list = target.clone();
+        if let Some(items) = list.item_list() {
+            *items = merge.result.iter().map(|entry| merge.pool[*entry].clone()).collect();
+        }
+        Ok(Some(list))
+    }
+}
+
+impl KeyedMerge<'_> {
+    /// Merges the entries identity by identity, then joins the outcome with what is left of the
+    /// target's list. With the patch's entries first, the target's entry wins a tie in that join.
+    fn run(&mut self, merger: &Merger, is_new: bool, shape: Option<Shape>, place: &Place) -> Result<()> {
+        let (all, first_key) = (self.pool.len(), self.keys[0]);
+        let in_list = |error: Diagnostic| error.note(format!("the entries of {place} are merged with the patch's"));
+        let identities = self.identities(merger.patch_entries_first);
+        let in_use = |position: &usize| identities.iter().any(|identity| !identity[*position].is_empty());
+        let mut positions: SmallVec<[usize; 2]> = (0..self.keys.len()).filter(in_use).collect();
+        if positions.is_empty() {
+            positions.extend(0..self.keys.len());
+        }
+        let mut target = Row::new(first_key, 0..if is_new { all } else { self.from_target }, &self.pool);
+        let patch = (!is_new).then(|| Row::new(first_key, self.from_target..all, &self.pool));
+        let mut merged = Row::new(first_key, 0..0, &self.pool);
+        for identity in &identities {
+            let wanted: Wanted = positions.iter().map(|at| (self.keys[*at], identity[*at].clone())).collect();
+            let mut stated = wanted.clone();
+            if stated.iter().any(|(_, text)| !text.is_empty()) {
+                stated.retain(|(_, text)| !text.is_empty());
+            }
+            let old = target.find(&stated, &self.pool);
+            let new = patch.as_ref().map_or(old, |patch| patch.find(&stated, &self.pool));
+            let place = Place::Entry(place, stated[0].0, &stated[0].1);
+            let outcome = merger.merge(old.map(|at| &self.pool[at]), new.map(|at| &self.pool[at]), shape, &place)?;
+            match self.settle(old, new, outcome) {
+                Some(entry) => merged.set(&wanted, Some(entry), &self.pool),
+                None => target.set(&wanted, None, &self.pool),
+            }
+            .map_err(in_list)?;
+        }
+        let keys: MergeKeys = positions.iter().map(|at| self.keys[*at]).collect();
+        let (front, back) = if merger.patch_entries_first { (merged, target) } else { (target, merged) };
+        self.result = self.join(front, &back, &keys).map_err(in_list)?;
+        Ok(())
+    }
+
+    /// Each distinct identity, in the order of first appearance.
+    fn identities(&self, patch_entries_first: bool) -> Vec<Identity> {
+        let (target, patch) = self.pool.split_at(self.from_target);
+        let (front, back) = if patch_entries_first { (patch, target) } else { (target, patch) };
+        let text = |entry: &Node, key: &str| {
+            key_of(entry, key)
+                .filter(|value| key == OWN_VALUE || !value.is_null())
+                .map(Node::to_text)
+                .unwrap_or_default()
+        };
+        let mut seen = HashSet::default();
+        let mut identities: Vec<Identity> = (front.iter().chain(back))
+            .map(|entry| self.keys.iter().map(|key| text(entry, key)).collect::<Identity>())
+            .filter(|identity| seen.insert(identity.clone()))
+            .collect();
+        if self.keys.len() > 1 {
+            complete(&mut identities);
+        }
+        identities
+    }
+
+    /// Stores the outcome of merging two entries, and returns the one that holds it.
+    fn settle(&mut self, old: Option<usize>, new: Option<usize>, outcome: Outcome) -> Option<usize> {
+        if let Some(new) = new.filter(|_| self.keys.len() > 1) {
+            // Completed identities repeat, so the entry may be visited again.
+            directive::spend(&mut self.pool[new]);
+        }
+        let (holder, value) = match outcome {
+            Outcome::Removed => (None, None),
+            Outcome::Unchanged => (old, None),
+            Outcome::Edited(value) => (old, Some(value)),
+            Outcome::Taken(value) => (new, Some(value)),
+        };
+        if let Some((holder, value)) = holder.zip(value) {
+            self.pool[holder] = value;
+            self.edited = true;
+        }
+        let holder = holder.filter(|holder| !is_blank(&self.pool[*holder]));
+        let fate = match holder {
+            Some(holder) => Fate::Became(holder),
+            None if old.is_some() && old != new => Fate::Deleted,
+            None => Fate::DeletedNothing,
+        };
+        old.into_iter().chain(new).for_each(|entry| self.fates[entry] = fate);
+        if let Some(value) = holder.map(|holder| &mut self.pool[holder]).filter(|value| value.is_scalar()) {
+            // kustomize writes a plain entry again from its text alone.
+            self.edited |= value.tag() != Tag::Untyped;
+            value.set_tag(Tag::Untyped);
+        }
+        holder
+    }
+
+    fn join(&self, mut front: Row, back: &Row, keys: &[&str]) -> Result<Vec<usize>> {
+        for entry in back.entries() {
+            let node = &self.pool[entry];
+            if keys[0] != OWN_VALUE && !node.is_map() && !node.is_null() {
+                return Err(misfit(node, keys[0]));
+            }
+            // A missing key shifts the later texts onto the earlier keys.
+            let texts = keys.iter().filter_map(|key| key_of(node, key)).map(Node::to_text);
+            let wanted: Wanted = keys.iter().copied().zip(texts).collect();
+            for _ in wanted.len()..keys.len() {
+                front.push(entry, &self.pool);
+            }
+            if keys.len() > 1 {
+                front.set(&wanted, None, &self.pool)?;
+            }
+            front.set(&wanted, Some(entry), &self.pool)?;
+        }
+        Ok(front.entries().collect())
+    }
+}
+
+fn has_distinct_keys(entries: &[Node], key: &str) -> bool {
+    let mut texts: SmallVec<[&str; 16]> = entries.iter().map(|entry| entry.text_of(key)).collect();
+    texts.sort_unstable();
+    texts.first() != Some(&"") && texts.windows(2).all(|pair| pair[0] != pair[1])
+}
+
+/// Fills the gaps in identities from others that agree with them: port 80 becomes 80/TCP.
+fn complete(identities: &mut [Identity]) {
+    if identities.iter().flatten().all(|text| !text.is_empty()) {
+        return;
+    }
+    // Identities whose first keys differ never agree, unless one of them lacks it.
+    let first_key_is_known = identities.iter().all(|identity| !identity[0].is_empty());
+    let mut groups: HashMap<Text, SmallVec<[usize; 2]>> = HashMap::default();
+    for (position, identity) in identities.iter().enumerate() {
+        groups.entry(if first_key_is_known { identity[0].clone() } else { Text::new() }).or_default().push(position);
+    }
+    for group in groups.values() {
+        for &first in group {
+            let ours = identities[first].clone();
+            for &second in group {
+                let pairs = || ours.iter().zip(&identities[second]);
+                if pairs().any(|(a, b)| a == b) && pairs().all(|(a, b)| a == b || a.is_empty() || b.is_empty()) {
+                    identities[first] = pairs().map(|(a, b)| if a.is_empty() { b } else { a }.clone()).collect();
+                    identities[second] = identities[first].clone();
+                }
+            }
+        }
+    }
+}
