@@ -56,7 +56,8 @@ pub struct Error(String);
 /// # Ok::<(), krmfn::Error>(())
 /// ```
 pub fn build(target: impl AsRef<Path>, options: &Options) -> Result<Output, Error> {
-    let mut settings = Settings { unrestricted: options.files_outside_root, offline: options.offline, ..Settings::default() };
+    let mut settings =
+        Settings { unrestricted: options.files_outside_root, offline: options.offline, ..Settings::default() };
     settings.helm.enabled = options.helm;
     let reporter = Reporter::default();
     let printed = Session::new(settings, &reporter).build(&Job::new(target.as_ref())).and_then(|built| built.print());

@@ -8,7 +8,10 @@ use crate::yaml::{Entry, Node, Text};
 pub fn absorb(resources: &mut ResourceSet, mut new: Resource, context: &Context) -> Result<()> {
     let id = new.id().clone();
     let slots = resources.find_ever(&id)?;
-    let slots: Vec<_> = slots.into_iter().filter(|slot| resources.get(*slot).is_some_and(|old| old.history.twin == new.history.twin)).collect();
+    let slots: Vec<_> = slots
+        .into_iter()
+        .filter(|slot| resources.get(*slot).is_some_and(|old| old.history.twin == new.history.twin))
+        .collect();
     let behavior = new.history.behavior.filter(|behavior| matches!(behavior, Behavior::Merge | Behavior::Replace));
     let error = |message: String| Diagnostic::error(message).at(new.span);
     match (&slots[..], slots.first().and_then(|slot| resources.get(*slot)), behavior) {

@@ -56,7 +56,9 @@ impl Scope<'_> {
     pub(super) fn accumulate(&self, mut built: Accumulated) -> Result<Accumulated> {
         let kustomization = &self.kustomization;
         self.add_entries(&mut built, &kustomization.resources)?;
-        if let Some(input) = self.run.input.filter(|_| self.folder.parent.is_none() && !self.run.input_was_listed.load(Relaxed)) {
+        if let Some(input) =
+            self.run.input.filter(|_| self.folder.parent.is_none() && !self.run.input_was_listed.load(Relaxed))
+        {
             built.add(self.loaded(input.resources.clone(), &input.file_name))?;
         }
         built.add_tables(self.own_tables()?)?;
@@ -102,13 +104,16 @@ impl Scope<'_> {
         }
         self.warn_of_joined_entries(entry);
         match self.loader().target(entry)? {
-            Target::File(source) => Ok(self.loaded(Resource::read_all(&source, &self.context("resources", entry.span))?, entry)),
+            Target::File(source) => {
+                Ok(self.loaded(Resource::read_all(&source, &self.context("resources", entry.span))?, entry))
+            }
             Target::Folder(folder) => self.base(folder, entry),
         }
     }
 
     fn stands_in(&self, input: &Input, entry: &str) -> bool {
-        let is_named = entry.strip_suffix(&input.file_name).is_some_and(|folder| folder.is_empty() || folder.ends_with('/'));
+        let is_named =
+            entry.strip_suffix(&input.file_name).is_some_and(|folder| folder.is_empty() || folder.ends_with('/'));
         is_named && self.folder.clone.is_none() && !entry.contains("://") && !self.loader().exists(entry)
     }
 

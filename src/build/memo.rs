@@ -89,7 +89,8 @@ impl Memo {
 
 impl Kept {
     fn serves(&self, chart_namespace: &Text, from: &Folder) -> bool {
-        let is_same_result = self.chart_namespace == *chart_namespace || self.outcome.as_ref().is_ok_and(|built| !built.has_charts);
+        let is_same_result =
+            self.chart_namespace == *chart_namespace || self.outcome.as_ref().is_ok_and(|built| !built.has_charts);
         is_same_result && self.folders.iter().all(|folder| from.check_cycle(folder, "").is_ok())
     }
 }

@@ -29,8 +29,12 @@ pub fn sort(
         ("fifo", None) => {}
         ("legacy", None) => sort_by_kind(resources, &FieldTables::FIRST_KINDS, &FieldTables::LAST_KINDS),
         ("legacy", Some(legacy)) => sort_by_kind(resources, &legacy.first, &legacy.last),
-        ("fifo", Some(legacy)) => return Err(Diagnostic::error("`legacySortOptions` needs `order: legacy`").at(legacy.span)),
-        _ => return Err(Diagnostic::error("`order` must be `legacy` or `fifo`").at(options.order.span.or(options.span))),
+        ("fifo", Some(legacy)) => {
+            return Err(Diagnostic::error("`legacySortOptions` needs `order: legacy`").at(legacy.span));
+        }
+        _ => {
+            return Err(Diagnostic::error("`order` must be `legacy` or `fifo`").at(options.order.span.or(options.span)));
+        }
     }
     Ok(())
 }

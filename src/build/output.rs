@@ -38,7 +38,9 @@ impl Built {
             Ok(text)
         };
         if self.is_large {
-            Diagnostic::gather(self.resources.par_chunks(group_size).enumerate().with_max_len(1).map(print_group).collect::<Vec<_>>())
+            Diagnostic::gather(
+                self.resources.par_chunks(group_size).enumerate().with_max_len(1).map(print_group).collect::<Vec<_>>(),
+            )
         } else {
             Diagnostic::gather(self.resources.chunks(group_size).enumerate().map(print_group))
         }
@@ -88,5 +90,6 @@ impl Built {
 }
 
 fn print_one(resource: &Resource, text: &mut Vec<u8>) -> Result<()> {
-    emit::manifest(&resource.node, text).map_err(|error| error.or_at(resource.span).note(format!("in {}", resource.id())))
+    emit::manifest(&resource.node, text)
+        .map_err(|error| error.or_at(resource.span).note(format!("in {}", resource.id())))
 }

@@ -94,7 +94,9 @@ impl<'a> Run<'a> {
         if self.kustomizations.fetch_add(1, Relaxed) < MAX_KUSTOMIZATIONS && !self.abandoned.load(Relaxed) {
             return Ok(());
         }
-        Err(Diagnostic::error(format!("the build goes through more than {MAX_KUSTOMIZATIONS} kustomizations, which is the limit")))
+        Err(Diagnostic::error(format!(
+            "the build goes through more than {MAX_KUSTOMIZATIONS} kustomizations, which is the limit"
+        )))
     }
 
     /// Takes up a kustomization's `openapi` field. Only the first in a build counts, and it counts for all.
@@ -136,7 +138,9 @@ impl<'a> Run<'a> {
         name_references::follow(&mut resources, &tables.name_references, &self.context("name reference", Span::NONE))?;
         vars::expand(&mut resources, &vars, &tables.var_reference, &self.context("vars", Span::NONE))?;
 
-        for resource in resources.iter().filter(|resource| resource.id().kind.is_empty() || resource.id().name.is_empty()) {
+        for resource in
+            resources.iter().filter(|resource| resource.id().kind.is_empty() || resource.id().name.is_empty())
+        {
             check_object(&resource.node).map_err(|error| error.note("it had one when it was read"))?;
         }
         resources.retain(|resource| {
@@ -148,15 +152,21 @@ impl<'a> Run<'a> {
         if self.session.settings.managed_by_label || kustomization.wants_metadata("managedByLabel") {
             let manager = Word::new(format!("kustomize-v{}", crate::KUSTOMIZE_VERSION).into(), Span::NONE);
             let label = Pairs::from([("app.kubernetes.io/managed-by".into(), manager)]);
-            let context = self.context("buildMetadata", kustomization.build_metadata.first().map_or(Span::NONE, |first| first.span));
+            let context = self
+                .context("buildMetadata", kustomization.build_metadata.first().map_or(Span::NONE, |first| first.span));
             MapEntries::new(&label, FieldSpecs::everywhere("metadata/labels")).transform(&mut resources, &context)?;
         }
-        let (origins, transformations) = (kustomization.wants_metadata("originAnnotations"), self.wants_transformations);
-        resources.change_each(&self.context("output", Span::NONE), |_| true, |resource| {
-            annotations::finish(&mut resource.node);
-            resource.write_provenance(origins, transformations);
-            Ok(())
-        })?;
+        let (origins, transformations) =
+            (kustomization.wants_metadata("originAnnotations"), self.wants_transformations);
+        resources.change_each(
+            &self.context("output", Span::NONE),
+            |_| true,
+            |resource| {
+                annotations::finish(&mut resource.node);
+                resource.write_provenance(origins, transformations);
+                Ok(())
+            },
+        )?;
 
         let mut resources: Vec<_> = resources.into_resources().collect();
         order::sort(&mut resources, kustomization.sort_options.as_ref(), self.session.settings.reorder, self.reporter)?;
@@ -169,7 +179,9 @@ fn open(session: &Session, job: &Job, reporter: &Reporter) -> Result<(Arc<Folder
     let folder = Arc::new(session.access.top_folder(job.target)?);
     let loader = Loader { folder: &folder, access: &session.access, sources: &reporter.sources };
     let (file_name, document) = match &job.kustomization {
-        Some(document) => (FILE_NAMES.into_iter().find(|name| loader.exists(name)).unwrap_or(FILE_NAMES[0]), document.clone()),
+        Some(document) => {
+            (FILE_NAMES.into_iter().find(|name| loader.exists(name)).unwrap_or(FILE_NAMES[0]), document.clone())
+        }
         None => loader.kustomization().and_then(|(name, source)| Ok((name, Kustomization::parse(&source)?)))?,
     };
     let kustomization = Kustomization::from_document(&document, reporter)?;

@@ -32,7 +32,8 @@ impl Scope<'_> {
         if entries.is_empty() {
             return Ok(Vec::new());
         }
-        let (inline, paths): (Vec<Word>, Vec<Word>) = entries.iter().cloned().partition(|entry| self.loader().is_inline(entry));
+        let (inline, paths): (Vec<Word>, Vec<Word>) =
+            entries.iter().cloned().partition(|entry| self.loader().is_inline(entry));
         let mut configs = Accumulated::default();
         for text in inline {
             let source = self.run.reporter.sources.add_embedded(text.as_str(), text.span)?;
@@ -70,7 +71,12 @@ impl Scope<'_> {
             generate_data("configMapGenerator", DataKind::ConfigMap, generator, generator.span)?;
         }
         for secret in &kustomization.secrets {
-            generate_data("secretGenerator", DataKind::Secret { secret_type: &secret.secret_type }, &secret.data, secret.span)?;
+            generate_data(
+                "secretGenerator",
+                DataKind::Secret { secret_type: &secret.secret_type },
+                &secret.data,
+                secret.span,
+            )?;
         }
 
         let has_charts = !kustomization.helm_charts.is_vacant() || !kustomization.legacy_helm_charts.is_vacant();
@@ -121,14 +127,19 @@ impl Scope<'_> {
         } else {
             plugin::transformer(self, *config, role)
         };
-        Ok(Step { transformer: transformer.map_err(|error| error.or_at(context.cause.span))?, cause: context.cause, origin })
+        Ok(Step {
+            transformer: transformer.map_err(|error| error.or_at(context.cause.span))?,
+            cause: context.cause,
+            origin,
+        })
     }
 
     fn builtin_steps(&self, tables: &FieldTables) -> Result<Vec<Step<'_>>> {
         let (written, loader) = (&self.kustomization, self.loader());
         let mut steps: Vec<Result<Step>> = Vec::new();
         let mut add = |field: &str, kind: &str, span: Span, transformer: Result<Box<dyn Transformer>>| {
-            let step = |transformer| Step { transformer, cause: Cause::new(field, span), origin: self.builtin_origin(kind) };
+            let step =
+                |transformer| Step { transformer, cause: Cause::new(field, span), origin: self.builtin_origin(kind) };
             steps.push(transformer.map(step).map_err(|error| error.reached_from(span)));
         };
 
@@ -187,7 +198,8 @@ impl Scope<'_> {
 
     pub(super) fn run_validators(&self, built: &mut Accumulated) -> Result<()> {
         let configs = self.plugin_configs(&self.kustomization.validators, built)?;
-        let steps = Diagnostic::gather(configs.into_iter().map(|config| self.plugin_step(config, plugin::Role::Validator)))?;
+        let steps =
+            Diagnostic::gather(configs.into_iter().map(|config| self.plugin_step(config, plugin::Role::Validator)))?;
         for step in steps {
             let mut checked = built.resources.clone();
             self.run_step(&step, &mut checked)?;
@@ -223,7 +235,8 @@ fn accept_validated(resources: &mut ResourceSet, checked: ResourceSet, validator
     let is_same_size = checked.iter().count() == resources.iter().count();
     for after in checked.into_resources() {
         let mut slots = resources.find_ever(after.id())?.into_iter();
-        let is_before = |before: &&Resource| before.id().is_same_object(after.id()) && before.history.twin == after.history.twin;
+        let is_before =
+            |before: &&Resource| before.id().is_same_object(after.id()) && before.history.twin == after.history.twin;
         match slots.find_map(|slot| Some((slot, resources.get(slot).filter(is_before)?))) {
             Some((slot, before)) if printed(&before.node)? == printed(&after.node)? => resources.replace(slot, *after),
             None if !is_same_size => {}

@@ -29,7 +29,11 @@ impl Vars {
         let (name, span) = (var.name.value.clone(), var.span);
         let Some(old) = self.0.insert(name.clone(), var) else { return Ok(()) };
         let error = Diagnostic::error(format!("the var `{name}` is declared twice"));
-        let error = if old.span == span { error.label(span, "this is included twice") } else { error.at(span).label(old.span, "and here") };
+        let error = if old.span == span {
+            error.label(span, "this is included twice")
+        } else {
+            error.at(span).label(old.span, "and here")
+        };
         Err(error.help("a build has one set of vars; `replacements` have no such limit"))
     }
 
@@ -44,12 +48,15 @@ impl Vars {
             };
             let slots = resources.find(Narrow::Name(&object.name), |resource| {
                 let is_meant = resource.identities().any(|had| {
-                    object.name == had.name && object.gvk.kind == had.kind && (object.namespace.is_empty() || object.namespace == had.scope)
+                    object.name == had.name
+                        && object.gvk.kind == had.kind
+                        && (object.namespace.is_empty() || object.namespace == had.scope)
                 });
                 Ok(is_meant && split_api_version(&resource.id().api_version) == (group, version))
             })?;
             if slots.len() > 1 {
-                let error = Diagnostic::error(format!("the `objref` of the var `{}` matches several resources", var.name));
+                let error =
+                    Diagnostic::error(format!("the `objref` of the var `{}` matches several resources", var.name));
                 return Err(resources.label_all(&slots, error.at(object.span)).help("add a `namespace`"));
             }
             for slot in slots {
@@ -76,15 +83,28 @@ struct Value {
 fn value_of(var: &Spanned<Var>, source: Option<&Resource>, resources: &ResourceSet) -> Result<Value> {
     let object = &var.object;
     let source = source.ok_or_else(|| {
-        let message = format!("the var `{}` refers to {} `{}`, and there is no such resource", var.name, object.gvk.kind, object.name);
+        let message = format!(
+            "the var `{}` refers to {} `{}`, and there is no such resource",
+            var.name, object.gvk.kind, object.name
+        );
         let api_version = if object.api_version.is_empty() { "(none)" } else { &object.api_version };
-        Diagnostic::error(message).at(object.span.or(var.span)).maybe_help(resources.nearest(api_version, &object.gvk.kind, &object.name, &object.namespace))
+        Diagnostic::error(message).at(object.span.or(var.span)).maybe_help(resources.nearest(
+            api_version,
+            &object.gvk.kind,
+            &object.name,
+            &object.namespace,
+        ))
     })?;
     let written = &var.field.field_path;
     let text = if written.is_empty() { "metadata.name" } else { written.as_str() };
     let path = FieldPath::with_subscripts(text);
-    let error = |problem: &str| Diagnostic::error(format!("the var `{}`: `{text}` of {} {problem}", var.name, source.id())).at(written.span.or(var.span));
-    let Ok(Some((field, _))) = path.find(&source.node) else { return Err(path.explain_miss(&source.node, error("does not exist"))) };
+    let error = |problem: &str| {
+        Diagnostic::error(format!("the var `{}`: `{text}` of {} {problem}", var.name, source.id()))
+            .at(written.span.or(var.span))
+    };
+    let Ok(Some((field, _))) = path.find(&source.node) else {
+        return Err(path.explain_miss(&source.node, error("does not exist")));
+    };
     let unreadable = || error("is not written as a plain decimal number").label(field.span(), "the value");
     let (typed, spelt): (Text, Option<Text>) = match field.tag() {
         Tag::Int => (field.text().parse::<i64>().map_err(|_| unreadable())?.to_string().into(), None),
@@ -108,14 +128,19 @@ pub fn expand(resources: &mut ResourceSet, vars: &Vars, fields: &FieldSpecs, con
     for resource in resources.iter() {
         resource.history.vars.iter().for_each(|name| _ = sources.entry(name).or_insert(resource));
     }
-    let value = |(name, var): (&Text, _)| Ok((name.clone(), value_of(var, sources.get(name.as_str()).copied(), resources)?));
+    let value =
+        |(name, var): (&Text, _)| Ok((name.clone(), value_of(var, sources.get(name.as_str()).copied(), resources)?));
     let values = Values(Diagnostic::gather(vars.0.iter().map(value))?.into_iter().collect());
 
-    resources.change_each(context, |_| true, |resource| {
-        let id = resource.id().clone();
-        let mut specs = fields.selecting(&id.api_version, &id.kind);
-        specs.try_for_each(|spec| spec.walk(&mut resource.node, None, |field, _| values.expand_field(field)))
-    })?;
+    resources.change_each(
+        context,
+        |_| true,
+        |resource| {
+            let id = resource.id().clone();
+            let mut specs = fields.selecting(&id.api_version, &id.kind);
+            specs.try_for_each(|spec| spec.walk(&mut resource.node, None, |field, _| values.expand_field(field)))
+        },
+    )?;
     values.warn(resources, context);
     Ok(())
 }
@@ -129,7 +154,9 @@ fn is_text(node: &Node) -> bool {
 impl Values {
     fn expand_field(&self, field: &mut Node) -> Result<()> {
         let not_text = |node: &Node, what: &str| {
-            Diagnostic::error(format!("with `vars`, every {what} here must be text")).at(node.span()).help("put it in quotes")
+            Diagnostic::error(format!("with `vars`, every {what} here must be text"))
+                .at(node.span())
+                .help("put it in quotes")
         };
         match field.kind() {
             Kind::Scalar => self.expand_scalar(field),
@@ -153,7 +180,8 @@ impl Values {
         if !is_text(node) {
             return;
         }
-        let whole = node.text().strip_prefix("$(").and_then(|rest| rest.strip_suffix(')')).filter(|name| !name.contains(')'));
+        let whole =
+            node.text().strip_prefix("$(").and_then(|rest| rest.strip_suffix(')')).filter(|name| !name.contains(')'));
         let (text, tag, span) = match whole.and_then(|name| self.use_value(name)) {
             Some(Value { typed: Some((text, tag)), span, .. }) => (text.clone(), *tag, *span),
             _ if node.text().contains('$') => self.expand_text(node),
@@ -193,15 +221,23 @@ impl Values {
         let mut mentioned = HashSet::default();
         for resource in resources.iter() {
             self.find_leftovers(&resource.node, "", &mut |name, key, node| {
-                let message = format!("`$({name})` stays as written in `{key}` of {}: vars do not reach that field", resource.id());
+                let message = format!(
+                    "`$({name})` stays as written in `{key}` of {}: vars do not reach that field",
+                    resource.id()
+                );
                 let hint = "list the field's path under `varReference` in a file of `configurations`";
                 context.reporter.warn(Diagnostic::warning("var-not-expanded", message).at(node.span()).help(hint));
                 mentioned.insert(Text::from(name));
             });
         }
-        for (name, value) in self.0.iter().filter(|(name, value)| !value.used.load(Relaxed) && !mentioned.contains(*name)) {
-            let reason = if value.typed.is_some() { "is never used" } else { "is a list or a map, so it is never put in" };
-            context.reporter.warn(Diagnostic::warning("var-unused", format!("the var `{name}` {reason}")).at(value.span));
+        for (name, value) in
+            self.0.iter().filter(|(name, value)| !value.used.load(Relaxed) && !mentioned.contains(*name))
+        {
+            let reason =
+                if value.typed.is_some() { "is never used" } else { "is a list or a map, so it is never put in" };
+            context
+                .reporter
+                .warn(Diagnostic::warning("var-unused", format!("the var `{name}` {reason}")).at(value.span));
         }
     }
 

@@ -107,7 +107,9 @@ fn metadata(generator: &DataGenerator, shared: &GeneratorOptions, span: Span) ->
     if generator.name.is_empty() {
         return Err(Diagnostic::error("this generator has no `name`").at(span));
     }
-    let word = |key: &str, word: &Word| (!word.is_empty()).then(|| Entry::new(key, string_node(word.value.clone(), word.span)));
+    let word = |key: &str, word: &Word| {
+        (!word.is_empty()).then(|| Entry::new(key, string_node(word.value.clone(), word.span)))
+    };
     let pairs = |key: &str, shared: &Pairs, own: &Pairs| {
         let all: BTreeMap<_, _> = shared.iter().chain(own).collect();
         let value = |word: &Word| Node::string(word.value.clone()).styled(Style::SingleQuoted).at(word.span);
@@ -135,7 +137,9 @@ fn split_file_source(source: &Word) -> Result<(&str, &str)> {
     match source.split_once('=') {
         None => Ok((source.trim_end_matches('/').rsplit('/').next().unwrap_or_default(), source)),
         Some((key, path)) if !key.is_empty() && !path.is_empty() && !path.contains('=') => Ok((key, path)),
-        Some(_) => Err(Diagnostic::error("a file must be written `PATH` or `KEY=PATH`, with no other `=`").at(source.span)),
+        Some(_) => {
+            Err(Diagnostic::error("a file must be written `PATH` or `KEY=PATH`, with no other `=`").at(source.span))
+        }
     }
 }
 
@@ -154,7 +158,8 @@ fn config_map_data(items: Vec<Item>, span: Span) -> impl Iterator<Item = Entry> 
 fn base64_entry(item: &Item) -> Entry {
     const LINE: usize = 70;
     let encoded = base64::engine::general_purpose::STANDARD.encode(&item.value);
-    let lines = (0..encoded.len()).step_by(LINE).flat_map(|start| [&encoded[start..encoded.len().min(start + LINE)], "\n"]);
+    let lines =
+        (0..encoded.len()).step_by(LINE).flat_map(|start| [&encoded[start..encoded.len().min(start + LINE)], "\n"]);
     let text = if encoded.len() < LINE { encoded.clone() } else { lines.collect() };
     Entry::new(item.key.clone(), string_node(text, item.span))
 }

@@ -23,9 +23,13 @@ pub fn read(name: &str, bytes: &[u8], bare_keys: &BTreeMap<String, String>, repo
     let mut offset = 0;
     for raw in bytes.split(|byte| *byte == b'\n') {
         let span = source.span(offset);
-        let warn = |message: String, help: &str| reporter.warn(Diagnostic::warning("env-file", message).at(span).help(help));
+        let warn =
+            |message: String, help: &str| reporter.warn(Diagnostic::warning("env-file", message).at(span).help(help));
         if raw.len() >= LINE_LIMIT {
-            warn(format!("a line of 64 KiB or more ends the reading of `{name}`: it and all later keys are left out"), "put a large value in a file of its own, under `files`");
+            warn(
+                format!("a line of 64 KiB or more ends the reading of `{name}`: it and all later keys are left out"),
+                "put a large value in a file of its own, under `files`",
+            );
             break;
         }
         let line = str::from_utf8(raw).map_err(|_| Diagnostic::error("this line is not UTF-8 text").at(span))?;
@@ -71,7 +75,10 @@ fn surprise(key: &str, value: &str) -> Option<(String, &'static str)> {
     Some(if key.starts_with("export ") {
         ("`export` becomes part of the key".to_owned(), "remove it")
     } else if key.ends_with(char::is_whitespace) {
-        (format!("the space after {} becomes part of the key", describe(key.trim_end())), "write `KEY=value`, without spaces")
+        (
+            format!("the space after {} becomes part of the key", describe(key.trim_end())),
+            "write `KEY=value`, without spaces",
+        )
     } else if is_quoted('"') || is_quoted('\'') {
         (of_value("the quotes become"), "remove them: values need none here")
     } else if value.contains(" # ") {

@@ -52,7 +52,9 @@ fn hashed_text(object: &Node) -> Result<Vec<u8>> {
 
 fn write_value(value: Option<&Node>, text: &mut Vec<u8>) -> Result<()> {
     match value.map(|node| (node, node.kind())) {
-        Some((map, Kind::Map)) if map.entries().iter().all(|entry| entry.value.tag() == Tag::Str) => json::write(map, text)?,
+        Some((map, Kind::Map)) if map.entries().iter().all(|entry| entry.value.tag() == Tag::Str) => {
+            json::write(map, text)?
+        }
         Some((map, Kind::Map)) => json::write(&json::reread(map)?, text)?,
         Some((_, Kind::Seq)) => text.extend_from_slice(b"null"),
         _ => json::write_string(value.map_or("", Node::text), text),

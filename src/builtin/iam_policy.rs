@@ -37,7 +37,8 @@ impl IamPolicy {
         if !self.kubernetes.namespace.is_empty() {
             metadata.append(text("namespace", &self.kubernetes.namespace));
         }
-        let entries = [text("apiVersion", "v1"), text("kind", "ServiceAccount"), Entry::new("metadata", metadata.at(span))];
+        let entries =
+            [text("apiVersion", "v1"), text("kind", "ServiceAccount"), Entry::new("metadata", metadata.at(span))];
         let object = Node::map(entries).at(span);
         check_object(&object)?;
         Ok(Resource::new(object, context))

@@ -29,7 +29,8 @@ impl Images {
             let expression = || format!("^{name}(:[a-zA-Z0-9_.{{}}-]*)?(@sha256:[a-zA-Z0-9_.{{}}-]*)?$");
             let pattern = Pattern::plain(name).map_or_else(|| Pattern::regex(&expression(), name), Ok);
             let pattern = pattern.unwrap_or_else(|error| {
-                let warning = Diagnostic::warning("kustomize-refuses", format!("{}; it is taken literally", error.message));
+                let warning =
+                    Diagnostic::warning("kustomize-refuses", format!("{}; it is taken literally", error.message));
                 reporter.warn(warning.at(name.span));
                 Pattern::Literal(name.value.clone())
             });
@@ -45,7 +46,9 @@ impl Images {
         if resource.node.get("spec").is_some() || !self.fields.iter().all(|spec| spec.path.starts_with("spec/")) {
             let id = resource.id().clone();
             for spec in self.fields.selecting(&id.api_version, &id.kind) {
-                spec.walk(&mut resource.node, None, |node, trail| expect_kind(node, Kind::Scalar).map(|()| places.push(trail.clone())))?;
+                spec.walk(&mut resource.node, None, |node, trail| {
+                    expect_kind(node, Kind::Scalar).map(|()| places.push(trail.clone()))
+                })?;
             }
         }
         places.sort_unstable();
@@ -78,7 +81,10 @@ impl Images {
             return;
         }
         let mut fields = Vec::new();
-        resources.iter().filter(|resource| has_images(resource)).for_each(|resource| image_fields(&resource.node, &mut fields));
+        resources
+            .iter()
+            .filter(|resource| has_images(resource))
+            .for_each(|resource| image_fields(&resource.node, &mut fields));
         fields.truncate(500);
         for rule in unused {
             let name = &rule.image.name;
@@ -132,7 +138,8 @@ impl Rule {
             ([old_tag, tag_suffix].concat(), if tag_suffix.is_empty() { old_digest } else { "" })
         };
         let marked = |marker, part: &str| if part.is_empty() { "" } else { marker };
-        [if new_name.is_empty() { name } else { new_name }, marked(":", &tag), &tag, marked("@", digest), digest].concat()
+        [if new_name.is_empty() { name } else { new_name }, marked(":", &tag), &tag, marked("@", digest), digest]
+            .concat()
     }
 }
 

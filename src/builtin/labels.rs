@@ -17,7 +17,9 @@ pub struct MapEntries {
 
 impl MapEntries {
     pub fn new(pairs: &Pairs, fields: FieldSpecs) -> Self {
-        let entry = |(key, word): (&Text, &crate::config::Word)| Entry::new(key.clone(), string_node(word.value.clone(), word.span));
+        let entry = |(key, word): (&Text, &crate::config::Word)| {
+            Entry::new(key.clone(), string_node(word.value.clone(), word.span))
+        };
         MapEntries { entries: pairs.iter().map(entry).collect(), fields }
     }
 

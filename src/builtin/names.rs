@@ -27,12 +27,17 @@ impl Affix {
         for spec in self.fields.selecting(&id.api_version, &original_kind) {
             if spec.path == "metadata/name" && !self.text.is_empty() {
                 let history = &mut resource.history;
-                if self.is_prefix { &mut history.prefixes } else { &mut history.suffixes }.push(self.text.value.clone());
+                if self.is_prefix { &mut history.prefixes } else { &mut history.suffixes }
+                    .push(self.text.value.clone());
                 resource.remember_id();
             }
             if spec.gvk.selects(&id.api_version, &id.kind) {
                 spec.walk(&mut resource.node, Create::scalar(Tag::Str, self.text.span), |name, _| {
-                    let parts = if self.is_prefix { [self.text.as_str(), name.text()] } else { [name.text(), self.text.as_str()] };
+                    let parts = if self.is_prefix {
+                        [self.text.as_str(), name.text()]
+                    } else {
+                        [name.text(), self.text.as_str()]
+                    };
                     set_scalar(name, parts.concat(), Tag::Untyped, self.text.span)
                 })?;
             }

@@ -121,7 +121,8 @@ impl Namespace {
         let id = resource.id();
         // Of a kind that the schema does not know, nobody can say that it needs a namespace.
         if id.namespace.is_empty() && !id.cluster_scoped && context.schema.knows(&id.api_version, &id.kind) {
-            let message = format!("{id} gets no namespace: `namespace` skips a chart's objects, and its template sets none");
+            let message =
+                format!("{id} gets no namespace: `namespace` skips a chart's objects, and its template sets none");
             let hint = "set `metadata.namespace` with a patch, or to `.Release.Namespace` in the template";
             context.reporter.warn(Diagnostic::warning("namespace-missing", message).at(self.name.span).help(hint));
         }

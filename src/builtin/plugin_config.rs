@@ -4,7 +4,9 @@ use super::iam_policy::IamPolicy;
 use super::namespace::Subjects;
 use super::value_add::ValueAdd;
 use super::*;
-use crate::config::{GeneratorOptions, Image, Metadata, Pairs, Patch, ReplacementEntry, Replica, SecretGenerator, Word};
+use crate::config::{
+    GeneratorOptions, Image, Metadata, Pairs, Patch, ReplacementEntry, Replica, SecretGenerator, Word,
+};
 use crate::diagnostic::{Diagnostic, Reporter, did_you_mean};
 use crate::field::FieldSpecs;
 use crate::resource::Resource;
@@ -13,7 +15,8 @@ use crate::yaml::decode::{Decode, Rules, Spanned};
 use crate::yaml::scalar::{self, Value};
 use crate::yaml::{Node, Style, Tag};
 
-const GENERATORS: [&str; 4] = ["ConfigMapGenerator", "SecretGenerator", "IAMPolicyGenerator", "HelmChartInflationGenerator"];
+const GENERATORS: [&str; 4] =
+    ["ConfigMapGenerator", "SecretGenerator", "IAMPolicyGenerator", "HelmChartInflationGenerator"];
 const TRANSFORMERS: [&str; 14] = [
     "AnnotationsTransformer",
     "HashTransformer",
@@ -62,7 +65,9 @@ impl<'a> Config<'a> {
     fn field<T: Decode>(&mut self, name: &'static str) -> Result<T> {
         self.read.push(name);
         let entry = self.node.entries().iter().rfind(|entry| entry.key.text().eq_ignore_ascii_case(name));
-        entry.map_or(Ok(T::default()), |entry| T::decode(&entry.value, Rules::LOOSE).map_err(|error| error.in_field(name)))
+        entry.map_or(Ok(T::default()), |entry| {
+            T::decode(&entry.value, Rules::LOOSE).map_err(|error| error.in_field(name))
+        })
     }
 
     fn whole<T: Decode + crate::yaml::decode::Fields>(&mut self) -> Result<Spanned<T>> {
@@ -85,7 +90,8 @@ impl<'a> Config<'a> {
     }
 
     fn affix(&mut self, field: &'static str, make: fn(&Word, FieldSpecs) -> Affix) -> Result<Affix> {
-        let missing = || Diagnostic::error("`fieldSpecs` is missing").help("to change names, list `- path: metadata/name`");
+        let missing =
+            || Diagnostic::error("`fieldSpecs` is missing").help("to change names, list `- path: metadata/name`");
         let specs = self.field::<Option<FieldSpecs>>("fieldSpecs")?.ok_or_else(missing)?;
         Ok(make(&self.field(field)?, specs))
     }
@@ -93,7 +99,8 @@ impl<'a> Config<'a> {
     fn warn_of_unread_fields(&self) {
         for key in self.node.entries().iter().map(|entry| &entry.key) {
             if !self.read.iter().any(|name| name.eq_ignore_ascii_case(key.text())) {
-                let message = format!("a {} has no field `{}`, so it is ignored", self.node.text_of("kind"), key.text());
+                let message =
+                    format!("a {} has no field `{}`, so it is ignored", self.node.text_of("kind"), key.text());
                 let warning = Diagnostic::warning("ignored-field", message).at(key.span());
                 self.reporter.warn(warning.maybe_help(did_you_mean(key.text(), &self.read)));
             }
@@ -116,7 +123,11 @@ pub fn generate_from_config(config: &Resource, sources: &DataSources, context: &
                     *own = fallback;
                 }
             }
-            let kind = if kind == "SecretGenerator" { DataKind::Secret { secret_type: &secret_type } } else { DataKind::ConfigMap };
+            let kind = if kind == "SecretGenerator" {
+                DataKind::Secret { secret_type: &secret_type }
+            } else {
+                DataKind::ConfigMap
+            };
             sources.generate(kind, &data, &GeneratorOptions::default(), context)?
         }
         _ => return Err(unknown_kind(&config.node, "generator", &GENERATORS, "transformers")),
@@ -129,7 +140,9 @@ pub fn transformer_from_config(config: &Resource, loader: &Loader, context: &Con
     let kind = config.id().kind.as_str();
     let mut config = Config::new(config, context.reporter)?;
     let transformer: Box<dyn Transformer> = match kind {
-        "AnnotationsTransformer" => Box::new(MapEntries::new(&config.field::<Pairs>("annotations")?, config.needed_specs()?)),
+        "AnnotationsTransformer" => {
+            Box::new(MapEntries::new(&config.field::<Pairs>("annotations")?, config.needed_specs()?))
+        }
         "LabelTransformer" => Box::new(MapEntries::new(&config.field::<Pairs>("labels")?, config.needed_specs()?)),
         "HashTransformer" => Box::new(HashSuffix),
         "ImageTagTransformer" => {
@@ -152,11 +165,15 @@ pub fn transformer_from_config(config: &Resource, loader: &Loader, context: &Con
         }
         "PrefixTransformer" => Box::new(config.affix("prefix", Affix::prefix)?),
         "SuffixTransformer" => Box::new(config.affix("suffix", Affix::suffix)?),
-        "PrefixSuffixTransformer" => Box::new(vec![config.affix("prefix", Affix::prefix)?, config.affix("suffix", Affix::suffix)?]),
+        "PrefixSuffixTransformer" => {
+            Box::new(vec![config.affix("prefix", Affix::prefix)?, config.affix("suffix", Affix::suffix)?])
+        }
         "ReplacementTransformer" => {
             Box::new(Replacements::load(&config.field::<Vec<Spanned<ReplacementEntry>>>("replacements")?, loader)?)
         }
-        "ReplicaCountTransformer" => Box::new(Replicas { replica: config.field::<Replica>("replica")?, fields: config.specs()? }),
+        "ReplicaCountTransformer" => {
+            Box::new(Replicas { replica: config.field::<Replica>("replica")?, fields: config.specs()? })
+        }
         "ValueAddTransformer" => Box::new(config.whole::<ValueAdd>()?.value.load(loader)?),
         _ => return Err(unknown_kind(&config.node, "transformer", &TRANSFORMERS, "generators")),
     };
@@ -171,5 +188,7 @@ fn unknown_kind(config: &Node, role: &str, known: &[&str], other_field: &str) ->
     } else {
         did_you_mean(kind, known).unwrap_or_else(|| format!("there are: {}", known.join(", ")))
     };
-    Diagnostic::error(format!("`{kind}` is not a built-in {role}")).at(config.get("kind").unwrap_or(config).span()).help(hint)
+    Diagnostic::error(format!("`{kind}` is not a built-in {role}"))
+        .at(config.get("kind").unwrap_or(config).span())
+        .help(hint)
 }

@@ -15,7 +15,9 @@ pub struct Replicas {
 impl Replicas {
     fn applies(&self, spec: &FieldSpec, resource: &Resource) -> bool {
         let api_version = &resource.id().api_version;
-        resource.identities().any(|had| had.name == self.replica.name.as_str() && spec.gvk.selects(api_version, had.kind))
+        resource
+            .identities()
+            .any(|had| had.name == self.replica.name.as_str() && spec.gvk.selects(api_version, had.kind))
     }
 
     fn no_workload(&self, resources: &ResourceSet, context: &Context) -> Diagnostic {
@@ -24,9 +26,13 @@ impl Replicas {
         let scalable = scalable.filter(|id| self.fields.selecting(&id.api_version, &id.kind).next().is_some());
         let other_kind = || resources.iter().map(Resource::id).find(|id| id.name == name.value);
         let hint = did_you_mean(name, scalable.map(|id| id.name.as_str())).or_else(|| {
-            other_kind().map(|id| format!("there is {id}; to scale that kind, list it under `replicas` in a file of `configurations`"))
+            other_kind().map(|id| {
+                format!("there is {id}; to scale that kind, list it under `replicas` in a file of `configurations`")
+            })
         });
-        Diagnostic::error(format!("no workload is named `{name}`")).at(name.span.or(context.cause.span)).maybe_help(hint)
+        Diagnostic::error(format!("no workload is named `{name}`"))
+            .at(name.span.or(context.cause.span))
+            .maybe_help(hint)
     }
 }
 

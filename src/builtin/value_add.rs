@@ -39,14 +39,18 @@ impl ValueAdd {
             return Err(Diagnostic::error("a ValueAddTransformer needs `targets`"));
         }
         match self.targets.iter().find(|target| target.field_path.is_empty() || target.position < 0) {
-            Some(target) => Err(Diagnostic::error("a target needs a `fieldPath`, and no `filePathPosition` below 0").at(target.span)),
+            Some(target) => {
+                Err(Diagnostic::error("a target needs a `fieldPath`, and no `filePathPosition` below 0")
+                    .at(target.span))
+            }
             None => Ok(self),
         }
     }
 
     fn add(&self, target: &Spanned<Target>, resource: &mut Resource) -> Result<()> {
         if target.field_path.value == "metadata/namespace" {
-            return Namespace::new(&Word::new(self.value.value.clone(), target.span), FieldSpecs::default()).place(resource);
+            return Namespace::new(&Word::new(self.value.value.clone(), target.span), FieldSpecs::default())
+                .place(resource);
         }
         let path = FieldPath::slashed(&target.field_path);
         let Some(field) = path.find_or_create(&mut resource.node, target.span)? else { return Ok(()) };

@@ -73,7 +73,9 @@ impl Kustomization {
         refuse_bare_patch_paths(document)?;
         let mut read = Kustomization::decode(document, Rules::STRICT)?;
         if !has_instructions(document) {
-            return Err(Diagnostic::error("the kustomization is empty").at(document.span()).help("list some `resources`"));
+            return Err(Diagnostic::error("the kustomization is empty")
+                .at(document.span())
+                .help("list some `resources`"));
         }
         read.check_kind()?;
         warn_of_deprecated_fields(document, reporter);
@@ -148,8 +150,8 @@ fn warn_of_deprecated_fields(document: &Node, reporter: &Reporter) {
 
 fn warn_of_repeated_keys(node: &Node, reporter: &Reporter) {
     let entries = node.entries();
-    let is_surely_distinct = entries.len() <= 12
-        && (1..entries.len()).all(|later| node.position(entries[later].key.text()) == Some(later));
+    let is_surely_distinct =
+        entries.len() <= 12 && (1..entries.len()).all(|later| node.position(entries[later].key.text()) == Some(later));
     if !is_surely_distinct {
         let mut seen: HashMap<Text, Span> = HashMap::default();
         for key in entries.iter().map(|entry| &entry.key) {

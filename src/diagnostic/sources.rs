@@ -140,7 +140,17 @@ impl Sources {
         if start + text.len() >= u32::MAX as usize {
             return Err(Diagnostic::error(format!("cannot read {name}: a run reads at most 4 GiB in all")));
         }
-        let source = Arc::new(Source { name, text, is_private, encoding: OnceLock::new(), warning: OnceLock::new(), warning_taken: OnceLock::new(), start: start as u32, parent, line_starts: OnceLock::new() });
+        let source = Arc::new(Source {
+            name,
+            text,
+            is_private,
+            encoding: OnceLock::new(),
+            warning: OnceLock::new(),
+            warning_taken: OnceLock::new(),
+            start: start as u32,
+            parent,
+            line_starts: OnceLock::new(),
+        });
         sources.push(source.clone());
         Ok(source)
     }

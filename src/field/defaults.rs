@@ -76,7 +76,11 @@ pub fn tables() -> FieldTables {
         images: ["spec/", POD]
             .iter()
             .fold(table(), |table, pod| {
-                table.under(&[ANY], pod, &["containers[]/image+", "initContainers[]/image+", "volumes[]/image/reference+"])
+                table.under(
+                    &[ANY],
+                    pod,
+                    &["containers[]/image+", "initContainers[]/image+", "volumes[]/image/reference+"],
+                )
             })
             .done(),
         replicas: table()

@@ -49,7 +49,10 @@ pub(super) enum Step<'a> {
     Index(usize),
     Every,
     /// `[key=value]`, or `[=value]` in a list of scalars.
-    Item { key: &'a str, value: &'a str },
+    Item {
+        key: &'a str,
+        value: &'a str,
+    },
 }
 
 impl<'a> Step<'a> {

@@ -79,9 +79,8 @@ struct Segment {
 impl Segment {
     fn new(written: &str) -> Self {
         let key = written.strip_suffix("[]").unwrap_or(written).trim();
-        let is_no_key = matches!(key, "" | "-" | "*")
-            || key.parse::<i64>().is_ok()
-            || (key.starts_with('[') && key.ends_with(']'));
+        let is_no_key =
+            matches!(key, "" | "-" | "*") || key.parse::<i64>().is_ok() || (key.starts_with('[') && key.ends_with(']'));
         Segment { key: key.into(), is_list: written.ends_with("[]"), is_no_key }
     }
 }
@@ -147,7 +146,9 @@ impl Walk<'_> {
         let Some((segment, rest)) = segments.split_first() else { return (self.visit)(node, &self.trail) };
         match node.kind() {
             Kind::Map => self.enter(node, segment, rest),
-            Kind::Seq => node.items_mut().iter_mut().enumerate().try_for_each(|(index, item)| self.step(index, item, segments)),
+            Kind::Seq => {
+                node.items_mut().iter_mut().enumerate().try_for_each(|(index, item)| self.step(index, item, segments))
+            }
             Kind::Scalar if node.is_null() => Ok(()),
             Kind::Scalar => {
                 let message = format!("expected a map with `{}` in it, found a single value", segment.key);

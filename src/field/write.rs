@@ -37,7 +37,11 @@ pub fn set_field(map: &mut Node, key: &str, value: Node) {
 
 fn quoted_if_ambiguous(value: Node) -> Node {
     let is_plain_text = matches!(value.tag(), Tag::Str | Tag::Untyped) && value.style() == Style::Plain;
-    if is_plain_text && scalar::is_non_string_in_yaml11(value.text()) { value.styled(Style::DoubleQuoted) } else { value }
+    if is_plain_text && scalar::is_non_string_in_yaml11(value.text()) {
+        value.styled(Style::DoubleQuoted)
+    } else {
+        value
+    }
 }
 
 /// Text, in the style that kustomize gives to text that it adds.

@@ -28,8 +28,16 @@ pub fn is_internal(key: &str) -> bool {
 
 /// Never printed, unless `buildMetadata` asks.
 pub fn is_bookkeeping(key: &str) -> bool {
-    const OTHERS: [&str; 8] =
-        ["path", "index", "seqindent", "id", "annotations-migration-resource-id", "refBy", "allowNameChange", "allowKindChange"];
+    const OTHERS: [&str; 8] = [
+        "path",
+        "index",
+        "seqindent",
+        "id",
+        "annotations-migration-resource-id",
+        "refBy",
+        "allowNameChange",
+        "allowKindChange",
+    ];
     History::holds(key)
         || LEGACY_INTERNAL.contains(&key)
         || key.strip_prefix(INTERNAL_PREFIX).is_some_and(|name| OTHERS.contains(&name))
@@ -58,7 +66,10 @@ pub fn finish(object: &mut Node) {
     let is_text = |node: &Node| node.tag() == Tag::Str && node.style() != Style::Folded;
     let is_final = !own.entries().is_empty()
         && own.entries().is_sorted_by(|a, b| a.key.text() < b.key.text())
-        && own.entries().iter().all(|entry| is_text(&entry.key) && is_text(&entry.value) && !is_bookkeeping(entry.key.text()));
+        && own
+            .entries()
+            .iter()
+            .all(|entry| is_text(&entry.key) && is_text(&entry.value) && !is_bookkeeping(entry.key.text()));
     if !is_final {
         // kustomize reads a list here as keys and values in turn.
         let pairs = own.items().chunks_exact(2).map(|pair| Entry { key: pair[0].clone(), value: pair[1].clone() });

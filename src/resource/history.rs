@@ -3,9 +3,9 @@
 
 use ecow::EcoVec;
 
+use super::Resource;
 use super::annotations::{self, INTERNAL_PREFIX, ORIGIN, TRANSFORMATIONS};
 use super::id::{Id, Identity, effective_namespace};
-use super::Resource;
 use crate::diagnostic::Span;
 use crate::field::{child_map, string_node};
 use crate::yaml::{Node, Style, Text};
@@ -121,8 +121,9 @@ impl History {
         let changed = |history: &History, key: &str| history.internal_value(key) != value(key);
         if [NAMES, NAMESPACES, KINDS].iter().any(|key| changed(self, key)) {
             let ids = list(NAMES).zip(value(NAMESPACES).split(',')).zip(list(KINDS));
-            self.earlier =
-                ids.map(|((name, scope), kind)| EarlierId { kind, name, scope: effective_namespace(scope).into() }).collect();
+            self.earlier = ids
+                .map(|((name, scope), kind)| EarlierId { kind, name, scope: effective_namespace(scope).into() })
+                .collect();
         }
         if changed(self, PREFIXES) {
             self.prefixes = list(PREFIXES).collect();
@@ -163,7 +164,8 @@ impl Resource {
         ];
         for (key, text) in wanted {
             if let Some(text) = text.filter(|text: &Text| !text.is_empty()) {
-                child_map(child_map(&mut self.node, "metadata"), "annotations").insert(key, string_node(text, Span::NONE));
+                child_map(child_map(&mut self.node, "metadata"), "annotations")
+                    .insert(key, string_node(text, Span::NONE));
             }
         }
     }

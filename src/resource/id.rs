@@ -38,7 +38,8 @@ fn fields(object: &Node) -> [Option<&Node>; 4] {
 
 impl Id {
     pub fn of(object: &Node, schema: &Schema) -> Self {
-        let [api_version, kind, name, namespace] = fields(object).map(|field| field.map(Node::to_text).unwrap_or_default());
+        let [api_version, kind, name, namespace] =
+            fields(object).map(|field| field.map(Node::to_text).unwrap_or_default());
         Id { cluster_scoped: schema.is_cluster_scoped(&api_version, &kind), api_version, kind, name, namespace }
     }
 

@@ -153,7 +153,8 @@ mod tests {
 
     #[test]
     fn each_operator_tests_the_labels() {
-        let labels = |key: &str| [("app", "web"), ("a.io/size", "3"), ("blank", "")].into_iter().find(|pair| pair.0 == key);
+        let labels =
+            |key: &str| [("app", "web"), ("a.io/size", "3"), ("blank", "")].into_iter().find(|pair| pair.0 == key);
         for (selector, expected) in [
             ("", true),
             ("app=web, a.io/size>2", true),

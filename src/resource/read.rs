@@ -42,7 +42,9 @@ pub fn open_lists(documents: Vec<Node>) -> Result<Vec<Node>> {
 pub fn check_object(object: &Node) -> Result<()> {
     if !object.is_map() {
         let message = format!("expected a Kubernetes object, found {}", object.kind().describe());
-        return Err(Diagnostic::error(message).at(object.span()).help("an object is a map with `kind` and `metadata.name`"));
+        return Err(Diagnostic::error(message)
+            .at(object.span())
+            .help("an object is a map with `kind` and `metadata.name`"));
     }
     let misspelt = |map: &Node, key: &str| {
         let written = closest(key, map.entries().iter().map(|entry| entry.key.text()).filter(|other| *other != key));
@@ -50,19 +52,25 @@ pub fn check_object(object: &Node) -> Result<()> {
     };
     let kind = object.text_of("kind");
     if kind.is_empty() {
-        return Err(Diagnostic::error("this document has no `kind`").at(object.span()).maybe_help(misspelt(object, "kind")));
+        return Err(Diagnostic::error("this document has no `kind`")
+            .at(object.span())
+            .maybe_help(misspelt(object, "kind")));
     }
     let metadata = object.get("metadata");
     if kind.ends_with("List") || metadata.is_some_and(|metadata| !metadata.text_of("name").is_empty()) {
         return Ok(());
     }
     let hint = match metadata {
-        _ if matches!(kind, "Kustomization" | "Component") => Some("list the folder, not its kustomization file".to_owned()),
+        _ if matches!(kind, "Kustomization" | "Component") => {
+            Some("list the folder, not its kustomization file".to_owned())
+        }
         Some(metadata) if metadata.get("generateName").is_some() => {
             Some("`generateName` is not enough: every object needs a fixed `name`".to_owned())
         }
         Some(metadata) => misspelt(metadata, "name"),
         None => misspelt(object, "metadata"),
     };
-    Err(Diagnostic::error(format!("this {kind} has no `metadata.name`")).at(metadata.unwrap_or(object).span()).maybe_help(hint))
+    Err(Diagnostic::error(format!("this {kind} has no `metadata.name`"))
+        .at(metadata.unwrap_or(object).span())
+        .maybe_help(hint))
 }

@@ -106,7 +106,12 @@ impl ResourceSet {
     }
 
     /// Changes one resource, unless it has been removed.
-    pub fn change(&mut self, slot: Slot, context: &Context, write: impl FnOnce(&mut Resource) -> Result<()>) -> Result<()> {
+    pub fn change(
+        &mut self,
+        slot: Slot,
+        context: &Context,
+        write: impl FnOnce(&mut Resource) -> Result<()>,
+    ) -> Result<()> {
         let Some(resource) = &mut self.slots[slot as usize] else { return Ok(()) };
         let before = resource.id.clone();
         resource.change(context, write)?;
@@ -196,7 +201,9 @@ impl ResourceSet {
     /// Refuses two resources with one identity. Between checks there may be such pairs.
     pub fn check_unique(&mut self) -> Result<()> {
         if self.slots.len() > MAX_RESOURCES {
-            return Err(Diagnostic::error(format!("the build has more than {MAX_RESOURCES} resources, which is the limit")));
+            return Err(Diagnostic::error(format!(
+                "the build has more than {MAX_RESOURCES} resources, which is the limit"
+            )));
         }
         let unchecked = std::mem::take(&mut self.unchecked);
         self.checked.reserve(unchecked.len());
@@ -204,7 +211,9 @@ impl ResourceSet {
             let Some(new) = self.slots[slot as usize].as_deref() else { continue };
             let namesakes = self.checked.insert(new.id.identity(), slot).iter().filter(|other| **other != slot);
             let mut namesakes = namesakes.filter_map(|other| self.slots[*other as usize].as_deref());
-            if let Some(old) = namesakes.find(|old| old.id.is_same_object(&new.id) && old.history.twin == new.history.twin) {
+            if let Some(old) =
+                namesakes.find(|old| old.id.is_same_object(&new.id) && old.history.twin == new.history.twin)
+            {
                 return Err(defined_twice(old, new));
             }
         }
@@ -261,7 +270,8 @@ fn defined_twice(old: &Resource, new: &Resource) -> Diagnostic {
         return error.label(new.span, "this is included twice").help(hint);
     }
     let error = error.label(new.span, "defined here").label(old.span, "and here");
-    match [old, new].into_iter().find(|resource| resource.original() != resource.id.identity()).map(Resource::original) {
+    match [old, new].into_iter().find(|resource| resource.original() != resource.id.identity()).map(Resource::original)
+    {
         Some(was) => error.note(format!("one of them started as `{}` in `{}`", was.name, was.scope)),
         None => error.help("keep one; to change an object that a base defines, list the second under `patches`"),
     }

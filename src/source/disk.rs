@@ -58,7 +58,8 @@ pub(super) fn read_resolved(path: &Path, metadata: &Metadata, shown: &str) -> Re
         let found = if metadata.is_dir() { "a folder" } else { "a pipe, a socket or a device" };
         return Err(Diagnostic::error(format!("`{shown}` is {found}, not a regular file")));
     }
-    let too_large = || Diagnostic::error(format!("`{shown}` is over {} MiB, the limit on a file's size", MAX_FILE_BYTES >> 20));
+    let too_large =
+        || Diagnostic::error(format!("`{shown}` is over {} MiB, the limit on a file's size", MAX_FILE_BYTES >> 20));
     if metadata.len() > MAX_FILE_BYTES {
         return Err(too_large());
     }
@@ -72,12 +73,16 @@ pub(super) fn read_resolved(path: &Path, metadata: &Metadata, shown: &str) -> Re
 /// Writes each file beside its place, and moves them there only when all are whole. A file that is
 /// replaced keeps its permissions, and a symbolic link keeps pointing at it.
 pub fn write_atomically<T: AsRef<[u8]>>(files: &[(PathBuf, &[T])]) -> Result<()> {
-    let cannot_write = |path: &Path, error: io::Error| Diagnostic::error(format!("cannot write `{}`: {}", path.display(), error.kind()));
+    let cannot_write = |path: &Path, error: io::Error| {
+        Diagnostic::error(format!("cannot write `{}`: {}", path.display(), error.kind()))
+    };
     let mut staged = Vec::new();
     for (path, chunks) in files {
         staged.extend(stage(path, chunks).map_err(|error| cannot_write(path, error))?);
     }
-    staged.into_iter().try_for_each(|(copy, path)| copy.persist(&path).map_err(|error| cannot_write(&path, error.error)))
+    staged
+        .into_iter()
+        .try_for_each(|(copy, path)| copy.persist(&path).map_err(|error| cannot_write(&path, error.error)))
 }
 
 fn stage<T: AsRef<[u8]>>(path: &Path, chunks: &[T]) -> io::Result<Option<(tempfile::TempPath, PathBuf)>> {

@@ -45,13 +45,17 @@ impl Folder {
     pub fn check_cycle(&self, base: &Path, written: &str) -> Result<()> {
         self.check_depth()?;
         // For kustomize each URL is a clone of its own, so what lies before one cannot recur.
-        let mut route = std::iter::successors(Some(self), |folder| folder.parent.as_deref().filter(|_| folder.url.is_none()));
+        let mut route =
+            std::iter::successors(Some(self), |folder| folder.parent.as_deref().filter(|_| folder.url.is_none()));
         let Some(visited) = route.find(|folder| is_within(&folder.path, base)) else { return Ok(()) };
         Err(if *visited.path == *base {
             Diagnostic::error(format!("`{written}` forms a cycle: it leads back to `{}`", visited.show("")))
         } else {
-            Diagnostic::error(format!("`{written}` counts as a cycle: it contains `{}`, which includes it", visited.show("")))
-                .help("move the base into a folder of its own, beside the overlay and not above it")
+            Diagnostic::error(format!(
+                "`{written}` counts as a cycle: it contains `{}`, which includes it",
+                visited.show("")
+            ))
+            .help("move the base into a folder of its own, beside the overlay and not above it")
         })
     }
 }

@@ -98,7 +98,8 @@ impl Loader<'_> {
     /// Whether an entry that may be a path or YAML is the latter.
     pub fn is_inline(&self, entry: &str) -> bool {
         let entry = entry.trim();
-        entry.is_empty() || ((entry.contains(['\n', '{']) || entry.contains(": ") || entry.starts_with('#')) && !self.exists(entry))
+        entry.is_empty()
+            || ((entry.contains(['\n', '{']) || entry.contains(": ") || entry.starts_with('#')) && !self.exists(entry))
     }
 
     pub fn target(&self, path: &Word) -> Result<Target> {
@@ -147,7 +148,9 @@ impl Loader<'_> {
                 return Diagnostic::error("this is several lines of text, where a path is needed");
             }
             if self.folder.clone.is_some() && leaves_clone(&self.folder.path.join(written)) {
-                return Diagnostic::error(format!("`{written}` is a link to a place outside the repository of this remote base"));
+                return Diagnostic::error(format!(
+                    "`{written}` is a link to a place outside the repository of this remote base"
+                ));
             }
             let hint = (error.kind() == ErrorKind::NotFound).then(|| self.hint_for_missing(written)).flatten();
             cannot_read(written, &error).maybe_help(hint)
@@ -156,7 +159,9 @@ impl Loader<'_> {
 
     fn hint_for_missing(&self, written: &str) -> Option<String> {
         if written.contains(['*', '?']) {
-            return Some("wildcards are not expanded: list each file, or let `krmfn edit add resource` do it".to_owned());
+            return Some(
+                "wildcards are not expanded: list each file, or let `krmfn edit add resource` do it".to_owned(),
+            );
         }
         if written.contains(" - ") {
             return Some("an entry that is indented too far joins the one above it".to_owned());
@@ -167,7 +172,8 @@ impl Loader<'_> {
         let wanted = clean(&self.folder.path.join(written));
         let missing = wanted.ancestors().take_while(|part| !part.exists()).last()?;
         // A hint must not list a folder that the kustomization may not read.
-        let parent = fs::canonicalize(missing.parent()?).ok().filter(|parent| self.check_confined(parent, "").is_ok())?;
+        let parent =
+            fs::canonicalize(missing.parent()?).ok().filter(|parent| self.check_confined(parent, "").is_ok())?;
         let name = missing.file_name()?.to_str()?;
         nearest_name(&parent, name).map(|near| format!("did you mean `{near}` for `{name}`?"))
     }
@@ -188,8 +194,9 @@ impl Loader<'_> {
             let is_link = is_within(&clean(&self.folder.path.join(written)), &self.folder.path);
             let place = if is_link { "is a link to a file outside" } else { "is outside" };
             let flag = "or allow it with `--load-restrictor LoadRestrictionsNone`";
-            return Err(Diagnostic::error(format!("`{written}` {place} the kustomization's folder"))
-                .maybe_help((!is_remote).then(|| format!("move it in, give it a kustomization and list its folder, {flag}"))));
+            return Err(Diagnostic::error(format!("`{written}` {place} the kustomization's folder")).maybe_help(
+                (!is_remote).then(|| format!("move it in, give it a kustomization and list its folder, {flag}")),
+            ));
         }
         let shown = self.folder.show(written);
         read_resolved(real, metadata, &shown).map(|bytes| (shown, bytes))
@@ -228,6 +235,7 @@ impl Loader<'_> {
 }
 
 fn nearest_name(folder: &Path, name: &str) -> Option<String> {
-    let names = fs::read_dir(folder).ok()?.flatten().take(2000).filter_map(|entry| entry.file_name().into_string().ok());
+    let names =
+        fs::read_dir(folder).ok()?.flatten().take(2000).filter_map(|entry| entry.file_name().into_string().ok());
     closest(name, names.filter(|other| other != name))
 }

@@ -40,11 +40,29 @@ impl Dice {
 
     /// Text in any style of quoting, some of which would be another type without it.
     pub fn text(&self) -> &'static str {
-        self.pick(&["web", "blue", "'blue'", "\"1\"", "'1.10'", "\"true\"", "'yes'", "\"\"", "a b", "\"a: b\"", "'x/y:z'", "$(V1)", "'$(V2)-$$(V1)'"])
+        self.pick(&[
+            "web",
+            "blue",
+            "'blue'",
+            "\"1\"",
+            "'1.10'",
+            "\"true\"",
+            "'yes'",
+            "\"\"",
+            "a b",
+            "\"a: b\"",
+            "'x/y:z'",
+            "$(V1)",
+            "'$(V2)-$$(V1)'",
+        ])
     }
 
     pub fn scalar(&self) -> &'static str {
-        if self.percent(70) { self.text() } else { self.pick(&["1", "1.50", "true", "yes", "null", "010", "2001-01-01", "~"]) }
+        if self.percent(70) {
+            self.text()
+        } else {
+            self.pick(&["1", "1.50", "true", "yes", "null", "010", "2001-01-01", "~"])
+        }
     }
 
     /// A flow map of one or two pairs.
@@ -53,6 +71,14 @@ impl Dice {
     }
 
     pub fn image(&self) -> &'static str {
-        self.pick(&["nginx", "nginx:1.0", "r.io:5000/app", "r.io:5000/app:2", "nginx@sha256:abc", "nginx:1@sha256:abc", "nginx2"])
+        self.pick(&[
+            "nginx",
+            "nginx:1.0",
+            "r.io:5000/app",
+            "r.io:5000/app:2",
+            "nginx@sha256:abc",
+            "nginx:1@sha256:abc",
+            "nginx2",
+        ])
     }
 }

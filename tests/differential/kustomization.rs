@@ -62,7 +62,12 @@ impl Builder<'_> {
             text += &self.extras(name, &known);
         }
         if depth == 0 {
-            let options = dice.pick(&["originAnnotations", "originAnnotations, transformerAnnotations", "managedByLabel", "transformerAnnotations"]);
+            let options = dice.pick(&[
+                "originAnnotations",
+                "originAnnotations, transformerAnnotations",
+                "managedByLabel",
+                "transformerAnnotations",
+            ]);
             text += &dice.maybe(20, format!("buildMetadata: [{options}]\n"));
             text += &dice.maybe(20, "sortOptions: {order: fifo}\n");
         }
@@ -87,8 +92,12 @@ impl Builder<'_> {
         if self.vars < 2 && dice.percent(15) {
             self.vars += 1;
             let Object { api_version, kind, name, .. } = dice.pick(known);
-            let field = dice.maybe(if kind == "Service" { 50 } else { 0 }, "\n  fieldref: {fieldPath: 'spec.ports[0].port'}");
-            text += &format!("vars:\n- name: V{}\n  objref: {{apiVersion: {api_version}, kind: {kind}, name: {name}}}{field}\n", self.vars);
+            let field =
+                dice.maybe(if kind == "Service" { 50 } else { 0 }, "\n  fieldref: {fieldPath: 'spec.ports[0].port'}");
+            text += &format!(
+                "vars:\n- name: V{}\n  objref: {{apiVersion: {api_version}, kind: {kind}, name: {name}}}{field}\n",
+                self.vars
+            );
         }
         if dice.percent(15) {
             let table = dice.pick(&[
@@ -118,7 +127,14 @@ impl Builder<'_> {
 }
 
 fn generators(dice: &Dice, known: &mut Vec<Object>) -> String {
-    let mut text = dice.maybe(12, format!("generatorOptions: {{labels: {}, disableNameSuffixHash: {}}}\n", dice.pairs(Dice::text), dice.percent(30)));
+    let mut text = dice.maybe(
+        12,
+        format!(
+            "generatorOptions: {{labels: {}, disableNameSuffixHash: {}}}\n",
+            dice.pairs(Dice::text),
+            dice.percent(30)
+        ),
+    );
     for (field, kind) in [("configMapGenerator", "ConfigMap"), ("secretGenerator", "Secret")] {
         if !dice.percent(35) {
             continue;
@@ -129,8 +145,14 @@ fn generators(dice: &Dice, known: &mut Vec<Object>) -> String {
         let namespace = if dice.percent(20) { dice.namespace() } else { "" };
         let object = old.unwrap_or(Object { api_version: "v1", kind, name, namespace });
         let literal = dice.pick(&["k=v", "k=1", "j='a'", "j=<&>", "k=", "j=yes"]);
-        let options = dice.maybe(25, format!("  options: {{annotations: {}, immutable: {}}}\n", dice.pairs(Dice::text), dice.percent(50)));
-        text += &format!("{field}:\n- name: {name}\n  namespace: '{}'\n  behavior: {behavior}\n  literals: [\"{literal}\"]\n{options}", object.namespace);
+        let options = dice.maybe(
+            25,
+            format!("  options: {{annotations: {}, immutable: {}}}\n", dice.pairs(Dice::text), dice.percent(50)),
+        );
+        text += &format!(
+            "{field}:\n- name: {name}\n  namespace: '{}'\n  behavior: {behavior}\n  literals: [\"{literal}\"]\n{options}",
+            object.namespace
+        );
         known.push(object);
     }
     text
@@ -139,8 +161,10 @@ fn generators(dice: &Dice, known: &mut Vec<Object>) -> String {
 /// Bases mostly rename, so that their siblings' objects do not collide.
 fn renaming(dice: &Dice, depth: usize, unique: usize) -> String {
     let includes = dice.pick(&["", ", includeSelectors: true", ", includeTemplates: true"]);
-    dice.maybe(if depth == 0 { 35 } else { 60 }, format!("namePrefix: {}-\n", dice.pick(&["a".to_owned(), format!("p{unique}"), format!("p{unique}")])))
-        + &dice.maybe(25, format!("nameSuffix: -{}\n", dice.pick(&["x", "y"])))
+    dice.maybe(
+        if depth == 0 { 35 } else { 60 },
+        format!("namePrefix: {}-\n", dice.pick(&["a".to_owned(), format!("p{unique}"), format!("p{unique}")])),
+    ) + &dice.maybe(25, format!("nameSuffix: -{}\n", dice.pick(&["x", "y"])))
         + &dice.maybe(30, format!("namespace: {}\n", dice.namespace()))
         + &dice.maybe(25, format!("commonLabels: {}\n", dice.pairs(Dice::text)))
         + &dice.maybe(25, format!("labels: [{{pairs: {}{includes}}}]\n", dice.pairs(Dice::text)))
@@ -148,11 +172,22 @@ fn renaming(dice: &Dice, depth: usize, unique: usize) -> String {
 }
 
 fn transformers(dice: &Dice, known: &[Object]) -> String {
-    let some = |chance, make: &dyn Fn() -> String| (0..2).filter(|_| dice.percent(chance)).map(|_| make()).collect::<Vec<_>>();
+    let some =
+        |chance, make: &dyn Fn() -> String| (0..2).filter(|_| dice.percent(chance)).map(|_| make()).collect::<Vec<_>>();
     let block = |text: &str| format!("|-\n{}", indent(text, 2));
     let image = || {
-        let change = dice.pick(&["newTag: '3'", "newName: other", "newName: 'nginx:9'", "digest: 'sha256:f'", "tagSuffix: -s", "newTag: t, digest: 'sha256:f'"]);
-        format!("{{name: '{}', {change}}}", dice.pick(&["nginx", "r.io:5000/app", "ngin.", "nginx.*", "other", "nginx:1.0"]))
+        let change = dice.pick(&[
+            "newTag: '3'",
+            "newName: other",
+            "newName: 'nginx:9'",
+            "digest: 'sha256:f'",
+            "tagSuffix: -s",
+            "newTag: t, digest: 'sha256:f'",
+        ]);
+        format!(
+            "{{name: '{}', {change}}}",
+            dice.pick(&["nginx", "r.io:5000/app", "ngin.", "nginx.*", "other", "nginx:1.0"])
+        )
     };
     let patch = || match dice.below(3) {
         0 => format!("patch: {}", block(&merge_patch(dice, &dice.pick(known)))),
@@ -173,7 +208,10 @@ fn transformers(dice: &Dice, known: &[Object]) -> String {
         + &list("patches", some(22, &patch))
         + &list("patchesStrategicMerge", some(6, &|| block(&merge_patch(dice, &dice.pick(known)))))
         + &list("patchesJson6902", some(5, &legacy_json))
-        + &list("replicas", workloads.filter(|_| dice.percent(15)).map(|object| format!("{{name: {}, count: 3}}", object.name)))
+        + &list(
+            "replicas",
+            workloads.filter(|_| dice.percent(15)).map(|object| format!("{{name: {}, count: 3}}", object.name)),
+        )
         + &list("replacements", some(14, &|| replacement(dice, known)))
 }
 
@@ -183,7 +221,11 @@ fn selector(dice: &Dice, object: &Object) -> String {
         0 => format!("{{kind: {kind}}}"),
         1 => format!("{{kind: {kind}, name: '.*{name}.*'}}"),
         2 => format!("{{kind: {kind}, namespace: {}}}", dice.namespace()),
-        3 => format!("{{kind: {kind}, {}: '{}'}}", dice.pick(&["labelSelector", "annotationSelector"]), dice.pick(&["app", "tier!=blue", "!zone", "app in (web,1)"])),
+        3 => format!(
+            "{{kind: {kind}, {}: '{}'}}",
+            dice.pick(&["labelSelector", "annotationSelector"]),
+            dice.pick(&["app", "tier!=blue", "!zone", "app in (web,1)"])
+        ),
         _ => format!("{{kind: {kind}, name: {name}}}"),
     }
 }
@@ -221,7 +263,12 @@ fn replacement(dice: &Dice, known: &[Object]) -> String {
     };
     let source = match dice.percent(20) {
         true => format!("sourceValue: {}", dice.text()),
-        false => format!("source: {{kind: {}, name: {}, fieldPath: '{source_path}'{}}}", source.kind, source.name, dice.maybe(15, ", options: {delimiter: '-'}")),
+        false => format!(
+            "source: {{kind: {}, name: {}, fieldPath: '{source_path}'{}}}",
+            source.kind,
+            source.name,
+            dice.maybe(15, ", options: {delimiter: '-'}")
+        ),
     };
     let own_paths: &[&str] = match target.kind {
         "Deployment" | "StatefulSet" | "Widget" => &[
@@ -234,8 +281,20 @@ fn replacement(dice: &Dice, known: &[Object]) -> String {
         "ConfigMap" => &["data.k", r"data.app\.json.a.b", r"data.app\.yaml.a.b", "data.[app.yaml].l.0"],
         _ => &["extra.deep"],
     };
-    let path = dice.pick(&[own_paths, own_paths, &["metadata.labels.app", "metadata.annotations.[example.com/owner]", "metadata.name"]].concat());
-    let options = dice.pick(&["create: true", "create: true", "create: true, delimiter: ':', index: 1", "create: true, delimiter: /, index: -1", ""]);
+    let path = dice.pick(
+        &[own_paths, own_paths, &["metadata.labels.app", "metadata.annotations.[example.com/owner]", "metadata.name"]]
+            .concat(),
+    );
+    let options = dice.pick(&[
+        "create: true",
+        "create: true",
+        "create: true, delimiter: ':', index: 1",
+        "create: true, delimiter: /, index: -1",
+        "",
+    ]);
     let reject = dice.maybe(15, format!("  reject: [{{name: {}}}]\n", dice.name()));
-    format!("{source}\ntargets:\n- select: {}\n{reject}  fieldPaths: ['{path}']\n  options: {{{options}}}\n", selector(dice, &target))
+    format!(
+        "{source}\ntargets:\n- select: {}\n{reject}  fieldPaths: ['{path}']\n  options: {{{options}}}\n",
+        selector(dice, &target)
+    )
 }

@@ -47,7 +47,8 @@ fn random_trees_build_as_in_kustomize() {
         seeds.map(compare).collect::<Vec<_>>()
     };
     let outcomes: Vec<_> = std::thread::scope(|scope| {
-        let workers: Vec<_> = (0..std::thread::available_parallelism().unwrap().get()).map(|_| scope.spawn(work)).collect();
+        let workers: Vec<_> =
+            (0..std::thread::available_parallelism().unwrap().get()).map(|_| scope.spawn(work)).collect();
         workers.into_iter().flat_map(|worker| worker.join().unwrap()).collect()
     });
     let built = outcomes.iter().filter(|outcome| **outcome == Ok(true)).count() as u64;

@@ -46,7 +46,8 @@ impl Object {
     }
 
     pub fn header(&self) -> String {
-        let namespace = if self.namespace.is_empty() { String::new() } else { format!("  namespace: {}\n", self.namespace) };
+        let namespace =
+            if self.namespace.is_empty() { String::new() } else { format!("  namespace: {}\n", self.namespace) };
         format!("apiVersion: {}\nkind: {}\nmetadata:\n  name: {}\n{namespace}", self.api_version, self.kind, self.name)
     }
 
@@ -67,7 +68,10 @@ impl Object {
             ),
             "CronJob" => format!("spec:\n  jobTemplate:\n    spec:\n{}", indent(&template(dice), 6)),
             "Pod" => pod(dice),
-            "Service" => format!("spec:\n{}  ports:\n  - port: 80\n", dice.maybe(50, format!("  selector: {}\n", dice.pairs(Dice::text)))),
+            "Service" => format!(
+                "spec:\n{}  ports:\n  - port: 80\n",
+                dice.maybe(50, format!("  selector: {}\n", dice.pairs(Dice::text)))
+            ),
             "ConfigMap" => format!(
                 "data:\n  k: {}\n  app.json: '{{\"a\": {{\"b\": \"c\"}}, \"n\": 1}}'\n  app.yaml: |\n    # note\n    a:\n      b: c # why\n    l: [1, 2]\n",
                 dice.scalar()
@@ -85,9 +89,15 @@ impl Object {
                 dice.pick(&["ServiceAccount", "User"]),
                 namespace()
             ),
-            "Ingress" => format!("spec:\n  tls:\n  - secretName: {}\n  defaultBackend:\n    service: {{name: {}}}\n", name(), name()),
+            "Ingress" => format!(
+                "spec:\n  tls:\n  - secretName: {}\n  defaultBackend:\n    service: {{name: {}}}\n",
+                name(),
+                name()
+            ),
             "HorizontalPodAutoscaler" => format!("spec:\n  scaleTargetRef: {{kind: Deployment, name: {}}}\n", name()),
-            "ValidatingWebhookConfiguration" => format!("webhooks:\n- name: w\n  clientConfig:\n    service: {{name: {}{}}}\n", name(), namespace()),
+            "ValidatingWebhookConfiguration" => {
+                format!("webhooks:\n- name: w\n  clientConfig:\n    service: {{name: {}{}}}\n", name(), namespace())
+            }
             _ => String::new(),
         }
     }
@@ -103,11 +113,19 @@ pub fn metadata(dice: &Dice) -> String {
 }
 
 fn template(dice: &Dice) -> String {
-    format!("template:\n{}{}", indent(&dice.maybe(70, format!("metadata:\n{}", metadata(dice))), 2), indent(&pod(dice), 2))
+    format!(
+        "template:\n{}{}",
+        indent(&dice.maybe(70, format!("metadata:\n{}", metadata(dice))), 2),
+        indent(&pod(dice), 2)
+    )
 }
 
 fn pod(dice: &Dice) -> String {
-    let volumes = format!("\n  - {{name: a, configMap: {{name: {}}}}}\n  - {{name: b, secret: {{secretName: {}}}}}", dice.name(), dice.name());
+    let volumes = format!(
+        "\n  - {{name: a, configMap: {{name: {}}}}}\n  - {{name: b, secret: {{secretName: {}}}}}",
+        dice.name(),
+        dice.name()
+    );
     format!(
         "spec:\n  serviceAccountName: {}\n  containers:\n  - name: main\n    image: {}\n    args: [{}]\n    env:\n    - name: A\n      value: {}\n    envFrom:\n    - configMapRef: {{name: {}}}\n{}{}",
         dice.name(),

@@ -65,7 +65,10 @@ impl<'a> References<'a> {
         let index = self.present.get_or_init(|| {
             let mut index = Index::default();
             index.reserve(self.resources.len());
-            self.resources.iter().zip(0..).for_each(|(resource, number)| _ = index.insert(resource.id().identity(), number));
+            self.resources
+                .iter()
+                .zip(0..)
+                .for_each(|(resource, number)| _ = index.insert(resource.id().identity(), number));
             index
         });
         [scope, CLUSTER_SCOPE].into_iter().any(|scope| !index.get(Identity { kind, name, scope }).is_empty())
@@ -99,7 +102,9 @@ impl<'a> References<'a> {
             written_namespace.map(Place::Then),
             has_no_namespace.then_some(Place::Anywhere),
         ];
-        let Some(target) = places.into_iter().flatten().find_map(|place| self.once_named(kind, name, place)) else { return };
+        let Some(target) = places.into_iter().flatten().find_map(|place| self.once_named(kind, name, place)) else {
+            return;
+        };
         let now = target.id();
         if self.exists(kind, name, now.scope()) && written_namespace.is_none() {
             return;
@@ -110,7 +115,8 @@ impl<'a> References<'a> {
             "list this field under `nameReference` in a file of `configurations`, or write the final name"
         };
         let message = format!("{id} refers to {kind} `{name}`, which has become {now}");
-        let warning = Diagnostic::warning("dangling-reference", message).label(field.value.span(), "this was not updated");
+        let warning =
+            Diagnostic::warning("dangling-reference", message).label(field.value.span(), "this was not updated");
         reporter.warn(warning.label(target.span, "the renamed resource").help(hint));
     }
 }

@@ -30,12 +30,14 @@ pub fn check(resources: &[Box<Resource>], reporter: &Reporter) {
         let scope = spec.get("scope").filter(|scope| scope.text() == "Cluster")?;
         Some(((spec.text_of("group"), spec.get("names")?.text_of("kind")), scope.span()))
     });
-    let cluster_scoped: HashMap<(&str, &str), Span> = NEWER_KINDS.into_iter().map(|kind| (kind, Span::NONE)).chain(defined).collect();
+    let cluster_scoped: HashMap<(&str, &str), Span> =
+        NEWER_KINDS.into_iter().map(|kind| (kind, Span::NONE)).chain(defined).collect();
     for resource in resources {
         let id = resource.id();
         let was_moved = !id.cluster_scoped && resource.original().scope != id.scope();
         if let Some(scope) = was_moved.then(|| cluster_scoped.get(&(id.group(), id.kind.as_str()))).flatten() {
-            let message = format!("{} `{}` is cluster-scoped, yet it gets the namespace `{}`", id.kind, id.name, id.namespace);
+            let message =
+                format!("{} `{}` is cluster-scoped, yet it gets the namespace `{}`", id.kind, id.name, id.namespace);
             let warning = Diagnostic::warning("namespace-on-cluster-kind", message)
                 .at(metadata_span(&resource.node, "namespace"))
                 .label(*scope, "its definition says so")

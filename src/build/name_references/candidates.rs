@@ -29,10 +29,14 @@ impl Referrer {
     pub fn new(resource: &Resource) -> Result<Self> {
         let mut subject_namespaces = Vec::new();
         let subjects = resource.node.get("subjects").filter(|_| resource.id().kind == "RoleBinding");
-        for subject in subjects.iter().flat_map(|list| list.items()).filter(|subject| subject.text_of("kind") == "ServiceAccount") {
+        for subject in
+            subjects.iter().flat_map(|list| list.items()).filter(|subject| subject.text_of("kind") == "ServiceAccount")
+        {
             match subject.get("namespace") {
                 Some(namespace) if namespace.tag() == Tag::Null => {
-                    return Err(Diagnostic::error("this subject's `namespace` is blank").at(namespace.span()).help("fill it in, or remove it"));
+                    return Err(Diagnostic::error("this subject's `namespace` is blank")
+                        .at(namespace.span())
+                        .help("fill it in, or remove it"));
                 }
                 namespace => subject_namespaces.extend(namespace.map(|namespace| namespace.to_text())),
             }
@@ -99,7 +103,11 @@ pub struct Candidates {
 impl Candidates {
     pub fn new(resources: &ResourceSet) -> Self {
         let renamed = resources.iter().filter(|resource| resource.history.was_renamed());
-        let all = renamed.map(|resource| Candidate { id: resource.id().clone(), history: resource.history.clone(), span: resource.span });
+        let all = renamed.map(|resource| Candidate {
+            id: resource.id().clone(),
+            history: resource.history.clone(),
+            span: resource.span,
+        });
         let mut moves = HashSet::default();
         let mut previous = None;
         for resource in resources.iter() {
@@ -119,7 +127,13 @@ impl Candidates {
         }
     }
 
-    fn lookup<'a>(&self, index: &'a OnceLock<Index>, place_of: fn(&Candidate) -> &str, name: &str, place: &str) -> &'a [u32] {
+    fn lookup<'a>(
+        &self,
+        index: &'a OnceLock<Index>,
+        place_of: fn(&Candidate) -> &str,
+        name: &str,
+        place: &str,
+    ) -> &'a [u32] {
         let build = || {
             let mut index = Index::default();
             for (number, candidate) in self.all.iter().enumerate() {
@@ -157,7 +171,12 @@ impl Candidates {
             None if referrer.id.cluster_scoped => one(self.lookup(&self.by_name, |_| "", query.name, "")),
             _ => {
                 let others = referrer.subject_namespaces.iter().map(|namespace| effective_namespace(namespace));
-                [referrer.id.scope(), CLUSTER_SCOPE].into_iter().chain(others).map(in_scope).filter(|pool| !pool.is_empty()).collect()
+                [referrer.id.scope(), CLUSTER_SCOPE]
+                    .into_iter()
+                    .chain(others)
+                    .map(in_scope)
+                    .filter(|pool| !pool.is_empty())
+                    .collect()
             }
         }
     }
@@ -178,7 +197,8 @@ impl Candidates {
                 && referrer.can_name(&candidate.id)
         };
         let sift = || {
-            let mut members: SmallVec<[u32; 4]> = pools.iter().flat_map(|pool| pool.iter().copied()).filter(fits).collect();
+            let mut members: SmallVec<[u32; 4]> =
+                pools.iter().flat_map(|pool| pool.iter().copied()).filter(fits).collect();
             members.sort_unstable();
             members.dedup();
             members
@@ -188,7 +208,8 @@ impl Candidates {
             return self.choose(&members, &members, query, referrer, written_at);
         }
         let crowd = self.crowd(query, referrer, || sift().into_vec());
-        let (by_prefixes, by_suffixes) = (crowd.by_prefixes.like(&referrer.prefixes), crowd.by_suffixes.like(&referrer.suffixes));
+        let (by_prefixes, by_suffixes) =
+            (crowd.by_prefixes.like(&referrer.prefixes), crowd.by_suffixes.like(&referrer.suffixes));
         let size = |lists: &[&[u32]]| lists.iter().map(|list| list.len()).sum::<usize>();
         let likely = if size(&by_prefixes) <= size(&by_suffixes) { by_prefixes } else { by_suffixes };
         self.choose(&crowd.members, &likely.concat(), query, referrer, written_at)
@@ -196,8 +217,10 @@ impl Candidates {
 
     fn crowd(&self, query: &Query, referrer: &Referrer, members: impl FnOnce() -> Vec<u32>) -> Arc<Crowd> {
         let kinds = [Some(query.target), query.role].into_iter().flatten();
-        let kinds = kinds.map(|kind| Gvk::sort_key(&kind.group, &kind.version, &kind.kind)).collect::<Vec<_>>().join(" ");
-        let mut key: Vec<Text> = [query.name, &kinds, query.namespace.unwrap_or(ANYWHERE), referrer.id.scope()].map(Text::from).into();
+        let kinds =
+            kinds.map(|kind| Gvk::sort_key(&kind.group, &kind.version, &kind.kind)).collect::<Vec<_>>().join(" ");
+        let mut key: Vec<Text> =
+            [query.name, &kinds, query.namespace.unwrap_or(ANYWHERE), referrer.id.scope()].map(Text::from).into();
         key.extend(referrer.subject_namespaces.iter().cloned());
         let mut crowds = self.crowds.lock().unwrap_or_else(PoisonError::into_inner);
         let crowd = crowds.entry(key).or_insert_with(|| {
@@ -205,13 +228,24 @@ impl Candidates {
             let index = |affixes: fn(&History) -> &[Text]| {
                 AffixIndex::new(members.iter().map(|number| (*number, affixes(&self.all[*number as usize].history))))
             };
-            Arc::new(Crowd { by_prefixes: index(|history| &history.prefixes), by_suffixes: index(|history| &history.suffixes), members })
+            Arc::new(Crowd {
+                by_prefixes: index(|history| &history.prefixes),
+                by_suffixes: index(|history| &history.suffixes),
+                members,
+            })
         });
         crowd.clone()
     }
 
     /// Of several, those with the referrer's outermost prefixes and suffixes win; `likely` holds them all.
-    fn choose(&self, members: &[u32], likely: &[u32], query: &Query, referrer: &Referrer, written_at: Span) -> Result<Option<&Id>> {
+    fn choose(
+        &self,
+        members: &[u32],
+        likely: &[u32],
+        query: &Query,
+        referrer: &Referrer,
+        written_at: Span,
+    ) -> Result<Option<&Id>> {
         let candidate = |number: &u32| &self.all[*number as usize];
         if members.len() < 2 {
             return Ok(members.first().map(|only| &candidate(only).id));
@@ -225,7 +259,9 @@ impl Candidates {
             let mut loose = members.iter().map(candidate).filter(|other| agrees(other, loosely));
             return Ok(loose.next().filter(|_| loose.next().is_none()).map(|only| &only.id));
         };
-        let differs = |other: &&Candidate| other.id.name != first.id.name || (query.sets_namespace && other.id.namespace != first.id.namespace);
+        let differs = |other: &&Candidate| {
+            other.id.name != first.id.name || (query.sets_namespace && other.id.namespace != first.id.namespace)
+        };
         let Some(rival) = exact.find(differs) else { return Ok(Some(&first.id)) };
         Err(Diagnostic::error(format!("the name `{}` could mean {} or {}", query.name, first.id, rival.id))
             .label(written_at, "this reference")

@@ -18,23 +18,34 @@ pub fn follow(resources: &mut ResourceSet, references: &[NameReference], context
     let mut rules: HashMap<Text, Vec<Rule>> = HashMap::default();
     for kind in resources.iter().map(|resource| resource.original().kind) {
         if !rules.contains_key(kind) {
-            let all = references.iter().flat_map(|reference| reference.referrers.iter().map(|spec| (spec, &reference.target)));
-            rules.insert(kind.into(), all.filter(|(spec, _)| spec.gvk.kind.is_empty() || spec.gvk.kind == kind).collect());
+            let all = references
+                .iter()
+                .flat_map(|reference| reference.referrers.iter().map(|spec| (spec, &reference.target)));
+            rules.insert(
+                kind.into(),
+                all.filter(|(spec, _)| spec.gvk.kind.is_empty() || spec.gvk.kind == kind).collect(),
+            );
         }
     }
     let candidates = Candidates::new(resources);
     let rules_for = |resource: &Resource| rules.get(resource.original().kind).map_or(&[][..], Vec::as_slice);
-    resources.change_each(context, |resource| !rules_for(resource).is_empty(), |resource| {
-        let rules = rules_for(resource);
-        let referrer = Referrer::new(resource)?;
-        let role = role_of(&resource.node);
-        for (spec, target) in rules.iter().filter(|(spec, _)| spec.gvk.selects(&referrer.id.api_version, &spec.gvk.kind)) {
-            let role = role.as_ref().filter(|_| spec.path.ends_with("roleRef/name"));
-            let follower = Follower { candidates: &candidates, referrer: &referrer, target, role };
-            spec.walk(&mut resource.node, None, |field, _| follower.update(field))?;
-        }
-        Ok(())
-    })
+    resources.change_each(
+        context,
+        |resource| !rules_for(resource).is_empty(),
+        |resource| {
+            let rules = rules_for(resource);
+            let referrer = Referrer::new(resource)?;
+            let role = role_of(&resource.node);
+            for (spec, target) in
+                rules.iter().filter(|(spec, _)| spec.gvk.selects(&referrer.id.api_version, &spec.gvk.kind))
+            {
+                let role = role.as_ref().filter(|_| spec.path.ends_with("roleRef/name"));
+                let follower = Follower { candidates: &candidates, referrer: &referrer, target, role };
+                spec.walk(&mut resource.node, None, |field, _| follower.update(field))?;
+            }
+            Ok(())
+        },
+    )
 }
 
 /// Whether a binding means a Role or a ClusterRole.
@@ -52,7 +63,11 @@ struct Follower<'a> {
 
 impl Follower<'_> {
     fn update(&self, field: &mut Node) -> Result<()> {
-        if field.is_seq() { field.items_mut().iter_mut().try_for_each(|item| self.update_one(item)) } else { self.update_one(field) }
+        if field.is_seq() {
+            field.items_mut().iter_mut().try_for_each(|item| self.update_one(item))
+        } else {
+            self.update_one(field)
+        }
     }
 
     fn update_one(&self, field: &mut Node) -> Result<()> {
@@ -60,12 +75,20 @@ impl Follower<'_> {
             Kind::Scalar if field.is_null() => return Ok(()),
             Kind::Scalar => (&*field, None),
             Kind::Map => {
-                let name = field.get("name").ok_or_else(|| Diagnostic::error("this reference has no `name`").at(field.span()))?;
+                let name = field
+                    .get("name")
+                    .ok_or_else(|| Diagnostic::error("this reference has no `name`").at(field.span()))?;
                 (name, field.get("namespace").map(Node::text))
             }
             Kind::Seq => return Err(Diagnostic::error("expected a name, found a list").at(field.span())),
         };
-        let query = Query { name: name.text(), target: self.target, role: self.role, namespace, sets_namespace: field.is_map() };
+        let query = Query {
+            name: name.text(),
+            target: self.target,
+            role: self.role,
+            namespace,
+            sets_namespace: field.is_map(),
+        };
         let span = name.span();
         let Some(found) = self.candidates.resolve(&query, self.referrer, span)? else { return Ok(()) };
         let is_renamed = found.name != name.text();

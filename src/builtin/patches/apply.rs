@@ -17,7 +17,9 @@ pub struct MergePatch {
 impl MergePatch {
     /// Options travel as annotations, as in kustomize, where a patch may also spell them out.
     pub fn new(mut node: Node, options: &PatchOptions) -> Self {
-        for (key, is_set) in [(ALLOW_NAME_CHANGE, options.allow_name_change), (ALLOW_KIND_CHANGE, options.allow_kind_change)] {
+        for (key, is_set) in
+            [(ALLOW_NAME_CHANGE, options.allow_name_change), (ALLOW_KIND_CHANGE, options.allow_kind_change)]
+        {
             if is_set {
                 let flag = Entry::new(key, string_node("enabled", node.span()));
                 annotations::rebuild_with(&mut node, "annotations", &[flag]);

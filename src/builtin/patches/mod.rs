@@ -17,10 +17,21 @@ use crate::yaml::decode::Spanned;
 
 pub enum Patches {
     /// Each names its own target. `patchesStrategicMerge` prepares them as if they had a selector.
-    Named { patches: Vec<MergePatch>, is_legacy: bool },
-    Merge { patch: MergePatch, target: Box<Selector> },
+    Named {
+        patches: Vec<MergePatch>,
+        is_legacy: bool,
+    },
+    Merge {
+        patch: MergePatch,
+        target: Box<Selector>,
+    },
     /// `patchesJson6902` forgets a name that it changes.
-    Json { patch: JsonPatch, target: Box<Selector>, remembers_id: bool, entry: Span },
+    Json {
+        patch: JsonPatch,
+        target: Box<Selector>,
+        remembers_id: bool,
+        entry: Span,
+    },
 }
 
 /// The text of an entry that has either `path` or `patch`.
@@ -53,18 +64,25 @@ impl Patches {
         } else {
             match objects(&source) {
                 Ok(merges) => (merges, None),
-                Err(error) => (Vec::new(), Some(operations().map_err(|_| explain_unreadable(error, target.is_some()))?)),
+                Err(error) => {
+                    (Vec::new(), Some(operations().map_err(|_| explain_unreadable(error, target.is_some()))?))
+                }
             }
         };
-        let mut patches: Vec<MergePatch> = merges.into_iter().map(|node| MergePatch::new(node, &entry.options)).collect();
+        let mut patches: Vec<MergePatch> =
+            merges.into_iter().map(|node| MergePatch::new(node, &entry.options)).collect();
         match (operations.filter(|operations| !operations.is_empty()), target) {
             (Some(patch), Some(target)) => Ok(Patches::Json { patch, target, remembers_id: true, entry: entry.span }),
             (Some(_), None) => Err(Diagnostic::error("a JSON patch needs a `target`").at(entry.span)),
-            (None, Some(target)) if patches.len() == 1 => Ok(Patches::Merge { patch: patches.remove(0).for_any_target(), target }),
-            (None, Some(target)) if patches.len() > 1 => Err(Diagnostic::error("with a `target`, a patch can only be one document")
-                .label(target.span, "the target")
-                .label(patches[1].node.span(), "a second document")
-                .help("give each document an entry of its own, or remove the target")),
+            (None, Some(target)) if patches.len() == 1 => {
+                Ok(Patches::Merge { patch: patches.remove(0).for_any_target(), target })
+            }
+            (None, Some(target)) if patches.len() > 1 => {
+                Err(Diagnostic::error("with a `target`, a patch can only be one document")
+                    .label(target.span, "the target")
+                    .label(patches[1].node.span(), "a second document")
+                    .help("give each document an entry of its own, or remove the target"))
+            }
             (None, _) => {
                 if patches.is_empty() {
                     context.reporter.warn(Diagnostic::warning("no-effect", "this patch is empty").at(entry.span));
@@ -97,7 +115,9 @@ impl Patches {
             nodes.extend(inline(text)?);
         }
         if nodes.is_empty() {
-            return Err(Diagnostic::error("every one of these patches is empty").at(entries.first().unwrap_or(text).span));
+            return Err(
+                Diagnostic::error("every one of these patches is empty").at(entries.first().unwrap_or(text).span)
+            );
         }
         let prepare = |node| MergePatch::new(node, &PatchOptions::default()).for_any_target();
         Ok(Patches::Named { patches: nodes.into_iter().map(prepare).collect(), is_legacy: true })
@@ -125,12 +145,15 @@ impl Transformer for Patches {
                 Ok(())
             }
             Patches::Merge { patch, target } => {
-                select(target, resources, context)?.into_iter().try_for_each(|slot| patch.apply(resources, slot, context))?;
+                select(target, resources, context)?
+                    .into_iter()
+                    .try_for_each(|slot| patch.apply(resources, slot, context))?;
                 resources.check_unique().map_err(|error| error.label(target.span, "after this patch"))
             }
             Patches::Json { patch, target, remembers_id, entry } => {
                 select(target, resources, context)?.into_iter().try_for_each(|slot| {
-                    let patched = resources.change(slot, context, |resource| apply_json(patch, resource, *remembers_id));
+                    let patched =
+                        resources.change(slot, context, |resource| apply_json(patch, resource, *remembers_id));
                     patched.map_err(|error| error.reached_from(*entry))
                 })
             }
@@ -142,7 +165,9 @@ fn select(target: &Selector, resources: &mut ResourceSet, context: &Context) -> 
     let slots = target.select(resources)?;
     if slots.is_empty() {
         let message = format!("no resource matches {target}, so the patch does nothing");
-        context.reporter.warn(Diagnostic::warning("patch-no-match", message).at(target.span).maybe_help(target.hint(resources)));
+        context
+            .reporter
+            .warn(Diagnostic::warning("patch-no-match", message).at(target.span).maybe_help(target.hint(resources)));
     } else if slots.len() > 1 && !target.tests_identity() && !target.tests_metadata() {
         let warning = Diagnostic::warning("empty-target", "this target is empty, so the patch goes to every resource");
         context.reporter.warn(warning.at(target.span).help("if that is meant, say so with `name: .*`"));
@@ -163,7 +188,8 @@ fn named_target(patch: &Node, resources: &mut ResourceSet, context: &Context) ->
         let hint = resources.nearest(&id.api_version, &id.kind, &id.name, &id.namespace);
         Err(error.maybe_help(hint).reached_from(context.cause.span))
     } else if twins.len() < slots.len() {
-        let error = Diagnostic::error(format!("the patch is for {id}, and several resources have or had that name")).at(place);
+        let error =
+            Diagnostic::error(format!("the patch is for {id}, and several resources have or had that name")).at(place);
         Err(resources.label_all(&slots, error).help("use the present name of one, or a `target` to patch them all"))
     } else {
         Ok(slots)

@@ -41,7 +41,8 @@ fn rewrite(text: &str, path: &[Text], value: &Node, create: Option<Kind>) -> Opt
 /// Lays out compact JSON as Go's `MarshalIndent` does, leaving its strings and numbers as they are.
 fn indented(compact: &str) -> String {
     let mut out = String::with_capacity(compact.len() * 2);
-    let new_line = |out: &mut String, depth: usize| out.extend(std::iter::once("\n").chain(std::iter::repeat_n("  ", depth)));
+    let new_line =
+        |out: &mut String, depth: usize| out.extend(std::iter::once("\n").chain(std::iter::repeat_n("  ", depth)));
     let (mut depth, mut in_string) = (0, false);
     let mut chars = compact.chars().peekable();
     while let Some(next) = chars.next() {

@@ -29,7 +29,9 @@ impl Replacements {
                 continue;
             }
             if inline.source.is_some() || inline.targets.is_some() {
-                return Err(Diagnostic::error("a replacement cannot have both a `path` and its own fields").at(entry.span));
+                return Err(
+                    Diagnostic::error("a replacement cannot have both a `path` and its own fields").at(entry.span)
+                );
             }
             let document = parse::document(&*loader.text(&entry.path)?)?.unwrap_or_default();
             match document.kind() {
@@ -64,7 +66,9 @@ fn replace(replacement: &Spanned<Replacement>, resources: &mut ResourceSet, cont
         let target = Target::new(target)?;
         for slot in target.select(resources, context)? {
             for path in &target.paths {
-                resources.change(slot, &context.at(path.written.span), |resource| target.write(resource, path, &value, context))?;
+                resources.change(slot, &context.at(path.written.span), |resource| {
+                    target.write(resource, path, &value, context)
+                })?;
                 // kustomize holds the source's own node, so a target that is the source changes the value.
                 if let Some((_, trail)) = live.as_ref().filter(|(source, _)| *source == slot)
                     && let Some(node) = resources.get(slot).and_then(|source| follow(&source.node, trail))
@@ -108,8 +112,10 @@ fn read_source(source: &Spanned<ReplacementSource>, resources: &mut ResourceSet)
     let (slot, resource) = find_source(source, resources)?;
     let path = Path::new(&source.field_path, source.span);
     let object = if path.reaches_history() { resource.node_with_history() } else { resource.node.clone() };
-    let in_source = |error: Diagnostic| error.label(path.written.span, "for this path").note(format!("in {}", resource.id()));
-    let Some((field, trail)) = path.parsed.find(&object).map_err(in_source)?.filter(|(field, _)| !field.is_vacant()) else {
+    let in_source =
+        |error: Diagnostic| error.label(path.written.span, "for this path").note(format!("in {}", resource.id()));
+    let Some((field, trail)) = path.parsed.find(&object).map_err(in_source)?.filter(|(field, _)| !field.is_vacant())
+    else {
         let error = Diagnostic::error(format!("{} has no value at `{}`", resource.id(), path.written));
         return Err(path.parsed.explain_miss(&object, error.at(path.written.span)));
     };
@@ -122,7 +128,13 @@ fn read_source(source: &Spanned<ReplacementSource>, resources: &mut ResourceSet)
     }
     let parts: Vec<&str> = field.text().split(options.delimiter.as_str()).collect();
     let part = usize::try_from(options.index.value).ok().and_then(|index| parts.get(index)).ok_or_else(|| {
-        let message = format!("`{}` of {} has no part {}: it splits into {}", path.written, resource.id(), options.index, parts.len());
+        let message = format!(
+            "`{}` of {} has no part {}: it splits into {}",
+            path.written,
+            resource.id(),
+            options.index,
+            parts.len()
+        );
         Diagnostic::error(message).at(options.index.span).label(field.span(), "the value").help("parts count from 0")
     })?;
     value.set_text(*part);
@@ -136,7 +148,10 @@ fn delimiter_needs_text(delimiter: &Word, field: &Node) -> Diagnostic {
 }
 
 /// A source is named literally, unlike a target.
-fn find_source<'a>(source: &Spanned<ReplacementSource>, resources: &'a mut ResourceSet) -> Result<(Slot, &'a Resource)> {
+fn find_source<'a>(
+    source: &Spanned<ReplacementSource>,
+    resources: &'a mut ResourceSet,
+) -> Result<(Slot, &'a Resource)> {
     let narrow = match (source.name.as_str(), source.gvk.kind.as_str()) {
         ("", "") => Narrow::All,
         ("", kind) => Narrow::Kind(kind),
@@ -158,7 +173,8 @@ fn find_source<'a>(source: &Spanned<ReplacementSource>, resources: &'a mut Resou
     slots.retain(|slot| twin_of(slot) == first_twin);
     let described = || {
         let kind = if source.gvk.kind.is_empty() { "resource" } else { &source.gvk.kind };
-        let part = |word: &str, value: &str| if value.is_empty() { String::new() } else { format!(" {word} `{value}`") };
+        let part =
+            |word: &str, value: &str| if value.is_empty() { String::new() } else { format!(" {word} `{value}`") };
         format!("{kind}{}{}", part("named", &source.name), part("in namespace", &source.namespace))
     };
     match (&slots[..], slots.first().and_then(|slot| resources.get(*slot))) {
@@ -167,7 +183,10 @@ fn find_source<'a>(source: &Spanned<ReplacementSource>, resources: &'a mut Resou
             .at(source.span)
             .maybe_help(resources.nearest("", &source.gvk.kind, &source.name, &source.namespace))),
         _ => {
-            let error = Diagnostic::error(format!("the replacement's source is ambiguous: there is more than one {}", described()));
+            let error = Diagnostic::error(format!(
+                "the replacement's source is ambiguous: there is more than one {}",
+                described()
+            ));
             Err(resources.label_all(&slots, error.at(source.span)).help("add a `kind`, a `name` or a `namespace`"))
         }
     }

@@ -17,7 +17,8 @@ pub struct Target<'a> {
 
 impl<'a> Target<'a> {
     pub fn new(written: &'a Spanned<ReplacementTarget>) -> Result<Self> {
-        let select = written.select.as_ref().ok_or_else(|| Diagnostic::error("this target has no `select`").at(written.span))?;
+        let select =
+            written.select.as_ref().ok_or_else(|| Diagnostic::error("this target has no `select`").at(written.span))?;
         let mut paths: Vec<Path> = written.field_paths.iter().map(|path| Path::new(path, written.span)).collect();
         if paths.is_empty() {
             paths.push(Path::new(&Word::default(), written.span));
@@ -115,13 +116,15 @@ pub fn copy_into(field: &mut Node, value: &Node, span: Span) {
 }
 
 fn is_typed_by_its_text(field: &Node) -> bool {
-    field.style() == Style::Plain && matches!(scalar::resolve(field.text()), Tag::Int | Tag::Float | Tag::Bool | Tag::Null)
+    field.style() == Style::Plain
+        && matches!(scalar::resolve(field.text()), Tag::Int | Tag::Float | Tag::Bool | Tag::Null)
 }
 
 fn warn(resource: &Resource, path: &Path, is_lost: bool, changes_type: bool, context: &Context) {
     let (id, written) = (resource.id(), &path.written);
     if is_lost {
-        let warning = Diagnostic::warning("no-effect", format!("the write to `{written}` of {id} is lost")).at(written.span);
+        let warning =
+            Diagnostic::warning("no-effect", format!("the write to `{written}` of {id} is lost")).at(written.span);
         let hint = "a field cannot be created under `null`, and text is entered only by a path without `*` or patterns";
         context.reporter.warn(warning.help(hint));
     }
@@ -130,12 +133,14 @@ fn warn(resource: &Resource, path: &Path, is_lost: bool, changes_type: bool, con
         [metadata, annotations, _] if metadata == "metadata" && annotations == "annotations" => false,
         [.., list, _, value] if list == "env" && value == "value" => true,
         [.., parent, _] => {
-            ["data", "stringData", "labels", "matchLabels", "annotations", "nodeSelector", "args", "command"].contains(&parent.as_str())
+            ["data", "stringData", "labels", "matchLabels", "annotations", "nodeSelector", "args", "command"]
+                .contains(&parent.as_str())
         }
         _ => false,
     };
     if changes_type && wants_text {
-        let message = format!("the source is text, but the new field `{written}` of {id} is not: it is created without quotes");
+        let message =
+            format!("the source is text, but the new field `{written}` of {id} is not: it is created without quotes");
         let hint = "put the field there beforehand with a quoted value, whose type it then keeps";
         context.reporter.warn(Diagnostic::warning("type-changed", message).at(written.span).help(hint));
     }
