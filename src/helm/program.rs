@@ -1,0 +1,108 @@
+//! One call of helm.
+
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::Helm;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::process::{Output, Program};
+
+const TIME_LIMIT: Duration = Duration::from_secs(600);
+
+/// `--name=value` is one word, so that no value can be taken for a flag.
+pub(super) fn flag(name: &str, value: impl AsRef<OsStr>) -> OsString {
+    let mut word = OsString::from(format!("--{name}="));
+    word.push(value);
+    word
+}
+
+/// Refuses a word that helm would take for a flag if it stood by itself.
+pub(super) fn check_operand(what: &str, word: &str) -> Result<()> {
+    if word.starts_with('-') {
+        return Err(Diagnostic::error(format!("a {what} cannot start with `-`")));
+    }
+    Ok(())
+}
+
+impl Helm {
+    /// helm with all that it writes kept in `scratch`, and without the user's repositories.
+    pub(super) fn command(&self, scratch: &Path) -> Program<'static> {
+        let places = [
+            ("HELM_CONFIG_HOME", "config"),
+            ("HELM_CACHE_HOME", "cache"),
+            ("HELM_CONTENT_CACHE", "cache/content"),
+            ("HELM_REPOSITORY_CACHE", "."),
+            ("HELM_REPOSITORY_CONFIG", REPOSITORY_LIST),
+            ("TMPDIR", "."),
+        ];
+        Program::new(&self.program).envs(places.map(|(name, path)| (name, scratch.join(path))))
+    }
+
+    /// The same, and without the user's plugins: only a download can need them.
+    pub(super) fn bare_command(&self, scratch: &Path) -> Program<'static> {
+        self.command(scratch).env("HELM_PLUGINS", scratch.join("plugins"))
+    }
+
+    /// A failing status is left to the caller.
+    pub(super) fn run(&self, program: Program) -> Result<Output> {
+        // Starting helm is most of the cost of a small chart, so the version is asked alongside the first call.
+        let output = std::thread::scope(|scope| {
+            if self.major_version.get().is_none() {
+                let _ = std::thread::Builder::new().spawn_scoped(scope, || self.major_version());
+            }
+            self.finish(program)
+        });
+        self.major_version().and(output)
+    }
+
+    fn finish(&self, program: Program) -> Result<Output> {
+        program.timeout(Some(TIME_LIMIT)).run().map_err(|error| {
+            let name = self.program.display();
+            if error.is_not_found() {
+                Diagnostic::error(format!("charts need Helm, and `{name}` was not found"))
+                    .help("install Helm 3 or 4, or name it with --helm-command")
+            } else {
+                Diagnostic::error(format!("`{name}` {error}"))
+            }
+        })
+    }
+
+    /// 3 or 4; any other version is an error.
+    pub fn major_version(&self) -> Result<u32> {
+        let ask = || {
+            let name = self.program.display();
+            let output = self.finish(Program::new(&self.program).args(["version", "--short"]))?;
+            let said = String::from_utf8_lossy(&output.stdout);
+            match first_version(&said) {
+                Some((major @ (3 | 4), _)) => Ok(major),
+                Some((_, version)) => {
+                    Err(Diagnostic::error(format!("charts need Helm 3 or 4, and `{name}` is version {version}")))
+                }
+                None => Err(Diagnostic::error(format!("`{name} version --short` did not print a version")).note(
+                    if output.stderr.is_empty() { output.status.to_string() } else { output.stderr.trim().into() },
+                )),
+            }
+        };
+        self.major_version.get_or_init(ask).clone()
+    }
+
+    /// The first of the folders in which helm looks for plugins.
+    pub fn plugin_folder(&self) -> Result<PathBuf> {
+        let output = self.run(Program::new(&self.program).args(["env", "HELM_PLUGINS"]))?;
+        let said = String::from_utf8_lossy(&output.stdout);
+        let first = std::env::split_paths(said.trim_end_matches('\n')).find(|path| !path.as_os_str().is_empty());
+        first.filter(|_| output.status.success()).ok_or_else(|| {
+            Diagnostic::error("helm did not say where its plugins are").help("set HELM_PLUGINS to that folder")
+        })
+    }
+}
+
+/// The file in a call's scratch folder that lists its repositories.
+pub(super) const REPOSITORY_LIST: &str = "repositories.yaml";
+
+/// The major number and the text of the first run of digits and dots.
+fn first_version(text: &str) -> Option<(u32, &str)> {
+    let mut runs = text.split(|character: char| !character.is_ascii_digit() && character != '.');
+    runs.find_map(|run| Some((run.split_once('.')?.0.parse().ok()?, run)))
+}
