@@ -21,9 +21,8 @@ pub fn serve<C: DeserializeOwned>(function: impl FnOnce(C, &mut ResourceList) ->
         list.results.push(Finding::new(Severity::Error, error.to_string()));
     }
     let failed = list.results.iter().any(|finding| finding.severity == Severity::Error);
-    // kustomize drops results, so its users would see a failure with no reason.
-    let shows_results = protocol == Protocol::ResourceList && std::env::var_os("KRMFN_SHOWS_RESULTS").is_some();
-    if !shows_results {
+    // kustomize drops results, so its users would see a failure with no reason. It runs no WASM.
+    if protocol == Protocol::Legacy || (failed && !cfg!(target_family = "wasm")) {
         list.results.iter().for_each(|finding| eprintln!("{finding}"));
     }
     let mut stdout = io::stdout().lock();
