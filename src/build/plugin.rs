@@ -1,38 +1,151 @@
 //! Plugins and KRM functions as steps of a build.
 
+use foldhash::{HashMap, HashSet};
+
 use super::{Scope, Settings};
 use crate::builtin::Transformer;
-use crate::diagnostic::{Diagnostic, Result};
-use crate::resource::{Context, Resource};
+use crate::config::Word;
+use crate::diagnostic::Result;
+pub use crate::function::Role;
+use crate::function::{Function, Host, Returned, Site};
+use crate::resource::{Behavior, Context, Id, Identity, Narrow, Resource, ResourceSet, annotations};
+use crate::yaml::Node;
+
+const NEEDS_HASH: &str = "kustomize.config.k8s.io/needs-hash";
+const BEHAVIOR: &str = "kustomize.config.k8s.io/behavior";
 
 /// What a session's plugins share.
-pub struct Plugins {}
+pub struct Plugins {
+    pub host: Host,
+    may_start_programs: bool,
+}
 
 impl Plugins {
-    pub fn new(_: &Settings) -> Self {
-        Plugins {}
+    pub fn new(Settings { functions, offline, .. }: &Settings) -> Self {
+        let may_start_programs = functions.enable_plugins || !functions.overrides.is_empty();
+        Plugins { host: Host::new(functions.clone(), *offline), may_start_programs }
     }
 
     /// If so, bases are built one after another.
     pub fn may_start_programs(&self) -> bool {
-        false
+        self.may_start_programs
     }
 }
 
-#[derive(Clone, Copy)]
-pub enum Role {
-    Transformer,
-    Validator,
+pub(super) fn generate(scope: &Scope, config: &Resource, context: &Context) -> Result<Vec<Resource>> {
+    let step = Step::load(scope, config, Role::Generator)?;
+    let generated = step.run(&[])?.into_iter().map(|returned| step.generated(returned.node, context));
+    let generated = generated.collect::<Result<Vec<_>>>()?;
+    step.check_unique(generated.iter())?;
+    Ok(generated)
 }
 
-fn refuse(config: &Resource) -> Diagnostic {
-    Diagnostic::error(format!("{} is a plugin, and plugins are not supported yet", config.id()))
+pub(super) fn transformer<'a>(scope: &'a Scope, config: Resource, role: Role) -> Result<Box<dyn Transformer + 'a>> {
+    Ok(Box::new(Step::load(scope, &config, role)?))
 }
 
-pub(super) fn generate(_: &Scope, config: &Resource, _: &Context) -> Result<Vec<Resource>> {
-    Err(refuse(config))
+struct Step<'a> {
+    scope: &'a Scope<'a>,
+    function: Function<'a>,
+    role: Role,
 }
 
-pub(super) fn transformer<'a>(_: &'a Scope, config: Resource, _: Role) -> Result<Box<dyn Transformer + 'a>> {
-    Err(refuse(&config))
+impl<'a> Step<'a> {
+    fn load(scope: &'a Scope, config: &Resource, role: Role) -> Result<Self> {
+        let read = |path: &Word| Ok(scope.loader().bytes(path)?.1);
+        let site = Site { folder: &scope.folder.path, read: &read, reporter: scope.run.reporter };
+        let function =
+            scope.run.session.plugins.host.load(&config.node_with_history(), config.original().kind, site)?;
+        Ok(Step { scope, function, role })
+    }
+
+    fn run(&self, objects: &[Node]) -> Result<Vec<Returned>> {
+        let outcome = self.function.apply_in_build(objects, self.role);
+        if self.function.is_executable() {
+            self.scope.note_side_effect();
+        }
+        outcome
+    }
+
+    /// Takes over the two annotations by which a plugin sets a generator's options.
+    fn generated(&self, mut object: Node, context: &Context) -> Result<Resource> {
+        let own = annotations::of(&object).cloned().unwrap_or_default();
+        let needs_hash = match own.get(NEEDS_HASH).map(Node::text) {
+            Some("1" | "t" | "T" | "true" | "True" | "TRUE") => true,
+            Some("0" | "f" | "F" | "false" | "False" | "FALSE") | None => false,
+            Some(_) => {
+                return Err(self.function.error(&format!("set `{NEEDS_HASH}` to something other than true or false")));
+            }
+        };
+        let others = own.entries().iter().filter(|entry| ![NEEDS_HASH, BEHAVIOR].contains(&entry.key.text()));
+        annotations::rebuild(&mut object, "annotations", others);
+        let mut resource = Resource::new(object, context);
+        resource.history.needs_hash |= needs_hash;
+        resource.history.behavior = Some(Behavior::parse(own.text_of(BEHAVIOR)));
+        Ok(resource)
+    }
+
+    fn check_unique<'r>(&self, mut resources: impl Iterator<Item = &'r Resource>) -> Result<()> {
+        let mut seen = HashSet::default();
+        match resources.find(|resource| !seen.insert((key(resource.id()), resource.history.twin))) {
+            Some(again) => Err(self.function.error(&format!("printed {} twice", again.id()))),
+            None => Ok(()),
+        }
+    }
+}
+
+fn key(id: &Id) -> (&str, Identity<'_>) {
+    (&id.api_version, id.identity())
+}
+
+impl Transformer for Step<'_> {
+    fn name(&self) -> Option<&str> {
+        Some(self.function.name())
+    }
+
+    /// As in kustomize, an object that keeps its identity keeps its place, and any other goes to the end.
+    fn transform(&self, resources: &mut ResourceSet, context: &Context) -> Result<()> {
+        let slots = resources.find(Narrow::All, |_| Ok(true))?;
+        let before: Vec<&Resource> = resources.iter().collect();
+        let output = self.run(&before.iter().map(|resource| resource.node_with_history()).collect::<Vec<_>>())?;
+        let (mut after, sources): (Vec<Resource>, Vec<Option<usize>>) =
+            output.into_iter().map(|Returned { node, source }| (Resource::new(node, context), source)).unzip();
+        let places = places(&before, &after, &sources);
+        for ((resource, place), source) in after.iter_mut().zip(&places).zip(sources) {
+            if let Some(earlier) = place.or(source) {
+                resource.succeed(before[earlier]);
+            }
+            if place.is_none() {
+                // kustomize ties a var to the identity.
+                resource.history.vars.clear();
+            }
+        }
+        self.check_unique(after.iter())?;
+
+        resources.retain(|_| false);
+        for (resource, place) in after.into_iter().zip(places) {
+            match place {
+                Some(index) => resources.replace(slots[index], resource),
+                None => resources.push(resource),
+            }
+        }
+        Ok(())
+    }
+}
+
+/// For each resource of the output, the one of the input that has its identity. Its source decides between twins.
+fn places(before: &[&Resource], after: &[Resource], sources: &[Option<usize>]) -> Vec<Option<usize>> {
+    let mut unclaimed: HashMap<_, Vec<usize>> = HashMap::default();
+    for (index, resource) in before.iter().enumerate() {
+        unclaimed.entry(key(resource.id())).or_default().push(index);
+    }
+    let mut places = Vec::with_capacity(after.len());
+    for (resource, source) in after.iter().zip(sources) {
+        let namesakes = unclaimed.get_mut(&key(resource.id())).filter(|namesakes| !namesakes.is_empty());
+        places.push(namesakes.map(|namesakes| {
+            let own = namesakes.iter().position(|index| Some(*index) == *source);
+            namesakes.remove(own.unwrap_or(0))
+        }));
+    }
+    places
 }

@@ -1,15 +1,33 @@
 //! `krmfn fn`.
 
 mod flags;
+mod list;
+mod run;
 
 pub use flags::Flags;
 
 use super::Console;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::Result;
 
+/// Run one function, or list those that are installed
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    #[command(subcommand)]
+    command: Command,
+}
 
-pub fn run(_: Args, _: &Console) -> Result<()> {
-    Err(Diagnostic::error("`krmfn fn` is not available yet"))
+#[derive(clap::Subcommand)]
+enum Command {
+    Run(run::Args),
+    List(list::Args),
+    #[command(hide = true)]
+    Precompile(list::PrecompileArgs),
+}
+
+pub fn run(args: Args, console: &Console) -> Result<()> {
+    match args.command {
+        Command::Run(args) => run::run(args, console),
+        Command::List(args) => list::run(args, console),
+        Command::Precompile(args) => list::precompile(args),
+    }
 }

@@ -1,10 +1,13 @@
 //! What the user allows functions to do.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use super::ExecPolicy;
 use crate::process::DEFAULT_OUTPUT_LIMIT;
+use crate::yaml::Text;
+use crate::yaml::decode::Spanned;
 
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
@@ -56,5 +59,17 @@ impl Settings {
         let untagged = named.rsplit_once(':').filter(|(_, tag)| !tag.contains('/')).map_or(named, |(name, _)| name);
         let find = |wanted: &str| self.overrides.iter().rfind(|(key, _)| key == wanted).map(|(_, path)| path);
         [image, named, untagged].into_iter().find_map(find)
+    }
+
+    /// All that a WASM function sees. A variable of ours gets in only if the user passed its name and the function, if
+    /// it is `declared` at all, asks for it.
+    pub(super) fn sandbox_environment(&self, declared: Option<&[Spanned<Text>]>) -> Vec<(String, String)> {
+        let entries = || declared.unwrap_or_default().iter().map(|entry| entry.as_str());
+        let is_wanted = |name: &str| declared.is_none() || entries().any(|entry| entry.split('=').next() == Some(name));
+        let pair = |entry: &str| entry.split_once('=').map(|(name, value)| (name.to_owned(), value.to_owned()));
+        let inherit = |name: &String| Some((name.clone(), std::env::var(name).ok().filter(|_| is_wanted(name))?));
+        let passed = self.env.iter().filter_map(|entry| pair(entry).or_else(|| inherit(entry)));
+        let variables: BTreeMap<String, String> = entries().filter_map(pair).chain(passed).collect();
+        variables.into_iter().collect()
     }
 }

@@ -29,7 +29,7 @@ const HEADING: &str = "Functions";
 pub struct RootFlags {
     /// Also look for plugins in this folder
     #[arg(long, value_name = "DIR", help_heading = HEADING)]
-    pub plugin_root: Vec<PathBuf>,
+    plugin_root: Vec<PathBuf>,
 }
 
 /// The part that `fn run` has too.
@@ -83,7 +83,13 @@ impl RunFlags {
             memory: self.function_memory.unwrap_or(default.memory),
             output: self.function_max_output.unwrap_or(default.output),
         };
-        Settings { plugin_roots: self.roots.plugin_root.clone(), env: self.env.clone(), limits, ..Settings::default() }
+        Settings { env: self.env.clone(), limits, ..self.roots.settings() }
+    }
+}
+
+impl RootFlags {
+    pub fn settings(&self) -> Settings {
+        Settings { plugin_roots: self.plugin_root.clone(), ..Settings::default() }
     }
 }
 

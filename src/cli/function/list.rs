@@ -1,0 +1,75 @@
+//! The commands that go through every installed function.
+
+use std::path::PathBuf;
+
+use super::flags::RootFlags;
+use crate::cli::Console;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::function::{Folders, Form, Host, Settings};
+use crate::process::is_executable;
+use crate::source::read_file;
+
+/// Show the installed functions, and the folders that were searched
+#[derive(clap::Args)]
+#[group(id = "list")]
+pub struct Args {
+    #[command(flatten)]
+    roots: RootFlags,
+}
+
+pub fn run(args: Args, console: &Console) -> Result<()> {
+    let folders = Folders::new(&args.roots.settings());
+    let mut rows = vec![["KIND", "APIVERSION", "RUNS AS", "FILE"].map(str::to_owned)];
+    rows.extend(folders.installed().into_iter().map(|plugin| {
+        let form = match plugin.form {
+            Form::Wasm => "wasm",
+            Form::Executable if is_executable(&plugin.path) => "executable",
+            Form::Executable => "nothing (needs chmod +x)",
+            Form::Go => "nothing (a Go plugin)",
+        };
+        [plugin.kind, plugin.api_version, form.to_owned(), plugin.path.display().to_string()]
+    }));
+    let mut text = if rows.len() == 1 { "No functions are installed.\n".to_owned() } else { table(&rows) };
+    text.push_str("\nLooked in:\n");
+    for folder in &folders.0 {
+        let state = match folder.path.exists() {
+            true if folder.is_shadowed => "; not searched, since an earlier folder exists",
+            true => "",
+            false => "; does not exist",
+        };
+        text.push_str(&format!("  {} (from {}{state})\n", folder.path.display(), folder.source));
+    }
+    console.print([text])
+}
+
+fn table(rows: &[[String; 4]]) -> String {
+    let [first, second, third] =
+        [0, 1, 2].map(|column| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0));
+    rows.iter()
+        .map(|[kind, version, form, file]| format!("{kind:first$}  {version:second$}  {form:third$}  {file}\n"))
+        .collect()
+}
+
+/// Compile the installed WASM functions into a folder, for KRMFN_PRECOMPILED to name
+#[derive(clap::Args)]
+pub struct PrecompileArgs {
+    folder: PathBuf,
+    #[command(flatten)]
+    roots: RootFlags,
+}
+
+pub fn precompile(args: PrecompileArgs) -> Result<()> {
+    let mut modules = Folders::new(&args.roots.settings()).installed();
+    modules.retain(|plugin| plugin.form == Form::Wasm);
+    if modules.is_empty() {
+        return Err(
+            Diagnostic::error("no WASM functions are installed").help("`krmfn fn list` shows where krmfn looks")
+        );
+    }
+    let host = Host::new(Settings::default(), true);
+    modules.iter().try_for_each(|module| {
+        let name = module.path.to_string_lossy();
+        host.precompile(&read_file(&module.path)?, &args.folder)
+            .map_err(|error| error.note(format!("while compiling {name}")))
+    })
+}

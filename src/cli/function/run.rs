@@ -1,0 +1,77 @@
+//! `krmfn fn run`.
+
+use std::io::{IsTerminal, Read};
+use std::path::{Path, PathBuf};
+
+use super::flags::RunFlags;
+use crate::cli::Console;
+use crate::diagnostic::{Diagnostic, Result, Sources};
+use crate::function::{Host, Settings, Site, is_resource_list, resource_list, stream};
+use crate::resource::open_lists;
+use crate::source::read_file;
+use crate::yaml::decode::Spanned;
+use crate::yaml::{Node, Text, parse};
+
+/// Run one function over the resources, or the ResourceList, on standard input
+#[derive(clap::Args)]
+#[group(id = "run")]
+pub struct Args {
+    /// A WASM module, an executable, an installed Kind or GROUP/VERSION/Kind, or oci://IMAGE
+    function: String,
+    /// The function's config
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Take images from the cache alone
+    #[arg(long)]
+    offline: bool,
+    /// Arguments for the function
+    #[arg(last = true)]
+    args: Vec<String>,
+    #[command(flatten)]
+    flags: RunFlags,
+}
+
+pub fn run(args: Args, console: &Console) -> Result<()> {
+    let sources = &console.reporter.sources;
+    let given = args.config.as_deref().map(|path| read_config(path, sources)).transpose()?;
+    let documents = read_input(sources)?;
+    let list = documents.first().filter(|first| documents.len() == 1 && is_resource_list(first)).cloned();
+    let part = |key| list.as_ref()?.get(key).filter(|node| !node.is_null());
+    let objects = open_lists(if list.is_some() {
+        part("items").map_or(Vec::new(), |items| items.items().to_vec())
+    } else {
+        documents
+    })?;
+
+    // To name an executable here is to allow it.
+    let host = Host::new(Settings { enable_plugins: true, ..args.flags.settings() }, args.offline);
+    let folder = std::env::current_dir()
+        .map_err(|error| Diagnostic::error(format!("cannot find the working directory: {error}")))?;
+    let read = |path: &Spanned<Text>| read_file(Path::new(path.as_str())).map_err(|error| error.or_at(path.span));
+    let site = Site { folder: &folder, read: &read, reporter: &console.reporter };
+    let output = host
+        .load_named(&args.function, &args.args, given.as_ref().or(part("functionConfig")), site)?
+        .apply(&objects)?;
+
+    let output = if list.is_some() { vec![resource_list(output)] } else { output };
+    console.print([stream(&output)?])
+}
+
+fn read_config(path: &Path, sources: &Sources) -> Result<Node> {
+    let name = path.to_string_lossy();
+    match parse::resources(&*parse::text(&name, read_file(path)?, sources)?)?.as_slice() {
+        [config] if config.is_map() => Ok(config.clone()),
+        _ => Err(Diagnostic::error(format!("`{name}` must hold one config, which is a map"))),
+    }
+}
+
+/// A terminal gives nothing, so that a generator needs no `< /dev/null`.
+fn read_input(sources: &Sources) -> Result<Vec<Node>> {
+    let (mut stdin, mut bytes) = (std::io::stdin(), Vec::new());
+    if !stdin.is_terminal() {
+        stdin
+            .read_to_end(&mut bytes)
+            .map_err(|error| Diagnostic::error(format!("cannot read standard input: {error}")))?;
+    }
+    parse::documents(&*parse::text("standard input", bytes, sources)?)
+}

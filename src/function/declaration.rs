@@ -1,0 +1,75 @@
+//! The annotation by which a config names its function.
+
+use crate::diagnostic::{Diagnostic, Result, Sources};
+use crate::resource::annotations;
+use crate::yaml::decode::{Decode, Rules, Spanned, decodable};
+use crate::yaml::{Node, Text, parse};
+
+pub const ANNOTATION: &str = "config.kubernetes.io/function";
+const OLD_ANNOTATION: &str = "config.k8s.io/function";
+const CONTAINER_ANNOTATION: &str = "config.kubernetes.io/container";
+
+decodable! {
+    pub struct Declaration {
+        "exec" => exec: Exec,
+        "wasip1" => wasm: Option<Spanned<Wasm>>,
+        "container" => container: Container,
+        /// kustomize runs one function at a time, so this defers nothing.
+        "deferFailure" => _defer_failure: bool,
+    }
+}
+
+decodable! {
+    pub struct Invocation {
+        "args" => args: Vec<Text>,
+        "envs" => envs: Vec<Spanned<Text>>,
+    }
+}
+
+decodable! {
+    pub struct Exec {
+        "path" => path: Spanned<Text>,
+        .. invocation: Invocation,
+    }
+}
+
+decodable! {
+    pub struct Wasm {
+        "file" => file: Option<Spanned<Text>>,
+        "image" => image: Option<Spanned<Text>>,
+        .. invocation: Invocation,
+    }
+}
+
+decodable! {
+    pub struct Container {
+        "image" => image: Spanned<Text>,
+        "envs" => envs: Vec<Spanned<Text>>,
+        "network" => _network: bool,
+        "mounts" => _mounts: Vec<Node>,
+    }
+}
+
+impl Declaration {
+    /// `None` for a config whose plugin is found by its kind.
+    pub fn of(config: &Node, sources: &Sources) -> Result<Option<Self>> {
+        let annotation = |key| annotations::of(config)?.get(key);
+        let has_text = |node: &&Node| !node.non_null_text().is_empty();
+        if let Some(map) = annotation(ANNOTATION).filter(|node| node.is_map()) {
+            let error = Diagnostic::error(format!("the annotation `{ANNOTATION}` must be text, not a map"));
+            return Err(error.at(map.span()).help(format!("write `{ANNOTATION}: |`")));
+        }
+        let written = match [ANNOTATION, OLD_ANNOTATION].into_iter().filter_map(annotation).find(has_text) {
+            Some(text) => Some(parse::document(&*sources.add_embedded(text.text(), text.span())?)?.unwrap_or_default()),
+            None => config.get_path(&["metadata", "configFn"]).filter(|node| !node.is_null()).cloned(),
+        };
+        if let Some(written) = written {
+            return Declaration::decode(&written, Rules { allow_unknown_fields: false, coerce_to_text: true })
+                .map(Some);
+        }
+        Ok(annotation(CONTAINER_ANNOTATION).filter(has_text).map(|image| {
+            let container = Container { image: Spanned::new(image.to_text(), image.span()), ..Container::default() };
+            Declaration { container, ..Declaration::default() }
+        }))
+    }
+}

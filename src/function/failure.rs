@@ -1,0 +1,74 @@
+//! How a function's failures are worded.
+
+use std::time::Duration;
+
+use super::{Code, Function};
+use crate::diagnostic::Diagnostic;
+
+const STDERR_LINES: usize = 40;
+
+/// Why a function did not run to its end.
+pub enum Abort {
+    Time(Duration),
+    #[cfg(feature = "wasm")]
+    Memory(usize),
+    Output(usize),
+    Other {
+        what: String,
+        hint: Option<String>,
+    },
+}
+
+impl Function<'_> {
+    /// A sentence about this function, of which `what` is the predicate.
+    fn sentence(&self, what: &str) -> String {
+        let noun = if matches!(self.code, Code::Legacy(_)) { "plugin" } else { "function" };
+        format!("the {noun} `{}` {what}", self.name)
+    }
+
+    pub fn error(&self, what: &str) -> Diagnostic {
+        Diagnostic::error(self.sentence(what)).at(self.span)
+    }
+
+    pub(super) fn warn(&self, name: &'static str, what: &str) {
+        self.reporter.warn(Diagnostic::warning(name, self.sentence(what)).at(self.span));
+    }
+
+    pub(super) fn aborted(&self, abort: Abort) -> Diagnostic {
+        let (limit, amount, flag) = match abort {
+            Abort::Time(limit) => ("time", format!("{limit:?}"), "--function-timeout"),
+            #[cfg(feature = "wasm")]
+            Abort::Memory(limit) => ("memory", size(limit), "--function-memory"),
+            Abort::Output(limit) => ("output", size(limit), "--function-max-output"),
+            Abort::Other { what, hint } => return self.error(&what).maybe_help(hint),
+        };
+        self.error(&format!("exceeded the {limit} limit of {amount}")).help(format!("`{flag}` sets it"))
+    }
+
+    pub(super) fn failed(&self, failure: &str, stderr: &str) -> Diagnostic {
+        let error = self.error(&format!("failed with {failure}"));
+        let stderr = printable(stderr);
+        let lines: Vec<&str> = stderr.trim().lines().collect();
+        match lines.as_slice() {
+            [] => error,
+            [line] => error.note(format!("it said: {line}")),
+            _ if lines.len() <= STDERR_LINES => error.note(format!("it said:\n{}", lines.join("\n"))),
+            // A crash gives its cause first, and a log last.
+            _ => {
+                let (start, end) = (&lines[..STDERR_LINES / 2], &lines[lines.len() - STDERR_LINES / 2..]);
+                error.note(format!("it said:\n{}\n…\n{}", start.join("\n"), end.join("\n")))
+            }
+        }
+    }
+}
+
+fn size(bytes: usize) -> String {
+    let mut units = [(30, "GiB"), (20, "MiB"), (10, "KiB")].into_iter();
+    let (shift, unit) = units.find(|(shift, _)| bytes > 0 && bytes.trailing_zeros() >= *shift).unwrap_or((0, "bytes"));
+    format!("{} {unit}", bytes >> shift)
+}
+
+/// A function's words, without what would drive a terminal.
+pub fn printable(text: &str) -> String {
+    text.replace(|character: char| character.is_control() && !matches!(character, '\n' | '\t'), "")
+}

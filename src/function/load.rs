@@ -1,0 +1,265 @@
+//! From a config or a name to a function that may run.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use super::declaration::{ANNOTATION, Container, Declaration, Exec, Invocation, Wasm};
+use super::lookup::{Folders, Form, Installed};
+use super::{Code, Function, Host, Site, exec, legacy};
+use crate::diagnostic::{Diagnostic, Result, Span};
+use crate::process::find_on_path;
+use crate::source::read_file;
+use crate::yaml::decode::Spanned;
+use crate::yaml::{Entry, Node, Text};
+
+pub const WASM_MAGIC: &[u8; 4] = b"\0asm";
+
+impl Host {
+    /// The function that a config declares, or else the plugin for `kind`, which is the kind that the config began with.
+    pub fn load<'a>(&'a self, config: &Node, kind: &str, site: Site<'a, '_>) -> Result<Function<'a>> {
+        let span = config.get("kind").unwrap_or(config).span();
+        let loader = Loader { host: self, site, config: Some(config), span };
+        let load = || match Declaration::of(config, &site.reporter.sources)? {
+            Some(declaration) => loader.declared(&declaration, kind),
+            None => loader.by_kind(config.text_of("apiVersion"), kind),
+        };
+        load().map_err(|error| error.or_at(span))
+    }
+
+    /// The function that a user names: `oci://IMAGE`, a path, an installed `Kind` or `GROUP/VERSION/Kind`, or a program
+    /// on PATH. Only [`super::Settings::exec_policy`] and, for a plugin, `enable_plugins` can refuse it.
+    pub fn load_named<'a>(
+        &'a self,
+        name: &str,
+        args: &[String],
+        config: Option<&Node>,
+        site: Site<'a, '_>,
+    ) -> Result<Function<'a>> {
+        let mut function = Loader { host: self, site, config, span: Span::NONE }.named(name)?;
+        function.args.extend_from_slice(args);
+        Ok(function)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Loader<'a, 'c> {
+    host: &'a Host,
+    site: Site<'a, 'c>,
+    config: Option<&'c Node>,
+    span: Span,
+}
+
+impl<'a> Loader<'a, '_> {
+    fn at(self, span: Span) -> Self {
+        Loader { span: span.or(self.span), ..self }
+    }
+
+    fn error(&self, message: String) -> Diagnostic {
+        Diagnostic::error(message).at(self.span)
+    }
+
+    /// `declared` is `None` where there is no place to ask for variables, and so all that were passed are given.
+    fn function(&self, name: &str, code: Code, declared: Option<&Invocation>) -> Result<Function<'a>> {
+        let settings = &self.host.settings;
+        let envs = declared.map(|invocation| invocation.envs.as_slice());
+        let env = match code {
+            Code::Wasm(_) => settings.sandbox_environment(envs),
+            Code::Exec(_) => exec::environment(envs.unwrap_or_default(), settings, self.site.reporter)?,
+            Code::Legacy(_) | Code::Skipped(_) => Vec::new(),
+        };
+        Ok(Function {
+            host: self.host,
+            reporter: self.site.reporter,
+            name: name.to_owned(),
+            span: self.span,
+            config: self.config.cloned(),
+            folder: self.site.folder.to_owned(),
+            code,
+            args: declared.iter().flat_map(|invocation| &invocation.args).map(Text::to_string).collect(),
+            env,
+        })
+    }
+
+    fn declared(self, declaration: &Declaration, kind: &str) -> Result<Function<'a>> {
+        let Declaration { wasm, container, exec, .. } = declaration;
+        match wasm {
+            Some(wasm) => self.at(wasm.span).wasm(wasm),
+            None if !container.image.is_empty() => self.at(container.image.span).container(container),
+            None => self.at(exec.path.span).exec(exec, kind),
+        }
+    }
+
+    fn wasm(self, wasm: &Wasm) -> Result<Function<'a>> {
+        match (&wasm.file, &wasm.image) {
+            (Some(file), None) => self.at(file.span).module_file(file, Some(&wasm.invocation)),
+            (None, Some(image)) => self.at(image.span).image(image, Some(&wasm.invocation)),
+            _ => Err(self.error("`wasip1` needs either `file` or `image`".to_owned())),
+        }
+    }
+
+    fn module_file(self, file: &Spanned<Text>, declared: Option<&Invocation>) -> Result<Function<'a>> {
+        let module = self.host.wasm.load(file, &(self.site.read)(file)?).map_err(|error| error.or_at(self.span))?;
+        self.function(file, Code::Wasm(module), declared)
+    }
+
+    fn image(self, image: &str, declared: Option<&Invocation>) -> Result<Function<'a>> {
+        if let Some(path) = self.host.settings.override_for(image) {
+            return self.stand_in(path, declared);
+        }
+        let module = self.host.wasm.pull(image, self.site.reporter).map_err(|error| error.or_at(self.span))?;
+        self.function(image, Code::Wasm(module), declared)
+    }
+
+    fn container(self, container: &Container) -> Result<Function<'a>> {
+        let (image, settings) = (&container.image, &self.host.settings);
+        let Some(path) = settings.override_for(image) else {
+            return Err(self
+                .error(format!("`{image}` is a container function, and krmfn runs no containers"))
+                .help(override_hint(image)));
+        };
+        // kustomize gives a container every variable that was passed with `-e`.
+        let passed =
+            settings.env.iter().filter(|entry| !entry.contains('=')).map(|name| Spanned::new(name.into(), Span::NONE));
+        let envs = container.envs.iter().cloned().chain(passed).collect();
+        self.stand_in(path, Some(&Invocation { args: Vec::new(), envs }))
+    }
+
+    /// The user named this file on the command line, which is permission enough.
+    fn stand_in(self, path: &Path, declared: Option<&Invocation>) -> Result<Function<'a>> {
+        let name = path.to_string_lossy();
+        let code = if is_module(path) {
+            self.installed_module(path)?
+        } else {
+            let here = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+            let on_path = (!here.exists() && !name.contains('/')).then(|| find_on_path(&name)).flatten();
+            Code::Exec(self.permitted(on_path.unwrap_or(here))?)
+        };
+        self.function(&name, code, declared)
+    }
+
+    fn exec(self, exec: &Exec, kind: &str) -> Result<Function<'a>> {
+        let name = if exec.path.is_empty() { kind } else { exec.path.as_str() };
+        if !self.host.settings.enable_plugins {
+            let error = self.error(format!("the exec function `{name}` of `{kind}` is not allowed to run"));
+            return Err(error.help("if you trust it, pass `--enable-alpha-plugins --enable-exec`"));
+        }
+        let code = if exec.path.is_empty() {
+            Code::Skipped("its annotation has no `exec.path`, `wasip1.file` or `wasip1.image`")
+        } else if !self.host.settings.enable_exec {
+            Code::Skipped("exec functions need `--enable-exec`")
+        } else {
+            Code::Exec(self.program(name)?)
+        };
+        self.function(name, code, Some(&exec.invocation))
+    }
+
+    fn program(&self, name: &str) -> Result<PathBuf> {
+        if name.contains('/') {
+            return self.permitted(name.into());
+        }
+        self.permitted(find_on_path(name).ok_or_else(|| {
+            let hint = self.site.folder.join(name).is_file().then(|| format!("for the file here, write `./{name}`"));
+            self.error(format!("the function `{name}` is not a program on PATH")).maybe_help(hint)
+        })?)
+    }
+
+    fn permitted(&self, program: PathBuf) -> Result<PathBuf> {
+        self.host.settings.exec_policy.check(&self.site.folder.join(&program)).map_err(|error| error.at(self.span))?;
+        Ok(program)
+    }
+
+    fn installed_module(&self, path: &Path) -> Result<Code> {
+        let name = path.to_string_lossy();
+        self.host.wasm.load(&name, &read_file(path)?).map(Code::Wasm)
+    }
+
+    fn by_kind(self, api_version: &str, kind: &str) -> Result<Function<'a>> {
+        if let Some(path) = self.host.settings.override_for(kind) {
+            return self.stand_in(path, None);
+        }
+        let folders = Folders::new(&self.host.settings);
+        self.first_usable(&folders.find(api_version, kind)).unwrap_or_else(|| {
+            let place = Path::new(api_version).join(kind.to_lowercase()).join(kind);
+            let error = self.error(format!("the plugin `{kind}` is not installed")).note(format!(
+                "its config has no `{ANNOTATION}` annotation, so it must be `{0}` or `{0}.wasm` in a plugin folder",
+                place.display()
+            ));
+            let flag = (!self.host.settings.enable_plugins)
+                .then(|| "an executable also needs `--enable-alpha-plugins`".into());
+            Err(folders.explain_absence(api_version, kind, error).maybe_help(flag))
+        })
+    }
+
+    /// An executable that may not run gives way to its WASM form. If nothing is usable, the first reason is given.
+    fn first_usable(self, plugins: &[Installed]) -> Option<Result<Function<'a>>> {
+        let mut refusal = None;
+        for plugin in plugins {
+            let code = match plugin.form {
+                Form::Wasm => {
+                    return Some(self.installed_module(&plugin.path).and_then(|code| self.plugin(plugin, code)));
+                }
+                Form::Executable if self.host.settings.enable_plugins => self.permitted(plugin.path.clone()),
+                Form::Executable => Err(self
+                    .error(format!("the plugin `{}` is an executable, and is not allowed to run", plugin.kind))
+                    .help(format!("if you trust {}, pass `--enable-alpha-plugins`", plugin.path.display()))),
+                Form::Go => Err(self
+                    .error(format!("{} is a Go plugin, which krmfn does not run", plugin.path.display()))
+                    .help(override_hint(&plugin.kind))),
+            };
+            match code {
+                Ok(program) => return Some(self.plugin(plugin, Code::Legacy(program))),
+                Err(error) => refusal = refusal.or(Some(error)),
+            }
+        }
+        refusal.map(Err)
+    }
+
+    fn plugin(self, plugin: &Installed, code: Code) -> Result<Function<'a>> {
+        let config = self.config.cloned().unwrap_or_else(|| {
+            let metadata = Node::map([Entry::new("name", Node::string(plugin.kind.to_lowercase()))]);
+            let fields = [
+                ("apiVersion", Node::string(&plugin.api_version)),
+                ("kind", Node::string(&plugin.kind)),
+                ("metadata", metadata),
+            ];
+            Node::map(fields.map(|(key, value)| Entry::new(key, value)))
+        });
+        let args = legacy::arguments(&config, self.site)?;
+        Ok(Function { args, config: Some(config), ..self.function(&plugin.kind, code, None)? })
+    }
+
+    fn named(self, name: &str) -> Result<Function<'a>> {
+        if let Some(image) = name.strip_prefix("oci://") {
+            return self.image(image, None);
+        }
+        let file = self.site.folder.join(name);
+        if is_module(&file) {
+            return self.module_file(&Spanned::new(name.into(), Span::NONE), None);
+        }
+        let folders = Folders::new(&self.host.settings);
+        let api_version = self.config.map_or("", |config| config.text_of("apiVersion"));
+        if let Some(plugin) = self.first_usable(&folders.find_by_name(name, api_version)?) {
+            return plugin;
+        }
+        if file.is_file() || name.starts_with(['/', '.']) || find_on_path(name).is_some() {
+            return self.function(name, Code::Exec(self.program(name)?), None);
+        }
+        let (api_version, kind) = name.rsplit_once('/').unwrap_or((api_version, name));
+        let error = self
+            .error(format!("`{}` is not a file, an installed function or a program on PATH", crate::net::redact(name)));
+        let for_image = name.contains([':', '@']).then(|| "write an image as `oci://REGISTRY/NAME:TAG`".to_owned());
+        Err(folders.explain_absence(api_version, kind, error).maybe_help(for_image))
+    }
+}
+
+fn override_hint(name: &str) -> String {
+    format!("run a WASM module or an executable in its place with `--function-override {name}=PATH`")
+}
+
+pub fn is_module(path: &Path) -> bool {
+    let mut start = [0; WASM_MAGIC.len()];
+    path.extension().is_some_and(|extension| extension == "wasm")
+        || (path.is_file()
+            && std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+            && start == *WASM_MAGIC)
+}

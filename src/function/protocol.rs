@@ -1,0 +1,172 @@
+//! The bytes that go to a function and come back. Scripts match on them, so they are kustomize's to the byte.
+
+use crate::diagnostic::{Diagnostic, Result, Sources};
+use crate::field::{child_map, set_field, split_api_version};
+use crate::resource::annotations::{self, LOCAL_CONFIG};
+use crate::resource::open_lists;
+use crate::yaml::{Entry, Node, Style, Text, emit, parse};
+
+/// Holds the object's identity as it was handed over.
+pub const IDENTITY: &str = "kustomize.config.k8s.io/id";
+/// Counts the items from 1.
+pub const NUMBER: &str = "internal.config.kubernetes.io/id";
+const INDEXES: [&str; 3] = [
+    "config.kubernetes.io/index",
+    "internal.config.kubernetes.io/index",
+    "internal.config.kubernetes.io/annotations-migration-resource-id",
+];
+const NUMBERS: [&str; 2] = [NUMBER, "config.k8s.io/id"];
+const PATHS: [&str; 2] = ["internal.config.kubernetes.io/path", "config.kubernetes.io/path"];
+
+/// What a function printed. Its spans mean nothing to the run, and must be replaced.
+pub struct Response {
+    pub items: Vec<Node>,
+    pub results: Node,
+}
+
+pub fn is_resource_list(document: &Node) -> bool {
+    document.text_of("kind") == "ResourceList"
+}
+
+pub fn resource_list(items: impl IntoIterator<Item = Node>) -> Node {
+    Node::map([
+        Entry::new("apiVersion", Node::string("config.kubernetes.io/v1")),
+        Entry::new("kind", Node::string("ResourceList")),
+        Entry::new("items", Node::seq(items)),
+    ])
+}
+
+pub fn with_identity(object: &Node) -> Result<Node> {
+    let (group, version) = split_api_version(object.text_of("apiVersion"));
+    let metadata = |key| object.get("metadata").map_or("", |metadata| metadata.text_of(key));
+    let parts = [
+        ("group", group),
+        ("version", version),
+        ("kind", object.text_of("kind")),
+        ("name", metadata("name")),
+        ("namespace", metadata("namespace")),
+    ];
+    let written =
+        parts.into_iter().filter(|(_, text)| !text.is_empty()).map(|(key, text)| Entry::new(key, Node::string(text)));
+    let identity = Entry::new(IDENTITY, Node::string(stream([&Node::map(written)])?));
+    let mut object = object.clone();
+    annotations::rebuild_with(&mut object, "annotations", &[identity]);
+    Ok(object)
+}
+
+/// The objects as a build prints them, which is also what a legacy plugin reads.
+pub fn stream<'a>(objects: impl IntoIterator<Item = &'a Node>) -> Result<String> {
+    let mut text = Vec::new();
+    for object in objects {
+        if !text.is_empty() {
+            text.extend(b"---\n");
+        }
+        emit::manifest(object, &mut text)?;
+    }
+    Ok(String::from_utf8_lossy(&text).into_owned())
+}
+
+/// An object as it reads once it has been printed.
+fn normalised(object: &Node) -> Result<Node> {
+    Ok(parse::documents(&*Sources::default().add("", stream([object])?)?)?.pop().unwrap_or_else(|| Node::map([])))
+}
+
+fn annotate(object: &mut Node, key: &str, value: impl Into<Text>) {
+    let map = child_map(child_map(object, "metadata"), "annotations");
+    if map.is_vacant() {
+        map.set_style(Style::Plain);
+    }
+    set_field(map, key, Node::string(value).styled(Style::SingleQuoted));
+}
+
+/// The config as a function sees it.
+fn function_config(config: &Node) -> Result<Node> {
+    let mut config = normalised(config)?;
+    annotate(&mut config, LOCAL_CONFIG, "true");
+    Ok(config)
+}
+
+pub enum Items<'a> {
+    Objects(&'a [Node]),
+    /// kustomize hands a function with no input its own config.
+    Config,
+}
+
+pub fn request(items: Items, config: Option<&Node>) -> Result<String> {
+    let config = config.map(function_config).transpose()?;
+    let mut items: Vec<Node> = match items {
+        Items::Objects(objects) => objects.iter().map(normalised).collect::<Result<_>>()?,
+        Items::Config => config.iter().cloned().collect(),
+    };
+    for (index, item) in items.iter_mut().enumerate() {
+        if let Some(path) = path_of(item) {
+            PATHS.iter().for_each(|key| annotate(item, key, path.clone()));
+        }
+        INDEXES.iter().for_each(|key| annotate(item, key, index.to_string()));
+        NUMBERS.iter().for_each(|key| annotate(item, key, (index + 1).to_string()));
+    }
+    let mut list = resource_list(items);
+    if let Some(config) = config {
+        list.append(Entry::new("functionConfig", config));
+    }
+    Ok(emit::styled(&list))
+}
+
+/// Accepts a ResourceList or, as kustomize does, a plain stream. An error's text continues "it printed …", and
+/// quotes none of the output, which may hold secrets.
+pub fn response(output: Vec<u8>) -> Result<Response, String> {
+    let scratch = Sources::default();
+    let describe = |what: &str, error: Diagnostic| {
+        let place = error.labels.first().and_then(|(span, _)| scratch.locate(*span));
+        format!(
+            "{what}{}: {}",
+            place.map(|place| format!(" at line {}", place.line)).unwrap_or_default(),
+            error.message
+        )
+    };
+    let documents = parse::text("its output", output, &scratch).and_then(|source| parse::documents(&source));
+    let documents = documents.map_err(|error| describe("invalid YAML", error))?;
+    let (items, results) = match documents.as_slice() {
+        [list] if is_resource_list(list) || list.text_of("kind") == "List" => match list.get("items") {
+            Some(items) if !items.is_seq() && !items.is_null() => {
+                return Err("a ResourceList whose `items` is not a list".into());
+            }
+            items => (
+                items.map_or(Vec::new(), |items| items.items().to_vec()),
+                list.get("results").cloned().unwrap_or_default(),
+            ),
+        },
+        _ => (documents, Node::null()),
+    };
+    Ok(Response {
+        items: open_lists(items).map_err(|error| describe("something that is not a resource", error))?,
+        results,
+    })
+}
+
+fn path_of(object: &Node) -> Option<Text> {
+    let map = annotations::of(object)?;
+    PATHS.iter().map(|key| map.text_of(key)).find(|path| !path.is_empty()).map(Text::from)
+}
+
+/// kustomize files each object that a function returns under a path, which later functions see.
+pub fn assign_path(object: &mut Node) {
+    let path = path_of(object).unwrap_or_else(|| {
+        let metadata = |key| object.get("metadata").map_or("", |metadata| metadata.text_of(key));
+        let file = format!("{}_{}.yaml", object.text_of("kind").to_lowercase(), metadata("name"));
+        if metadata("namespace").is_empty() { file.into() } else { format!("{}/{file}", metadata("namespace")).into() }
+    });
+    annotations::rebuild_with(object, "annotations", &PATHS.map(|key| Entry::new(key, Node::string(path.clone()))));
+}
+
+/// Removes the annotations that were only for the journey.
+pub fn unpack(object: &mut Node) {
+    let is_for_journey = |key: &str| {
+        key == IDENTITY
+            || key == "internal.config.kubernetes.io/seqindent"
+            || INDEXES.contains(&key)
+            || NUMBERS.contains(&key)
+    };
+    let Some(own) = annotations::of(object).cloned() else { return };
+    annotations::rebuild(object, "annotations", own.entries().iter().filter(|entry| !is_for_journey(entry.key.text())));
+}

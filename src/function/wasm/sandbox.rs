@@ -1,0 +1,128 @@
+//! One run of a module. It gets its three streams, its arguments and variables, clocks and random numbers: no folder
+//! is opened for it, and WASI preview 1 has no way to make a socket.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+use wasmtime::{ResourceLimiter, Store, Trap, UpdateDeadline};
+use wasmtime_wasi::p1::WasiP1Ctx;
+use wasmtime_wasi::p2::pipe::{MemoryInputPipe, MemoryOutputPipe};
+use wasmtime_wasi::{I32Exit, WasiCtxBuilder};
+
+use super::Module;
+use crate::function::failure::Abort;
+use crate::function::{Exit, Function};
+
+/// Room for the guest's calls, which wasmtime caps at 512 KiB, and for ours below them.
+const STACK: usize = 2 << 20;
+const STDERR_KEPT: usize = 1 << 20;
+
+pub struct Guest {
+    wasi: WasiP1Ctx,
+    budget: Budget,
+}
+
+impl Guest {
+    pub fn wasi(&mut self) -> &mut WasiP1Ctx {
+        &mut self.wasi
+    }
+}
+
+/// The bytes left for all of a module's memories and tables together.
+struct Budget(usize);
+
+#[derive(Debug, thiserror::Error)]
+#[error("over the memory limit")]
+struct OverBudget;
+
+impl Budget {
+    /// An error rather than a refusal, which the guest would report in words of its own, or ignore.
+    fn spend(&mut self, bytes: usize) -> wasmtime::Result<bool> {
+        self.0 = self.0.checked_sub(bytes).ok_or(OverBudget)?;
+        Ok(true)
+    }
+}
+
+impl ResourceLimiter for Budget {
+    fn memory_growing(&mut self, current: usize, desired: usize, _: Option<usize>) -> wasmtime::Result<bool> {
+        self.spend(desired.saturating_sub(current))
+    }
+
+    fn table_growing(&mut self, current: usize, desired: usize, _: Option<usize>) -> wasmtime::Result<bool> {
+        self.spend(desired.saturating_sub(current).saturating_mul(size_of::<usize>()))
+    }
+}
+
+impl Module {
+    pub(in crate::function) fn run(&self, function: &Function, input: String) -> Result<Exit, Abort> {
+        let limits = function.host.settings.limits;
+        let input_length = input.len();
+        let stdin = MemoryInputPipe::new(input);
+        let (stdout, stderr) = (MemoryOutputPipe::new(limits.output), MemoryOutputPipe::new(limits.output));
+        let mut wasi = WasiCtxBuilder::new();
+        wasi.stdin(stdin.clone()).stdout(stdout.clone()).stderr(stderr.clone()).allow_blocking_current_thread(true);
+        wasi.arg(&function.name).args(&function.args).envs(&function.env);
+        let guest = Guest { wasi: wasi.build_p1(), budget: Budget(limits.memory) };
+        let failure = match self.run_within(guest, limits.wasm_timeout())? {
+            Ok(()) => None,
+            Err(error) if error.is::<OverBudget>() => return Err(Abort::Memory(limits.memory)),
+            // The pipe's error has no type of its own.
+            Err(error) if format!("{error:#}").contains("beyond capacity") => return Err(Abort::Output(limits.output)),
+            Err(error) => match (error.downcast_ref(), error.downcast_ref::<Trap>()) {
+                (Some(I32Exit(0)), _) => None,
+                (Some(I32Exit(code)), _) => Some(format!("exit status {code}")),
+                (None, Some(trap)) => Some(format!("a {trap}")),
+                (None, None) => Some(format!("an error: {error:#}")),
+            },
+        };
+        let contents = |pipe: MemoryOutputPipe| pipe.try_into_inner().map(Vec::from).unwrap_or_default();
+        let stderr = contents(stderr);
+        let stderr = String::from_utf8_lossy(&stderr[stderr.len().saturating_sub(STDERR_KEPT)..]).into_owned();
+        Ok(Exit { failure, stdout: contents(stdout), stderr, ignored_input: unread(stdin) == input_length })
+    }
+
+    /// On a thread of its own: an epoch stops only a module that is computing, so one that sleeps is left behind, and
+    /// stops when it wakes.
+    fn run_within(&self, guest: Guest, timeout: Option<Duration>) -> Result<wasmtime::Result<()>, Abort> {
+        let engine = self.0.module().engine();
+        let mut store = Store::new(engine, guest);
+        store.limiter(|guest| &mut guest.budget);
+        let expired = Arc::new(AtomicBool::new(false));
+        let has_expired = expired.clone();
+        // The engine is shared, so a new epoch may be meant for another function.
+        store.epoch_deadline_callback(move |_| {
+            Ok(if has_expired.load(Ordering::SeqCst) { UpdateDeadline::Interrupt } else { UpdateDeadline::Continue(1) })
+        });
+        store.set_epoch_deadline(1);
+        let (module, (sender, receiver)) = (self.0.clone(), mpsc::channel());
+        let work = move || {
+            let start = module
+                .instantiate(&mut store)
+                .and_then(|instance| instance.get_typed_func::<(), ()>(&mut store, "_start"));
+            let outcome = start.and_then(|start| start.call(&mut store, ()));
+            // The store holds the other handles of the pipes.
+            drop(store);
+            let _ = sender.send(outcome);
+        };
+        let broke = |what| Abort::Other { what, hint: None };
+        std::thread::Builder::new()
+            .stack_size(STACK)
+            .spawn(work)
+            .map_err(|error| broke(format!("could not be started: {error}")))?;
+        let limit = timeout.unwrap_or(Duration::MAX);
+        receiver.recv_timeout(limit).map_err(|error| match error {
+            RecvTimeoutError::Timeout => {
+                expired.store(true, Ordering::SeqCst);
+                engine.increment_epoch();
+                Abort::Time(limit)
+            }
+            RecvTimeoutError::Disconnected => broke("stopped the WASM runtime".to_owned()),
+        })
+    }
+}
+
+fn unread(mut pipe: MemoryInputPipe) -> usize {
+    wasmtime_wasi::p2::InputStream::read(&mut pipe, usize::MAX).map_or(0, |rest| rest.len())
+}
