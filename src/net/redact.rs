@@ -6,9 +6,12 @@ const PUBLIC_PARAMETERS: [&str; 4] = ["ref", "version", "timeout", "submodules"]
 /// The URL as a message may show it. It need not be valid: a mistyped URL holds the same password.
 pub fn redact(url: &str) -> String {
     let (scheme, rest) = url.split_at(url.find("://").map_or(0, |at| at + 3));
-    let (login, rest) = match login_end(rest) {
-        // Over HTTP a lone user name is often a token.
-        Some(at) if rest[..at].contains(':') || scheme.to_lowercase().contains("http") => ("***@", &rest[at + 1..]),
+    let is_ssh = scheme.is_empty() || scheme.to_lowercase().ends_with("ssh://");
+    let authority = &rest[..rest.find(['/', '?']).unwrap_or(rest.len())];
+    let (login, rest) = match authority.rfind('@') {
+        // Outside SSH, a lone user name is often a token.
+        Some(at) if !is_ssh || rest[..at].contains(':') => ("***@", &rest[at + 1..]),
+        None if !is_ssh && ends_within_a_password(authority) => ("***@", rest.rsplit_once('@').unwrap_or_default().1),
         _ => ("", rest),
     };
     let Some((place, query)) = rest.split_once('?') else { return format!("{scheme}{login}{rest}") };
@@ -20,13 +23,9 @@ pub fn redact(url: &str) -> String {
     format!("{scheme}{login}{place}?{}", query.split('&').map(hide).collect::<Vec<_>>().join("&"))
 }
 
-fn login_end(rest: &str) -> Option<usize> {
-    let authority = &rest[..rest.find(['/', '?']).unwrap_or(rest.len())];
-    authority.rfind('@').or_else(|| {
-        // What follows the colon is no port, so it starts a password with an unescaped slash.
-        let (_, port) = authority.rsplit_once(':')?;
-        if port.parse::<u16>().is_ok() || port.ends_with(']') { None } else { rest.rfind('@') }
-    })
+/// What follows the colon is no port, so it starts a password that has an unescaped slash.
+fn ends_within_a_password(authority: &str) -> bool {
+    authority.rsplit_once(':').is_some_and(|(_, port)| port.parse::<u16>().is_err() && !port.ends_with(']'))
 }
 
 #[cfg(test)]
@@ -40,6 +39,8 @@ mod tests {
             ("https://secret@example.com/a", "https://***@example.com/a"),
             ("https://me:se/cr@t@example.com/a", "https://***@example.com/a"),
             ("https://example.com:8443/a@1?ref=v1&token=secret", "https://example.com:8443/a@1?ref=v1&token=***"),
+            ("https://me:se/cr/et", "https://***@"),
+            ("htp://secret@example.com/a", "htp://***@example.com/a"),
             ("ssh://git@example.com/a", "ssh://git@example.com/a"),
             ("git@example.com:a/b", "git@example.com:a/b"),
         ] {

@@ -1,20 +1,24 @@
 //! Git repositories and HTTP files, each fetched once a run and kept in the cache.
 
+mod copy;
 #[cfg(feature = "git")]
 mod git;
 mod once;
 mod spec;
 
 use std::io::{IsTerminal, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::cache::{Cache, Key};
+use crate::cache::{Cache, Key, cannot_write};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::net::{self, Client, Request};
 use once::OnceEach;
 pub use spec::RepoSpec;
+
+/// What a symlink that led out of its repository points at instead. No checkout has a `.git`, so it never exists.
+pub const BROKEN_LINK: &str = ".git/outside-the-repository";
 
 const MAX_FILE_SIZE: u64 = 64 << 20;
 const FILE_TIMEOUT: Duration = Duration::from_secs(60);
@@ -44,6 +48,7 @@ pub struct Remotes {
     cache: Cache,
     client: Client,
     files: OnceEach<String, Result<Arc<[u8]>>>,
+    copies: OnceEach<PathBuf, Result<PathBuf>>,
     #[cfg(feature = "git")]
     git: git::Git,
 }
@@ -55,6 +60,7 @@ impl Remotes {
             cache: Cache::from_env(),
             client: Client::default(),
             files: OnceEach::default(),
+            copies: OnceEach::default(),
             #[cfg(feature = "git")]
             git: git::Git::default(),
         }
@@ -62,10 +68,30 @@ impl Remotes {
 
     /// The whole repository, whatever `spec.path` is.
     pub fn checkout(&self, spec: &RepoSpec) -> Result<Arc<Checkout>> {
+        self.checkout_with(spec, self.options)
+    }
+
+    /// For a URL that is written in a fetched repository, which has no business with those on this machine.
+    pub fn checkout_for_a_remote(&self, spec: &RepoSpec) -> Result<Arc<Checkout>> {
+        self.checkout_with(spec, Options { allow_local: false, ..self.options })
+    }
+
+    #[cfg_attr(not(feature = "git"), expect(unused_variables))]
+    fn checkout_with(&self, spec: &RepoSpec, options: Options) -> Result<Arc<Checkout>> {
         #[cfg(feature = "git")]
-        return self.git.checkout(spec, &self.cache, self.options).map(Arc::new);
+        return self.git.checkout(spec, &self.cache, options).map(Arc::new);
         #[cfg(not(feature = "git"))]
         Err(Diagnostic::error(format!("cannot fetch {}: this krmfn was built without git", net::redact(&spec.url))))
+    }
+
+    /// The root of a copy that is this run's own, and may be changed.
+    pub fn own_copy(&self, checkout: &Checkout) -> Result<PathBuf> {
+        self.copies.get(checkout.root.clone(), || {
+            // It goes with the rest of the run's scratch space.
+            let root = self.cache.scratch()?.keep();
+            copy::copy(&checkout.root, &root, Path::new(""), &mut Vec::new()).map_err(cannot_write)?;
+            Ok(root)
+        })
     }
 
     /// A plain file. It can change at any time, so the cached copy serves only offline.

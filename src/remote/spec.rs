@@ -28,11 +28,24 @@ impl RepoSpec {
 
     /// `None` for whatever kustomize takes for a local path. Most URLs of plain files parse too.
     pub fn parse(text: &str) -> Option<Self> {
+        RepoSpec::split(text).filter(|spec| spec.path.starts_with('/') || !spec.climbs_out())
+    }
+
+    /// Whether this would be a repository's URL, but that its path leads out of the repository.
+    pub fn leaves_its_repository(text: &str) -> bool {
+        RepoSpec::split(text).is_some_and(|spec| spec.climbs_out())
+    }
+
+    fn climbs_out(&self) -> bool {
+        components(&self.path).first() == Some(&"..")
+    }
+
+    fn split(text: &str) -> Option<Self> {
         let (place, query) = text.split_once('?').unwrap_or((text, ""));
         let (host, rest) = split_host(strip_prefix_in_any_case(place, "git::").unwrap_or(place))?;
         let (repository, path) = split_repository(rest, host == "file://")?;
         let path = path.strip_prefix('/').unwrap_or(path);
-        if repository.is_empty() || (!path.starts_with('/') && components(path).first() == Some(&"..")) {
+        if repository.is_empty() {
             return None;
         }
         let parameters = parameters(query).unwrap_or_default();
@@ -44,6 +57,10 @@ impl RepoSpec {
             timeout: timeout_in(text).unwrap_or(DEFAULT_TIMEOUT),
             submodules: !["0", "f", "F", "false", "False", "FALSE"].contains(&get("submodules")),
         })
+    }
+
+    pub fn is_local(&self) -> bool {
+        self.url.starts_with("file://")
     }
 
     /// Where the paths of origins start. For the top of a repository kustomize prints a placeholder of its own.

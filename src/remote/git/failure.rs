@@ -18,6 +18,8 @@ pub enum Kind {
     /// The server gave no answer, and might give one if asked again.
     Unreachable,
     TimedOut,
+    /// The server turned the caller away.
+    Refused,
     Final,
 }
 

@@ -15,6 +15,8 @@ use crate::cache::{Cache, Key};
 use crate::net;
 use crate::remote::{Checkout, OFFLINE_HELP, RepoSpec, show_progress};
 
+const REVOKED: &str = "revoked";
+
 pub struct Fetch<'a> {
     pub cache: &'a Cache,
     pub spec: &'a RepoSpec,
@@ -41,6 +43,10 @@ impl Fetch<'_> {
         }
         show_progress("Fetching", &format!("{}?ref={reference}", self.spec.url));
         let attempt = || match self.ask(server, pinned) {
+            Err(failure) if failure.kind == Kind::Refused => {
+                self.revoke(server);
+                Err(failure)
+            }
             Err(failure) if failure.kind != Kind::Final => match self.recall(server, &reference) {
                 Some(receipt) if pinned.is_some() || receipt.is_tag => Ok(receipt.checkout),
                 _ => Err(failure),
@@ -59,6 +65,7 @@ impl Fetch<'_> {
             Some(id) => (String::new(), id),
             None => session.resolve(self.reference)?,
         };
+        self.reinstate(server);
         let checkout = match self.receipt(server, &server.identity(), &id.to_string()) {
             Some(receipt) => receipt.checkout,
             None => {
@@ -94,10 +101,26 @@ impl Fetch<'_> {
     }
 
     fn receipt(&self, server: &dyn Server, identity: &[Vec<u8>], reference: &str) -> Option<Receipt> {
+        (!self.is_revoked(server, identity)).then_some(())?;
         let text = String::from_utf8(self.cache.read(&receipt_key(server, identity, reference))?).ok()?;
         let (commit, full_name) = text.split_once(' ').unwrap_or((&text, ""));
         let checkout = snapshot::find(self.cache, &server.name(), commit)?;
         Some(Receipt { checkout, is_tag: full_name.starts_with("refs/tags/") })
+    }
+
+    /// Once the server has refused them, credentials get nothing from the cache until it accepts them again.
+    fn revoke(&self, server: &dyn Server) {
+        self.note(&verdict_key(server, &server.identity()), REVOKED);
+    }
+
+    fn reinstate(&self, server: &dyn Server) {
+        if self.is_revoked(server, &server.identity()) {
+            self.note(&verdict_key(server, &server.identity()), "");
+        }
+    }
+
+    fn is_revoked(&self, server: &dyn Server, identity: &[Vec<u8>]) -> bool {
+        self.cache.read(&verdict_key(server, identity)).is_some_and(|text| text == REVOKED.as_bytes())
     }
 
     /// A note that cannot be written costs a later run one fetch.
@@ -114,6 +137,11 @@ fn receipt_key(server: &dyn Server, identity: &[Vec<u8>], reference: &str) -> Ke
         "git-receipts",
         [name.as_bytes(), reference.as_bytes()].into_iter().chain(identity.iter().map(Vec::as_slice)),
     )
+}
+
+/// No ref has an empty name.
+fn verdict_key(server: &dyn Server, identity: &[Vec<u8>]) -> Key {
+    receipt_key(server, identity, "")
 }
 
 fn needs_login_key(server: &dyn Server) -> Key {

@@ -93,7 +93,7 @@ impl<'a> Server<'a> {
             is_new_login = protocol::Server::try_next_login(self);
             if !is_new_login {
                 let reason = if login.is_some() { "the server refused the credentials" } else { "it needs a login" };
-                return Err(Failure::new(format!("{reason} (401)")).help(LOGIN_HELP));
+                return Err(Failure::of(Kind::Refused, format!("{reason} (401)")).help(LOGIN_HELP));
             }
         }
     }
@@ -142,9 +142,9 @@ impl<'a> Server<'a> {
     fn word(&self, error: net::Error) -> Failure {
         match error.kind {
             ErrorKind::Timeout => Failure::timed_out(self.keyring.timeout),
-            ErrorKind::Status(404) => Failure::new("there is no such repository (404 Not Found)")
+            ErrorKind::Status(404) => Failure::of(Kind::Refused, "there is no such repository (404 Not Found)")
                 .help("check the URL and your access to it; `//` marks where the repository's path ends"),
-            ErrorKind::Status(403) => Failure::new(error.reason).help(LOGIN_HELP),
+            ErrorKind::Status(403) => Failure::of(Kind::Refused, error.reason).help(LOGIN_HELP),
             ErrorKind::Certificate => Failure::new(error.reason)
                 .help("to trust a private authority, name its certificate in GIT_SSL_CAINFO or git's `http.sslCAInfo`"),
             kind if kind.is_transient() => Failure::of(Kind::Unreachable, error.reason),

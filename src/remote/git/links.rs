@@ -5,8 +5,8 @@ use std::io;
 use std::os::unix::fs::symlink;
 use std::path::{Component, Path, PathBuf};
 
-/// What a link that leads out is pointed at instead. No checkout has a `.git`, so it never exists.
-const NOWHERE: &str = ".git/outside-the-repository";
+use crate::remote::BROKEN_LINK;
+
 const MAX_LINKS_FOLLOWED: usize = 40;
 
 /// Breaks those of `links`, which are relative to `root`, that lead out of it.
@@ -14,7 +14,7 @@ pub fn confine(root: &Path, links: &[PathBuf]) -> io::Result<()> {
     let leaving: Vec<_> = links.iter().filter(|link| !stays_inside(root, link)).collect();
     leaving.into_iter().map(|link| root.join(link)).try_for_each(|link| {
         fs::remove_file(&link)?;
-        symlink(NOWHERE, &link)
+        symlink(BROKEN_LINK, &link)
     })
 }
 
@@ -65,7 +65,7 @@ mod tests {
         cases.iter().for_each(|(link, target, _)| symlink(target, root.path().join(link)).unwrap());
         confine(root.path(), &cases.map(|(link, ..)| link.into())).unwrap();
         for (link, target, is_kept) in cases {
-            let expected = if is_kept { target } else { NOWHERE };
+            let expected = if is_kept { target } else { BROKEN_LINK };
             assert_eq!(fs::read_link(root.path().join(link)).unwrap(), Path::new(expected), "{link}");
         }
     }

@@ -37,7 +37,7 @@ pub struct Git {
     logins: Logins,
     /// By URL and ref, without submodules.
     checkouts: OnceEach<(String, String), Result<Checkout>>,
-    with_submodules: OnceEach<(String, String, usize), Result<Checkout>>,
+    with_submodules: OnceEach<(RepoSpec, bool, usize), Result<Checkout>>,
 }
 
 impl Git {
@@ -68,12 +68,13 @@ impl Run<'_> {
         let reference = if spec.reference.is_empty() { "HEAD" } else { &spec.reference };
         let key = (url.trim_end_matches('/').to_owned(), reference.to_owned());
         let fetch = || self.fetch(spec, &address, reference).map_err(explain);
-        let checkout = Checkout { is_local, ..self.git.checkouts.get(key.clone(), fetch)? };
+        let checkout = Checkout { is_local, ..self.git.checkouts.get(key, fetch)? };
         if !spec.submodules {
             return Ok(checkout);
         }
         let add = || self.add_submodules(spec, checkout, nesting);
-        self.git.with_submodules.get((spec.url.clone(), key.1, nesting), add)
+        let whole = RepoSpec { path: String::new(), ..spec.clone() };
+        self.git.with_submodules.get((whole, self.options.allow_local, nesting), add)
     }
 
     fn fetch(&self, spec: &RepoSpec, address: &Address, reference: &str) -> Result<Checkout, Failure> {

@@ -118,7 +118,10 @@ impl<'a> Session<'a> {
         let mut reader = arguments.send(&mut self.transport, true).map_err(|error| explain(server, &error))?;
         let response = Response::from_line_reader(version, &mut reader, true, false);
         if !response.is_ok_and(|response| response.has_pack()) {
-            let refused = || Failure::no_commit(id).help("if it has, the server gives out only branches and tags");
+            let refused = || {
+                Failure::no_commit(id)
+                    .help("check the hash; some servers also give out only the commits of branches and tags")
+            };
             return Err(server.take_failure().unwrap_or_else(refused));
         }
         // With a handler set, the reader passes on the pack's channel alone.

@@ -95,8 +95,10 @@ impl<'a> Server<'a> {
             Failure::new("the SSH connection closed early")
         } else if NO_ANSWER.iter().any(|phrase| said.contains(phrase)) {
             Failure::of(Kind::Unreachable, said)
-        } else if said.contains("Permission denied") || said.contains("Host key verification failed") {
-            Failure::new(said).help("krmfn runs `ssh` as git does: check your keys, known hosts and GIT_SSH_COMMAND")
+        } else if said.contains("Permission denied") {
+            Failure::of(Kind::Refused, said).help("krmfn runs `ssh` as git does: check your keys and GIT_SSH_COMMAND")
+        } else if said.contains("Host key verification failed") {
+            Failure::new(said).help("connect once with `ssh`, or add the server's key to your known hosts")
         } else {
             Failure::new(said)
         }

@@ -2,8 +2,6 @@
 
 use std::collections::HashMap;
 use std::fs;
-use std::io;
-use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
 use gix::ObjectId;
@@ -13,6 +11,7 @@ use super::config::Config;
 use super::{Failure, links};
 use crate::cache::cannot_write;
 use crate::diagnostic::Result;
+use crate::remote::copy::copy;
 
 #[derive(Serialize, Deserialize)]
 pub struct Submodule {
@@ -75,27 +74,6 @@ pub fn graft<'a>(
     }
     // A link can now pass through another in a submodule.
     links::confine(folder, &found).map_err(cannot_write)
-}
-
-/// Copies what is in `from` into the folder `path` of `root`, and adds the symlinks among it to `links`.
-fn copy(from: &Path, root: &Path, path: &Path, links: &mut Vec<PathBuf>) -> io::Result<()> {
-    for entry in fs::read_dir(from)? {
-        let entry = entry?;
-        let (source, path, kind) = (entry.path(), path.join(entry.file_name()), entry.file_type()?);
-        let target = root.join(&path);
-        if kind.is_dir() {
-            fs::create_dir(&target)?;
-            copy(&source, root, &path, links)?;
-        } else if kind.is_symlink() {
-            symlink(fs::read_link(&source)?, &target)?;
-            links.push(path);
-        } else if fs::hard_link(&source, &target).is_err() {
-            // Creating it first refuses a link that is already there.
-            fs::File::create_new(&target)?;
-            fs::copy(&source, &target)?;
-        }
-    }
-    Ok(())
 }
 
 #[cfg(test)]

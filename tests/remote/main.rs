@@ -1,0 +1,14 @@
+//! Remote bases and files, against real servers on loopback.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod caching;
+mod confinement;
+mod credentials;
+mod failures;
+mod forms;
+mod http;
+mod site;
+mod ssh;
+mod transport;
