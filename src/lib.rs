@@ -4,18 +4,16 @@
 
 mod api;
 mod app;
+mod appset;
 mod build;
 mod builtin;
-mod config;
-mod field;
-mod resource;
-mod source;
-mod appset;
 mod cache;
 mod cli;
+mod config;
 mod diagnostic;
 mod edit;
 mod explain;
+mod field;
 mod function;
 mod helm;
 mod net;
@@ -23,7 +21,9 @@ mod patch;
 mod postrender;
 mod process;
 mod remote;
+mod resource;
 mod schema;
+mod source;
 mod yaml;
 
 pub use api::{Error, Options, Output, build};

@@ -3,7 +3,6 @@
 mod appset;
 mod build;
 mod build_flags;
-mod helm_flags;
 mod cache;
 mod completion;
 mod console;
@@ -11,6 +10,7 @@ mod create;
 mod edit;
 mod explain;
 mod function;
+mod helm_flags;
 mod helm_plugin;
 mod post_render;
 mod render;

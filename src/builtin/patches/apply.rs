@@ -68,7 +68,7 @@ impl MergePatch {
             resource.remember_id();
         }
         let mut patch = self.node.clone();
-        if self.for_any_target && patch.text_of("apiVersion") != id.api_version.as_str() {
+        if self.for_any_target && patch.get("apiVersion").is_none_or(|own| own.text() != id.api_version.as_str()) {
             set_field(&mut patch, "apiVersion", Node::untyped(id.api_version.clone()).at(resource.span));
         }
         let shows_history = self.may_touch_annotations();
