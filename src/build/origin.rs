@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use crate::diagnostic::{Sources, Span};
+use crate::diagnostic::{Result, Sources, Span};
 use crate::field::string_node;
-use crate::resource::{Id, Resource, ResourceSet};
+use crate::resource::{Context, Id, Resource, ResourceSet, annotations};
 use crate::source::{clean, remote};
 use crate::yaml::{Entry, Node, Text, emit, parse};
 
@@ -59,16 +59,27 @@ impl Origin {
 }
 
 /// Notes that a transformer has run. It becomes the origin of what has none.
-pub fn record_transformation(resources: &mut ResourceSet, origin: &Text, wants_transformations: bool) {
-    if !resources.take_origin_lost() && !wants_transformations {
-        return;
+pub fn record_transformation(
+    resources: &mut ResourceSet,
+    origin: &Text,
+    wants_transformations: bool,
+    context: &Context,
+) -> Result<()> {
+    if wants_transformations {
+        let item: Text = format!("- {}\n", origin.trim_end().replace('\n', "\n  ")).into();
+        let placed = resources.histories_mut().filter(|history| !history.origin.is_empty());
+        placed.for_each(|history| history.transformations.push(item.clone()));
     }
-    let item: Text = format!("- {}\n", origin.trim_end().replace('\n', "\n  ")).into();
-    for history in resources.histories_mut() {
-        if history.origin.is_empty() {
-            history.origin = origin.clone();
-        } else if wants_transformations {
-            history.transformations.push(item.clone());
-        }
+    for slot in resources.take_touched() {
+        resources.change(slot, context, |resource| {
+            if resource.history.origin.is_empty() {
+                resource.history.origin = origin.clone();
+            }
+            // Writing its note, kustomize turns the other annotations into text too.
+            annotations::rebuild_with(&mut resource.node, "annotations", &[]);
+            Ok(())
+        })?;
     }
+    resources.take_touched();
+    Ok(())
 }

@@ -108,7 +108,8 @@ impl Scope<'_> {
         for step in steps {
             self.run_step(&step, &mut built.resources)?;
             if let Some(origin) = &step.origin {
-                record_transformation(&mut built.resources, origin, self.run.wants_transformations);
+                let context = self.context("buildMetadata", step.cause.span);
+                record_transformation(&mut built.resources, origin, self.run.wants_transformations, &context)?;
             }
         }
         Ok(())

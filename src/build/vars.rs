@@ -137,8 +137,14 @@ pub fn expand(resources: &mut ResourceSet, vars: &Vars, fields: &FieldSpecs, con
         |_| true,
         |resource| {
             let id = resource.id().clone();
-            let mut specs = fields.selecting(&id.api_version, &id.kind);
-            specs.try_for_each(|spec| spec.walk(&mut resource.node, None, |field, _| values.expand_field(field)))
+            for spec in fields.selecting(&id.api_version, &id.kind) {
+                spec.walk(&mut resource.node, None, |field, _| values.expand_field(field))?;
+                // A label that stands in two listed fields is expanded twice.
+                if spec.path.ends_with("labels") || spec.path.ends_with("annotations") {
+                    resource.settle_links();
+                }
+            }
+            Ok(())
         },
     )?;
     values.warn(resources, context);

@@ -34,11 +34,8 @@ impl MapEntries {
                 entry.value.decor_mut().link = Some(Link { group: resource.new_link_group(), written: false });
             }
         }
-        // With `buildMetadata`, kustomize rebuilds the annotations after each step, which cuts their links.
-        let has_origin = !resource.history.origin.is_empty();
+        let entries = if linked.is_empty() { &self.entries } else { &linked };
         for spec in specs {
-            let is_cut = linked.is_empty() || (has_origin && spec.path == "metadata/annotations");
-            let entries = if is_cut { &self.entries } else { &linked };
             spec.walk(&mut resource.node, Create::map(context.cause.span), |map, _| set_in_map(map, entries))?;
         }
         Ok(())

@@ -56,8 +56,10 @@ pub fn rebuild<'a>(object: &mut Node, field: &str, entries: impl IntoIterator<It
 
 /// [`rebuild`], from what is there and `extra` on top.
 pub fn rebuild_with(object: &mut Node, field: &str, extra: &[Entry]) {
-    let own = object.get_path(&["metadata", field]).cloned().unwrap_or_default();
-    rebuild(object, field, own.entries().iter().chain(extra));
+    let own = object.get_path(&["metadata", field]).cloned();
+    if own.is_some() || !extra.is_empty() {
+        rebuild(object, field, own.iter().flat_map(Node::entries).chain(extra));
+    }
 }
 
 /// The last thing that happens to annotations before they are printed.

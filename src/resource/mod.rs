@@ -108,7 +108,7 @@ impl Resource {
         let outcome = write(self).map_err(|error| {
             error.or_at(context.cause.span).note(format!("while applying `{}` to {}", context.cause.what, self.id))
         })?;
-        self.links.settle(&mut self.node);
+        self.settle_links();
         if !self.id.describes(&self.node) {
             self.id = Id::of(&self.node, context.schema);
         }
@@ -147,6 +147,11 @@ impl Resource {
 
     pub fn set_name(&mut self, name: impl Into<Text>, span: Span) {
         set_name(&mut self.node, name.into(), span);
+    }
+
+    /// Copies writes to linked scalars over to their other places, as [`Resource::change`] does at its end.
+    pub fn settle_links(&mut self) {
+        self.links.settle(&mut self.node);
     }
 
     /// A group for scalars that must change together; see [`crate::yaml::Link`].

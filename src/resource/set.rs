@@ -36,8 +36,8 @@ pub struct ResourceSet {
     checked: Index,
     /// Added or renamed since [`ResourceSet::check_unique`].
     unchecked: Vec<Slot>,
-    /// Some resource may have no origin.
-    origin_lost: bool,
+    /// Added or changed since [`ResourceSet::take_touched`].
+    touched: Vec<Slot>,
 }
 
 impl ResourceSet {
@@ -62,9 +62,9 @@ impl ResourceSet {
         self.slots.iter_mut().flatten().map(|resource| &mut resource.history)
     }
 
-    /// Whether, since the last call, a resource came without an origin or lost it.
-    pub fn take_origin_lost(&mut self) -> bool {
-        std::mem::take(&mut self.origin_lost)
+    /// The resources that may have been added or changed since the last call.
+    pub fn take_touched(&mut self) -> Vec<Slot> {
+        std::mem::take(&mut self.touched)
     }
 
     /// Adds a resource without looking for a namesake; see [`ResourceSet::check_unique`].
@@ -99,7 +99,7 @@ impl ResourceSet {
     fn note_new_identity(&mut self, slot: Slot) {
         let Some(resource) = &self.slots[slot as usize] else { return };
         self.unchecked.push(slot);
-        self.origin_lost |= resource.history.origin.is_empty();
+        self.touched.push(slot);
         if let Some(index) = &mut self.ever {
             index_identities(index, resource, slot);
         }
@@ -115,7 +115,7 @@ impl ResourceSet {
         let Some(resource) = &mut self.slots[slot as usize] else { return Ok(()) };
         let before = resource.id.clone();
         resource.change(context, write)?;
-        self.origin_lost |= resource.history.origin.is_empty();
+        self.touched.push(slot);
         if !resource.id.is_same_object(&before) {
             self.note_new_identity(slot);
         }
@@ -144,6 +144,8 @@ impl ResourceSet {
         } else {
             self.slots.par_iter_mut().with_min_len(PARALLEL_FROM / 4).map(change).reduce(|| Ok(false), either)
         };
+        self.touched.clear();
+        self.touched.extend(0..self.slots.len() as Slot);
         if renamed? {
             self.forget_indexes();
         }

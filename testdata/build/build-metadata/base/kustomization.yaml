@@ -1,0 +1,3 @@
+resources: [service.yaml]
+labels: [{pairs: {a: b}}]
+configMapGenerator: [{name: c}]

@@ -1,0 +1,1 @@
+{apiVersion: v1, kind: ConfigMap, metadata: {name: plain, labels: {n: 1}}, data: {a: 1, blank: null}}

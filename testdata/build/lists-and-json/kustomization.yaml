@@ -1,0 +1,2 @@
+resources: [list.yaml, object.json]
+sortOptions: {order: fifo}

@@ -1,0 +1,1 @@
+openapi: {path: schema.json}

@@ -1,0 +1,1 @@
+{apiVersion: example.com/v1, kind: Crew, metadata: {name: last}, members: [{name: a}]}

@@ -1,0 +1,2 @@
+resources: [objects.yaml]
+sortOptions: {order: legacy, legacySortOptions: {orderFirst: [Widget], orderLast: [Namespace]}}

@@ -1,0 +1,1 @@
+configMapGenerator: [{name: c, env: old.env}]

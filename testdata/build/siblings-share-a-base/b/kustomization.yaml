@@ -1,0 +1,1 @@
+{resources: [../base], namePrefix: b-, replicas: [{name: web, count: 2}]}

@@ -1,0 +1,2 @@
+kind: Component
+configMapGenerator: [{name: settings, behavior: merge, literals: [debug=true]}]

@@ -1,0 +1,1 @@
+{kind: Thing, metadata: {name: t, labels: {gone: here}}}

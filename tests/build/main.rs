@@ -1,0 +1,9 @@
+//! `krmfn build` and the library, as their users meet them.
+
+mod cases;
+mod command_line;
+mod confinement;
+mod crowds;
+mod library;
+#[path = "../support/mod.rs"]
+mod support;
