@@ -55,6 +55,10 @@ impl Scope<'_> {
     /// Applies this kustomization. `built` is empty, except for a component.
     pub(super) fn accumulate(&self, mut built: Accumulated) -> Result<Accumulated> {
         let kustomization = &self.kustomization;
+        if !kustomization.components.is_empty() {
+            let entries = kustomization.resources.iter().chain(&kustomization.components);
+            self.run.session.access.remote.prefetch(entries.map(|entry| entry.as_str()));
+        }
         self.add_entries(&mut built, &kustomization.resources)?;
         if let Some(input) =
             self.run.input.filter(|_| self.folder.parent.is_none() && !self.run.input_was_listed.load(Relaxed))

@@ -144,7 +144,7 @@ impl Rule {
 }
 
 /// Name, tag and digest. A colon before the first slash is the registry's port.
-fn split_image(image: &str) -> (&str, &str, &str) {
+pub fn split_image(image: &str) -> (&str, &str, &str) {
     let path_start = image.find('/').unwrap_or(0);
     let (named, digest) = image[path_start..].split_once('@').unwrap_or((&image[path_start..], ""));
     let (path, tag) = named.split_once(':').unwrap_or((named, ""));

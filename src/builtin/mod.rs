@@ -16,7 +16,7 @@ mod value_add;
 
 pub use data::{DataKind, DataSources};
 pub use hash::HashSuffix;
-pub use images::Images;
+pub use images::{Images, split_image};
 pub use labels::MapEntries;
 pub use names::Affix;
 pub use namespace::Namespace;

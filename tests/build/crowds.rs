@@ -32,7 +32,7 @@ fn many_overlays_of_one_base_build_as_in_kustomize() {
         tree.write(&format!("t{number}/kustomization.yaml"), format!("resources: [../base]\n{renaming}"));
         top += &format!("- t{number}\n");
     }
-    top += "patches:\n- {target: {name: t3-web}, patch: '[{op: add, path: /marked, value: 1}]'}\n";
+    top += "patches:\n- {target: {name: t3-web}, patch: '- {op: add, path: /marked, value: 1}'}\n";
     top += "- patch: '{apiVersion: v1, kind: Pod, metadata: {name: t5-web, namespace: n5}, $patch: delete}'\n";
     tree.write("kustomization.yaml", top);
     assert_eq!(tree.krmfn(&["build"]).success(), tree.kustomize(&["build"]).success());

@@ -1,0 +1,4 @@
+#!/usr/bin/env bash
+# The shared suites for `krmfn build`.
+set -euo pipefail
+"$SHARED/conformance/check" --bin "$KRMFN" upstream real yaml-forms reports

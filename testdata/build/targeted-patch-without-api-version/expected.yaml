@@ -1,0 +1,7 @@
+apiVersion: ""
+kind: Thing
+metadata:
+  labels:
+    gone: "null"
+  name: t
+size: 2
