@@ -143,7 +143,7 @@ impl Printer<'_> {
         self.shaped_string(text, Shape::of(text), margin);
     }
 
-    #[inline]
+    #[inline(always)]
     fn shaped_string(&mut self, text: &str, shape: Shape<'_>, margin: Margin) {
         let folder = Folder { margin, is_ascii: shape.is_ascii(), splits_runs: false };
         match style_of(text, shape) {
@@ -209,7 +209,7 @@ fn refuse_controls(text: &str, node: &Node) -> Result<()> {
 }
 
 /// go-yaml v2's choice for a string in a block collection.
-#[inline]
+#[inline(always)]
 fn style_of(text: &str, shape: Shape<'_>) -> Style {
     if shape.has_tab() || scalar::is_ambiguous_in_yaml11(text) {
         return Style::DoubleQuoted;
@@ -226,7 +226,7 @@ struct Folder {
 }
 
 impl Folder {
-    #[inline]
+    #[inline(always)]
     fn write(&self, text: &[u8], out: &mut Vec<u8>) {
         if self.margin.column + text.len() <= WIDTH {
             out.extend_from_slice(text);
@@ -235,6 +235,7 @@ impl Folder {
         }
     }
 
+    #[inline(never)]
     fn write_long(&self, mut text: &[u8], out: &mut Vec<u8>) {
         let Margin { mut column, indent } = self.margin;
         while let Some(space) = self.break_in(text, column) {

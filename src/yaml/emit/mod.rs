@@ -4,6 +4,8 @@ mod manifest;
 mod page;
 mod quote;
 mod styled;
+#[cfg(test)]
+mod tests;
 
 pub use manifest::manifest;
 pub use styled::styled;

@@ -74,7 +74,10 @@ struct Writer<'a> {
 impl<'a> Writer<'a> {
     fn document(&mut self, root: &'a Node) {
         self.meet(root);
-        self.head_comments(0);
+        // A block's first entry holds the comment right above it, so the block's own is the document's.
+        if self.comment_lines(|pending| &mut pending.head, 0) && !root.is_scalar() && root.style() != Style::Flow {
+            self.page.breaks("\n");
+        }
         self.node(root, Parent { indent: None, is_map: false, place: Place::default() });
         self.page.foot_indent = Some(0);
         self.foot_comment(0);

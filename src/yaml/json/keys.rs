@@ -77,7 +77,7 @@ fn compare(a: &str, b: &str) -> std::cmp::Ordering {
 
 #[inline]
 fn is_plainly_text(key: &Node) -> bool {
-    key.tag() == Tag::Str && key.is_scalar() && key.style() != Style::Folded && key.text() != MERGE_KEY
+    scalar::is_verbatim_text(key) && key.text() != MERGE_KEY
 }
 
 fn with_text_keys(map: &Node, reader: Reader) -> Result<Vec<Entry>> {

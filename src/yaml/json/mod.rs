@@ -4,6 +4,8 @@ mod keys;
 mod order;
 mod reader;
 mod reread;
+#[cfg(test)]
+mod tests;
 mod text;
 mod value;
 

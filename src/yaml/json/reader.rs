@@ -29,8 +29,15 @@ impl Reader {
     }
 
     /// A scalar's value; a float is finite.
-    #[inline]
+    #[inline(always)]
     pub fn scalar(self, node: &Node) -> Result<Value<'_>> {
+        if self != Reader::Yaml11 && scalar::is_verbatim_text(node) {
+            return Ok(Value::Str(node.text().into()));
+        }
+        self.typed_scalar(node)
+    }
+
+    fn typed_scalar(self, node: &Node) -> Result<Value<'_>> {
         let value = match self {
             Reader::Printed { in_flow, .. } => scalar::read_printed(node, in_flow)?,
             Reader::Decoded => scalar::read_decoded(node)?,

@@ -8,6 +8,8 @@ mod number;
 mod read;
 mod shape;
 mod spelling;
+#[cfg(test)]
+mod tests;
 mod timestamp;
 
 use std::borrow::Cow;
@@ -15,7 +17,7 @@ use std::borrow::Cow;
 pub(super) use block::{can_fold, is_break, lines};
 pub use document::is_non_string_in_yaml11;
 pub use float::{float32_text, go_float, json_float};
-pub(super) use read::{read_decoded, through_json_text};
+pub(super) use read::{is_verbatim_text, read_decoded, through_json_text};
 pub use read::{read_printed, read_yaml11};
 pub(super) use shape::{Place, Shape, is_printable};
 pub(super) use spelling::{Spelling, style_of_string};
@@ -99,14 +101,18 @@ pub(super) fn is_ambiguous_in_yaml11(text: &str) -> bool {
     is_ambiguous(text, Dialect::V2)
 }
 
-#[inline]
+#[inline(always)]
 fn is_ambiguous(text: &str, dialect: Dialect) -> bool {
-    match text.as_bytes().first() {
-        Some(b'0'..=b'9' | b'+' | b'-' | b'.') => {
-            number::parse(text, dialect).is_some() || Timestamp::parse(text).is_some() || number::is_base60(text)
-        }
-        _ => text.len() <= "false".len() && (keyword(text).is_some() || yaml11_bool(text).is_some()),
+    match text.as_bytes() {
+        [b'0'..=b'9' | b'+' | b'-' | b'.', ..] => looks_numeric(text, dialect),
+        [_, _, _, _, _, _, ..] => false,
+        [_, _, _, _, ..] => keyword(text).is_some(),
+        _ => keyword(text).is_some() || yaml11_bool(text).is_some(),
     }
+}
+
+fn looks_numeric(text: &str, dialect: Dialect) -> bool {
+    number::parse(text, dialect).is_some() || Timestamp::parse(text).is_some() || number::is_base60(text)
 }
 
 /// The null, boolean or number that a plain scalar spells, if any.
@@ -117,7 +123,7 @@ fn plain_value(text: &str, dialect: Dialect) -> Option<Value<'static>> {
     })
 }
 
-#[inline]
+#[inline(always)]
 fn keyword(text: &str) -> Option<Value<'static>> {
     match text {
         "true" | "True" | "TRUE" => Some(Value::Bool(true)),

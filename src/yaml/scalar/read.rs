@@ -25,10 +25,13 @@ pub fn read_yaml11(node: &Node) -> Result<Value<'_>> {
 /// `in_flow` tells whether any collection around it has flow style.
 #[inline]
 pub fn read_printed(node: &Node, in_flow: bool) -> Result<Value<'_>> {
-    if node.tag() == Tag::Str && node.style() != Style::Folded {
-        return Ok(Value::Str(node.text().into()));
-    }
-    read_respelt(node, in_flow)
+    if is_verbatim_text(node) { Ok(Value::Str(node.text().into())) } else { read_respelt(node, in_flow) }
+}
+
+/// A quick test for the usual case, in which go-yaml v3 reads a node as exactly its text.
+#[inline]
+pub fn is_verbatim_text(node: &Node) -> bool {
+    node.is_scalar() && node.tag() == Tag::Str && node.style() != Style::Folded
 }
 
 fn read_respelt(node: &Node, in_flow: bool) -> Result<Value<'_>> {

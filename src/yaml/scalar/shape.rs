@@ -29,17 +29,10 @@ pub struct Shape<'a> {
 }
 
 impl<'a> Shape<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn of(text: &'a str) -> Self {
-        let bytes = text.as_bytes();
-        let mut marks = scan(bytes);
-        if has_indicator_at_edge(bytes) {
-            marks |= INDICATOR;
-        }
-        if marks & (NON_ASCII | UNPRINTABLE) != 0 {
-            marks |= rare_marks(text);
-        }
-        Shape { text, marks }
+        let inner = if is_short_word(text.as_bytes()) { 0 } else { scan(text) };
+        Shape { text, marks: inner | if has_indicator_at_edge(text.as_bytes()) { INDICATOR } else { 0 } }
     }
 
     #[inline]
@@ -104,18 +97,31 @@ pub fn is_printable(c: char) -> bool {
     matches!(c, '\n' | ' '..='~' | '\u{a0}'..='\u{fefe}' | '\u{ff00}'..='\u{fffd}')
 }
 
-#[inline]
+#[inline(always)]
 fn has_indicator_at_edge(bytes: &[u8]) -> bool {
-    matches!(bytes, [.., b' ' | b':'])
-        || matches!(
-            bytes,
-            [b' ' | b'#' | b',' | b'[' | b']' | b'{' | b'}' | b'&' | b'*' | b'!' | b'|' | b'>', ..]
-                | [b'\'' | b'"' | b'%' | b'@' | b'`', ..]
-                | [b'-' | b'?']
-                | [b'-' | b'?', b' ', ..]
-                | [b'-', b'-', b'-', ..]
-                | [b'.', b'.', b'.', ..]
-        )
+    match bytes {
+        [.., b' ' | b':'] => true,
+        [] | [b'a'..=b'z', ..] => false,
+        [b'-' | b'?'] | [b'-' | b'?', b' ', ..] | [b'-', b'-', b'-', ..] | [b'.', b'.', b'.', ..] => true,
+        [first, ..] => {
+            matches!(first, b' '..=b'#' | b'%'..=b'\'' | b'*' | b',' | b'>' | b'@' | b'[' | b']' | b'`' | b'{'..=b'}')
+        }
+    }
+}
+
+/// Whether the text has 4 to 16 bytes, all visible ASCII, as most keys and values do. It tests
+/// two overlapping machine words.
+#[inline(always)]
+fn is_short_word(bytes: &[u8]) -> bool {
+    const ONES: u64 = u64::from_ne_bytes([1; 8]);
+    let invisible = |word: u64| (word.wrapping_sub(ONES * b'!' as u64) | word.wrapping_add(ONES)) & (ONES << 7);
+    if let (Some(&first), Some(&last)) = (bytes.first_chunk(), bytes.last_chunk()) {
+        bytes.len() <= 16 && invisible(u64::from_ne_bytes(first)) | invisible(u64::from_ne_bytes(last)) == 0
+    } else if let (Some(&first), Some(&last)) = (bytes.first_chunk(), bytes.last_chunk()) {
+        invisible(u64::from(u32::from_ne_bytes(first)) << 32 | u64::from(u32::from_ne_bytes(last))) == 0
+    } else {
+        false
+    }
 }
 
 /// Free of branches, so that the loop in [`scan`] becomes vector code.
@@ -131,10 +137,24 @@ fn marks_of(byte: u8, next: u8) -> u8 {
         | when((byte == b'\n') & (next == b' '), BREAK_THEN_SPACE)
 }
 
-#[inline]
-fn scan(bytes: &[u8]) -> u8 {
-    let Some(&last) = bytes.last() else { return 0 };
-    bytes.iter().zip(&bytes[1..]).fold(marks_of(last, 0), |marks, (&byte, &next)| marks | marks_of(byte, next))
+fn scan(text: &str) -> u8 {
+    const LANES: usize = 16;
+    let bytes = text.as_bytes();
+    let mut lanes = [0; LANES];
+    let mut add = |block: &[u8; LANES + 1]| (0..LANES).for_each(|at| lanes[at] |= marks_of(block[at], block[at + 1]));
+    let mut rest = bytes;
+    while let Some(block) = rest.first_chunk() {
+        add(block);
+        rest = &rest[LANES..];
+    }
+    let mut padded = [b'a'; LANES + 1];
+    add(bytes.last_chunk().unwrap_or_else(|| {
+        padded[..bytes.len()].copy_from_slice(bytes);
+        &padded
+    }));
+    let last = bytes.last().map_or(0, |&last| marks_of(last, b'a'));
+    let marks = lanes.into_iter().fold(last, |marks, lane| marks | lane);
+    if marks & (NON_ASCII | UNPRINTABLE) == 0 { marks } else { marks | rare_marks(text) }
 }
 
 #[cold]
