@@ -187,25 +187,30 @@ impl<'a> Writer<'a> {
             queue(&mut self.pending.key_line, take(&mut self.pending.line));
             self.key(key, parent);
             self.meet(value);
-            if self.alias(value).is_none() {
-                if value.is_scalar() && self.pending.line.is_empty() {
-                    self.pending.line = take(&mut self.pending.key_line);
-                } else if !value.is_scalar() && value.style() != Style::Flow && !self.pending.key_line.is_empty() {
-                    self.page.comment(take(&mut self.pending.key_line), indent);
-                    // go-yaml goes on in the first column, which makes what it writes unreadable.
-                    if value.is_vacant()
-                        || spelling(value).tag.is_some()
-                        || !decor_text(value, |decor| &decor.anchor).is_empty()
-                    {
-                        self.page.indent(indent + 2);
-                    }
-                }
+            if !self.pending.key_line.is_empty() && self.alias(value).is_none() {
+                self.key_line_comment(value, indent);
             }
             self.node(value, parent);
         }
         self.leave(map);
         queue(&mut self.pending.tail, tail);
         self.head_comments(indent);
+    }
+
+    /// Puts a key's line comment after its scalar, or before its block.
+    fn key_line_comment(&mut self, value: &'a Node, indent: usize) {
+        if value.is_scalar() {
+            if self.pending.line.is_empty() {
+                self.pending.line = take(&mut self.pending.key_line);
+            }
+        } else if value.style() != Style::Flow {
+            self.page.comment(take(&mut self.pending.key_line), indent);
+            // go-yaml writes these in the first column, where it cannot read them.
+            let has_anchor = !decor_text(value, |decor| &decor.anchor).is_empty();
+            if value.is_vacant() || has_anchor || spelling(value).tag.is_some() {
+                self.page.indent(indent + 2);
+            }
+        }
     }
 
     fn flow_seq(&mut self, seq: &'a Node, outer_indent: usize) {

@@ -50,7 +50,9 @@ fn a_manifest_reads_back_as_the_same_data() {
 /// Gives strings and collections any style but `>`, whose line breaks go-yaml changes.
 fn restyle(node: &mut Node, rng: &mut Rng) {
     if node.tag() == Tag::Str {
-        node.set_style(rng.choice([Style::Plain, Style::SingleQuoted, Style::DoubleQuoted, Style::Literal]).unwrap());
+        // After a final newline go-yaml leaves the closing `'` unindented, which YAML 1.2 forbids.
+        let single = if node.text().ends_with('\n') { Style::Plain } else { Style::SingleQuoted };
+        node.set_style(rng.choice([Style::Plain, single, Style::DoubleQuoted, Style::Literal]).unwrap());
     } else if rng.u8(..5) == 0 {
         node.set_style(Style::Flow);
     }

@@ -103,8 +103,10 @@ fn with_text_keys(map: &Node, reader: Reader) -> Result<Vec<Entry>> {
 
 /// The maps that a `<<` entry brings in.
 fn merge_sources<'a>(key: &Node, value: &'a Node, reader: Reader) -> Option<&'a [Node]> {
-    let is_bare = key.style() == Style::Plain && !key.has_explicit_tag() && reader != Reader::Decoded;
-    if key.text() != MERGE_KEY || !(is_bare || key.tag() == Tag::Merge) {
+    let is_bare = matches!(key.style(), Style::Plain | Style::Flow) && !key.has_explicit_tag();
+    // A string only turns into a merge key by being written out and read again.
+    let stays_text = reader == Reader::Decoded && key.tag() == Tag::Str;
+    if key.text() != MERGE_KEY || key.tag() != Tag::Merge && (!is_bare || stays_text) {
         return None;
     }
     let sources = if value.is_seq() { value.items() } else { std::slice::from_ref(value) };
