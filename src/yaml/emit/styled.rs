@@ -105,7 +105,7 @@ impl<'a> Writer<'a> {
         self.meet(key);
         self.pending.foot = foot;
         queue(&mut self.pending.tail, tail);
-        decor_text(key, |decor| &decor.foot_comment)
+        if self.is_leaf(key) { decor_text(key, |decor| &decor.foot_comment) } else { "" }
     }
 
     fn alias(&self, node: &'a Node) -> Option<&'a str> {
