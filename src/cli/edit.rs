@@ -1,11 +1,73 @@
 //! `krmfn edit`.
 
+mod add;
+mod arguments;
+mod fix;
+mod remove;
+mod set;
+mod workspace;
+
+pub use workspace::{Workspace, existing_files};
+
 use super::Console;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::Result;
 
+/// Change the kustomization in this folder, keeping its comments and layout
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Example:\n  krmfn edit set image web=registry.example/web:1.10")]
+pub struct Args {
+    #[command(subcommand)]
+    action: Action,
+}
 
-pub fn run(_: Args, _: &Console) -> Result<()> {
-    Err(Diagnostic::error("`krmfn edit` is not available yet"))
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Add an item to the kustomization
+    #[command(subcommand, after_help = "Example:\n  krmfn edit add resource service.yaml")]
+    Add(add::Item),
+    /// Set a field of the kustomization
+    #[command(subcommand, after_help = "Example:\n  krmfn edit set namespace staging")]
+    Set(set::Item),
+    /// Remove an item from the kustomization
+    #[command(subcommand, after_help = "Example:\n  krmfn edit remove resource deployment.yaml")]
+    Remove(remove::Item),
+    Fix(fix::Args),
+    /// List the kinds that `apiVersion: builtin` offers
+    #[command(after_help = "Example:\n  krmfn edit alpha-list-builtin-plugin")]
+    AlphaListBuiltinPlugin,
+}
+
+const BUILTIN_PLUGINS: [&str; 18] = [
+    "ConfigMapGenerator",
+    "HelmChartInflationGenerator",
+    "IAMPolicyGenerator",
+    "SecretGenerator",
+    "AnnotationsTransformer",
+    "HashTransformer",
+    "ImageTagTransformer",
+    "LabelTransformer",
+    "NamespaceTransformer",
+    "PatchJson6902Transformer",
+    "PatchStrategicMergeTransformer",
+    "PatchTransformer",
+    "PrefixSuffixTransformer",
+    "PrefixTransformer",
+    "ReplacementTransformer",
+    "ReplicaCountTransformer",
+    "SuffixTransformer",
+    "ValueAddTransformer",
+];
+
+pub fn run(args: Args, console: &Console) -> Result<()> {
+    match args.action {
+        Action::Add(item) => item.add(&Workspace::new(console)?),
+        Action::Set(item) => item.set(&Workspace::new(console)?),
+        Action::Remove(item) => item.remove(&Workspace::new(console)?),
+        Action::Fix(args) => fix::run(args, &Workspace::new(console)?),
+        Action::AlphaListBuiltinPlugin => console.print(
+            ["Builtin plugins:\n\n"]
+                .into_iter()
+                .chain(BUILTIN_PLUGINS.into_iter().flat_map(|kind| [" * ", kind, "\n"])),
+        ),
+    }
 }

@@ -1,0 +1,94 @@
+//! Arguments that several edits share. As in kustomize, a flag's value may start with a hyphen.
+
+use crate::diagnostic::{Diagnostic, Result};
+use crate::edit::{GeneratorId, GeneratorKind, PatchSpec};
+
+#[derive(clap::Args)]
+pub struct BuildMetadata {
+    #[arg(
+        value_name = "OPTION[,OPTION]",
+        help = "What a build records in each resource",
+        required = true,
+        value_delimiter = ',',
+        value_parser = ["originAnnotations", "transformerAnnotations", "managedByLabel"]
+    )]
+    pub options: Vec<String>,
+}
+
+#[derive(clap::Args)]
+pub struct Patch {
+    /// The patch's file
+    #[arg(long, value_name = "FILE", allow_hyphen_values = true)]
+    path: Option<String>,
+    /// The patch's text, in place of --path
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    patch: Option<String>,
+    /// The target's API group
+    #[arg(long)]
+    group: Option<String>,
+    /// The target's API version
+    #[arg(long)]
+    version: Option<String>,
+    /// The target's kind
+    #[arg(long)]
+    kind: Option<String>,
+    /// The target's name
+    #[arg(long, allow_hyphen_values = true)]
+    name: Option<String>,
+    /// The target's namespace
+    #[arg(long)]
+    namespace: Option<String>,
+    /// The labels that the target must have
+    #[arg(long, value_name = "SELECTOR")]
+    label_selector: Option<String>,
+    /// The annotations that the target must have
+    #[arg(long, value_name = "SELECTOR")]
+    annotation_selector: Option<String>,
+}
+
+impl Patch {
+    pub fn spec(self) -> Result<PatchSpec> {
+        let spec = PatchSpec {
+            path: self.path.unwrap_or_default(),
+            patch: self.patch.unwrap_or_default(),
+            group: self.group.unwrap_or_default(),
+            version: self.version.unwrap_or_default(),
+            kind: self.kind.unwrap_or_default(),
+            name: self.name.unwrap_or_default(),
+            namespace: self.namespace.unwrap_or_default(),
+            label_selector: self.label_selector.unwrap_or_default(),
+            annotation_selector: self.annotation_selector.unwrap_or_default(),
+        };
+        if !spec.path.is_empty() && !spec.patch.is_empty() {
+            return Err(Diagnostic::error("a patch has `--path` or `--patch`, but not both"));
+        }
+        Ok(spec)
+    }
+}
+
+/// One generator, and literals for it.
+#[derive(clap::Args)]
+pub struct Generator {
+    /// The generator's name
+    #[arg(required = true)]
+    name: String,
+    /// Taken here because clap's error would repeat them, and they may be secret.
+    #[arg(hide = true)]
+    strays: Vec<String>,
+    /// The generator's namespace
+    #[arg(long)]
+    namespace: Option<String>,
+    /// A key and its value (repeatable)
+    #[arg(long = "from-literal", value_name = "KEY=VALUE", allow_hyphen_values = true)]
+    pub literals: Vec<String>,
+}
+
+impl Generator {
+    pub fn id(&self, kind: GeneratorKind) -> Result<GeneratorId<'_>> {
+        if !self.strays.is_empty() {
+            return Err(Diagnostic::error("there is more than one name")
+                .help("give each literal its own `--from-literal`, and quote a value that has spaces"));
+        }
+        Ok(GeneratorId { kind, name: &self.name, namespace: self.namespace.as_deref().unwrap_or_default() })
+    }
+}

@@ -1,0 +1,173 @@
+//! The working folder: its kustomization file, and the files that an edit names.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use crate::build::{Session, Settings};
+use crate::builtin::{DataKind, DataSources};
+use crate::cli::Console;
+use crate::config::{DataGenerator, FILE_NAMES, GeneratorOptions, Kustomization, Word};
+use crate::diagnostic::{Diagnostic, Result, Span};
+use crate::edit::{Draft, Glob, rewrite, saved_like};
+use crate::resource::{Cause, Context};
+use crate::schema::Schema;
+use crate::source::{Folder, Loader, clean, read_file, write_atomically};
+use crate::yaml::parse;
+
+const LOCK_PATIENCE: Duration = Duration::from_secs(30);
+
+/// A file's path and its new text.
+pub type NewFile = (PathBuf, String);
+
+pub struct Workspace<'a> {
+    pub console: &'a Console,
+    session: Session<'a>,
+    folder: Arc<Folder>,
+}
+
+impl<'a> Workspace<'a> {
+    pub fn new(console: &'a Console) -> Result<Self> {
+        let session = Session::new(Settings::default(), &console.reporter);
+        let folder = Arc::new(session.access.top_folder(Path::new("."))?);
+        Ok(Workspace { console, session, folder })
+    }
+
+    fn loader(&self) -> Loader<'_> {
+        Loader { folder: &self.folder, access: &self.session.access, sources: &self.console.reporter.sources }
+    }
+
+    pub fn update(&self, change: impl FnOnce(&mut Draft)) -> Result<()> {
+        self.try_update(|draft| {
+            change(draft);
+            Ok(())
+        })
+    }
+
+    pub fn try_update(&self, change: impl FnOnce(&mut Draft) -> Result<()>) -> Result<()> {
+        self.update_with_files(|draft| change(draft).map(|()| Vec::new()))
+    }
+
+    /// Also writes the files that `change` returns: all of them, or none.
+    pub fn update_with_files(&self, change: impl FnOnce(&mut Draft) -> Result<Vec<NewFile>>) -> Result<()> {
+        let _lock = lock()?;
+        let name = match existing_files()[..] {
+            [name] => name,
+            // A build has the same complaint, and words it.
+            _ => self.loader().kustomization()?.0,
+        };
+        self.write(name, &read_file(name.as_ref())?, change)
+    }
+
+    pub fn create(&self, fill: impl FnOnce(&mut Draft) -> Result<()>) -> Result<()> {
+        let _lock = lock()?;
+        if let Some(name) = existing_files().first() {
+            return Err(Diagnostic::error(format!("`{name}` already exists")).help("`krmfn edit` changes it"));
+        }
+        self.write(FILE_NAMES[0], b"", |draft| fill(draft).map(|()| Vec::new()))
+    }
+
+    fn write(&self, name: &str, bytes: &[u8], change: impl FnOnce(&mut Draft) -> Result<Vec<NewFile>>) -> Result<()> {
+        let reporter = &self.console.reporter;
+        let source = parse::text(name, bytes.to_vec(), &reporter.sources)?;
+        let old = Kustomization::parse(&source)?;
+        let mut draft = Draft::new(&old, reporter)?;
+        let mut files = change(&mut draft)?;
+        let text = rewrite(&source, &old, &draft.finish(), reporter)?;
+        if text != source.text {
+            files.push((name.into(), saved_like(bytes, &text)));
+        }
+        // Renaming over a file needs no permission on it.
+        if let Some((path, _)) =
+            files.iter().find(|(path, _)| path.exists() && File::options().write(true).open(path).is_err())
+        {
+            return Err(Diagnostic::error(format!("`{}` is read-only", path.display())));
+        }
+        self.console.flush_warnings()?;
+        write_atomically(
+            &files.iter().map(|(path, text)| (path.clone(), std::slice::from_ref(text))).collect::<Vec<_>>(),
+        )
+    }
+
+    /// The paths that match each pattern. One that matches none must be a URL that can be fetched.
+    pub fn find_entries(&self, patterns: &[String]) -> Result<Vec<String>> {
+        let mut entries = Vec::new();
+        for pattern in patterns {
+            let is_url = pattern.contains("://");
+            let matches = if is_url { Vec::new() } else { matching_paths(pattern)? };
+            if !matches.is_empty() {
+                entries.extend(matches);
+            } else if !is_url && pattern.contains('*') {
+                return Err(Diagnostic::error(format!("`{pattern}` matches no file")));
+            } else {
+                self.loader().target(&Word::new(pattern.as_str().into(), Span::NONE))?;
+                entries.push(pattern.clone());
+            }
+        }
+        Ok(entries)
+    }
+
+    /// Fails if a build could not make the generator's data.
+    pub fn check_generator(&self, generator: &DataGenerator) -> Result<()> {
+        let cause = Cause::new("edit", Span::NONE);
+        let context = Context { schema: &Schema::default(), reporter: &self.console.reporter, cause, journal: false };
+        let sources = DataSources { loader: self.loader(), bare_keys: &BTreeMap::new() };
+        sources.generate(DataKind::ConfigMap, generator, &GeneratorOptions::default(), &context).map(drop)
+    }
+}
+
+/// The kustomization files in the working folder.
+pub fn existing_files() -> Vec<&'static str> {
+    FILE_NAMES.into_iter().filter(|name| Path::new(name).exists()).collect()
+}
+
+/// Makes edits that run at once take turns. It locks the folder, since the file is replaced and a lock file
+/// would be left behind. `None` where the file system has no locks.
+fn lock() -> Result<Option<File>> {
+    let Ok(folder) = File::open(".") else { return Ok(None) };
+    let deadline = Instant::now() + LOCK_PATIENCE;
+    loop {
+        match folder.try_lock() {
+            Ok(()) => return Ok(Some(folder)),
+            Err(TryLockError::Error(_)) => return Ok(None),
+            Err(TryLockError::WouldBlock) if Instant::now() < deadline => std::thread::sleep(Duration::from_millis(5)),
+            Err(TryLockError::WouldBlock) => {
+                let message =
+                    format!("another program has kept this folder locked for {} seconds", LOCK_PATIENCE.as_secs());
+                return Err(Diagnostic::error(message)
+                    .help("edits lock the folder themselves, and need no `flock` around them"));
+            }
+        }
+    }
+}
+
+/// Sorted within each folder. Hidden files match only if the pattern's last part starts with a dot.
+pub fn matching_paths(pattern: &str) -> Result<Vec<String>> {
+    if Glob::is_literal(pattern) {
+        return Ok(Vec::from_iter(fs::symlink_metadata(pattern).is_ok().then(|| pattern.to_owned())));
+    }
+    let parts: Vec<&str> = pattern.split('/').collect();
+    let mut paths = vec![PathBuf::from(if pattern.starts_with('/') { "/" } else { "." })];
+    for (index, part) in parts.iter().enumerate() {
+        let glob = Glob::new(part)?;
+        let hides = index + 1 == parts.len() && !part.starts_with('.');
+        let children = |folder: &PathBuf| {
+            let mut names = vec![(*part).to_owned()];
+            if !Glob::is_literal(part) {
+                let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+                names = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+                names.retain(|name| glob.matches(name) && !(hides && name.starts_with('.')));
+                names.sort();
+            }
+            names
+                .iter()
+                .map(|name| folder.join(name))
+                .filter(|path| path.symlink_metadata().is_ok())
+                .collect::<Vec<_>>()
+        };
+        paths = paths.iter().flat_map(children).collect();
+    }
+    Ok(paths.iter().map(|path| clean(path).to_string_lossy().into_owned()).collect())
+}
