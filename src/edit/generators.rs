@@ -103,7 +103,7 @@ impl Draft<'_> {
     pub fn remove_generators(&mut self, ids: &[GeneratorId]) -> Result<()> {
         let exists =
             |id: &&GeneratorId| self.root.field_items(id.kind.field()).iter().any(|generator| id.names(generator));
-        let (found, missing): (Vec<_>, Vec<_>) = ids.iter().partition(exists);
+        let (found, missing): (Vec<&GeneratorId>, Vec<&GeneratorId>) = ids.iter().partition(exists);
         if let ([], [first, ..]) = (found.as_slice(), missing.as_slice()) {
             return Err(self.no_generator(**first));
         }

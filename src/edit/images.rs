@@ -7,7 +7,6 @@ use foldhash::HashSet;
 
 use super::Draft;
 use super::tree::{Fields, fold_list, text_map};
-use crate::builtin::split_image;
 use crate::yaml::Node;
 
 /// An argument of `edit set image`. A part that is `*` keeps the value that it has.
@@ -100,4 +99,12 @@ fn may_match(name: &str, image: &str) -> bool {
     let (shorter, longer) = if name.len() <= image.len() { (name, image) } else { (image, name) };
     let ends_together = matches!(longer.as_bytes().get(shorter.len()), None | Some(b':' | b'@' | b'.'));
     is_pattern || (ends_together && name.bytes().zip(image.bytes()).all(|(a, b)| a == b || a == b'.' || b == b'.'))
+}
+
+/// Name, tag and digest. A colon before the first slash is the registry's port.
+fn split_image(image: &str) -> (&str, &str, &str) {
+    let path_start = image.find('/').unwrap_or(0);
+    let (named, digest) = image[path_start..].split_once('@').unwrap_or((&image[path_start..], ""));
+    let (path, tag) = named.split_once(':').unwrap_or((named, ""));
+    (&image[..path_start + path.len()], tag, digest)
 }

@@ -150,7 +150,10 @@ impl<'a> Writer<'a> {
         let keeps_quotes = new.is_scalar() && matches!(old.node.style(), Style::SingleQuoted | Style::DoubleQuoted);
         let mut written = if keeps_quotes {
             spelling::inline(new, old.node.style(), true)
-        } else if old.form == Form::Flow && !old.node.is_vacant() {
+        } else if old.form == Form::Flow && old.node.is_vacant() && Part::all(new).any(|part| !part.value.is_scalar()) {
+            // `[]` only says that there is nothing yet, and nested data is hard to read in brackets.
+            self.value_text(&new.clone().styled(Style::Plain), owner)
+        } else if old.form == Form::Flow {
             self.flow_text(new)
         } else {
             self.value_text(new, owner)

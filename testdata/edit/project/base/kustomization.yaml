@@ -1,0 +1,3 @@
+namePrefix: base-
+resources:
+- db.yaml

@@ -1,0 +1,5 @@
+apiVersion: builtin
+kind: ConfigMapGenerator
+metadata:
+  name: generated
+literals: [a=b]

@@ -1,0 +1,6 @@
+apiVersion: v1
+kind: Service
+metadata:
+  name: web
+spec:
+  selector: {run: web}

@@ -1,0 +1,9 @@
+{
+  "resources": [
+    "deployment.yaml",
+    "base"
+  ],
+  "namePrefix": "json-",
+  "images": [{"name": "nginx", "newTag": "3"}],
+  "commonAnnotations": {}
+}

@@ -1,0 +1,94 @@
+//! What a refused or needless edit says. Neither changes the file.
+
+use crate::{FILE, krmfn, project, project_with};
+
+fn transcript(lines: &[&str], code: i32) -> String {
+    let tree = project();
+    let before = tree.read(FILE);
+    let said = lines.iter().map(|line| {
+        let run = krmfn(&tree, line);
+        assert_eq!((run.code, run.stdout.as_str(), &tree.read(FILE)), (code, "", &before), "{line}: {}", run.stderr);
+        assert!(!run.stderr.contains("hunter2") && !run.stderr.contains("=example"), "{}", run.stderr);
+        format!("$ {line}\n{}\n", run.stderr)
+    });
+    said.collect()
+}
+
+#[test]
+fn refusals() {
+    let said = transcript(
+        &[
+            "edit add resource service.yaml servise.yaml",
+            "edit add resource *.json",
+            "edit add resource [a",
+            "edit add base missing",
+            "edit add base base,base",
+            "edit add annotation new:1 owner:me",
+            "edit add label :value",
+            "edit add patch --kind Deployment",
+            "edit add patch --path a --patch b",
+            "edit add configmap settings",
+            "edit add configmap settings --from-literal mode=again",
+            "edit add configmap settings --from-file key=config/*",
+            "edit add configmap settings --from-literal a=b --from-env-file login.env",
+            "edit add secret login --from-literal hunter2",
+            "edit add secret login --from-literal password=hunter2",
+            "edit add secret login --from-literal a=b c=hunter2",
+            "edit set secret login --from-literal pasword=hunter2",
+            "edit set secret login --namespace other --new-namespace x",
+            "edit set image nginx",
+            "edit set replicas web=many",
+            "edit set annotation 'a b:c'",
+            "edit remove annotation onwer",
+            "edit remove configmap setting",
+            "--strict edit add resource service.yaml deployment.yaml",
+            "create",
+        ],
+        1,
+    );
+    insta::assert_snapshot!(said);
+}
+
+#[test]
+fn warnings() {
+    let said = transcript(
+        &[
+            "edit add resource deployment.yaml",
+            "edit add patch --path patch.yaml",
+            "edit add transformer missing.yaml",
+            "edit remove resource deploymnt.yaml",
+            "edit remove resource https://me:hunter2@git.example/repo",
+            "edit remove patch --path patch.yaml --kind Deployment",
+        ],
+        0,
+    );
+    insta::assert_snapshot!(said);
+}
+
+#[test]
+fn a_faulty_kustomization_is_left_alone() {
+    for (text, place) in [("resources: [a\n", "1:12"), ("namespace: x\nresourses: []\n", "2:1"), ("- a\n", "1:1")] {
+        let tree = project_with(text);
+        let said = krmfn(&tree, "edit set namespace y").failure();
+        assert!(said.contains(&format!("{FILE}:{place}")), "{said}");
+        assert_eq!(tree.read(FILE), text);
+    }
+}
+
+#[test]
+fn there_must_be_one_kustomization() {
+    let tree = project();
+    tree.write("Kustomization", "");
+    assert!(krmfn(&tree, "edit set namespace x").failure().contains("has both"));
+    std::fs::remove_file(tree.path(FILE)).unwrap();
+    krmfn(&tree, "edit set namespace x").success();
+    std::fs::remove_file(tree.path("Kustomization")).unwrap();
+    assert!(krmfn(&tree, "edit set namespace x").failure().contains("krmfn create"));
+}
+
+#[test]
+fn dropping_a_generators_options_is_said() {
+    let tree = project_with("configMapGenerator:\n- name: a\n  options: {immutable: true}\n");
+    let run = krmfn(&tree, "edit add configmap a --from-literal a=b --disableNameSuffixHash");
+    assert!(run.stderr.contains("options-dropped"), "{}", run.stderr);
+}
