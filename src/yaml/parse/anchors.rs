@@ -103,12 +103,8 @@ impl<'a> Parser<'a> {
                     .help("if the value is text that starts with `*`, put it in quotes"));
             }
         };
-        let mut size = Size::default();
-        size.add(&node, self.depth);
-        if size.depth > MAX_DEPTH {
-            return Err(self.too_deep(start));
-        }
-        self.count_copy(size.nodes, size.bytes, start)?;
+        self.count_node(&node, start)?;
+        self.unmerged.count_alias(&node);
         let end = self.position;
         self.advance(After::Other)?;
         if self.dialect == Dialect::Verbatim {
@@ -120,6 +116,16 @@ impl<'a> Parser<'a> {
             self.comments.attach(&mut Node::null(), end - 1);
         }
         Ok(node)
+    }
+
+    /// Holds a copy of `node`, made at `position`, against the limits.
+    pub fn count_node(&self, node: &Node, position: usize) -> Result<()> {
+        let mut size = Size::default();
+        size.add(node, self.depth);
+        if size.depth > MAX_DEPTH {
+            return Err(self.too_deep(position));
+        }
+        self.count_copy(size.nodes, size.bytes, position)
     }
 
     pub fn count_copy(&self, nodes: usize, bytes: usize, position: usize) -> Result<()> {

@@ -23,7 +23,7 @@ pub enum Slot {
 
 impl<'a> Parser<'a> {
     /// Reads the node, possibly empty, that belongs to the indicator which ended at `after`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn block_node(&mut self, slot: Slot, after: usize) -> Result<Node> {
         if self.column > self.indent && plain::always_starts(self.peek()) {
             let (start, column) = (self.position, self.column);
@@ -82,7 +82,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Whether a `:` makes a key of what was read from `start`.
-    #[inline(always)]
+    #[inline]
     fn at_key_end(&self, start: usize) -> bool {
         self.column == INLINE
             && self.line_start <= start
@@ -96,7 +96,7 @@ impl<'a> Parser<'a> {
     }
 
     /// The column of a collection that starts at `start`. Only `-`, `?` and its `:` may share its first line.
-    #[inline(always)]
+    #[inline]
     fn collection_column(&self, start: usize, column: isize, slot: Slot, after: usize) -> Result<isize> {
         if column != INLINE {
             Ok(column)
@@ -141,7 +141,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads up to the `:`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn block_key(&mut self) -> Result<Node> {
         let start = self.position;
         let key = if plain::always_starts(self.peek()) { self.block_plain()? } else { self.uncommon_key()? };
@@ -174,7 +174,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Adds an entry to the map whose entries start at `first`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn push_entry(&mut self, entry: Entry, first: usize) {
         self.entries.push(entry);
         self.comments.settle_feet(&mut self.entries[first..], self.in_flow);

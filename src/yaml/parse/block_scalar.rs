@@ -31,6 +31,7 @@ impl Parser<'_> {
         let mut node = Node::scalar(&self.buffer[..length], Tag::Str, style, self.input.span(start));
         let end = self.position;
         self.arrive(Gap::after(self.bytes(), end), After::Plain)?;
+        self.last_folded = Some((start, self.position));
         self.comments.attach(&mut node, end - 1);
         Ok(node)
     }

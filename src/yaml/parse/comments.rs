@@ -80,6 +80,10 @@ impl Parser<'_> {
             add_line(&mut paragraph.text, &self.text[gap.end..end]);
             gap = Gap::after(self.bytes(), end);
             lines += 1;
+            if end == self.text.len() {
+                // Without a last line break, the innermost block is still open at the end of the text.
+                self.comments.closed_to = end;
+            }
 
             let next = self.byte(gap.end);
             let is_outdented = paragraph.column < indent;
@@ -132,7 +136,7 @@ impl Comments {
     }
 
     /// Gives `node` the comments that are due by `position`.
-    #[inline(always)]
+    #[inline]
     pub fn attach(&mut self, node: &mut Node, position: usize) {
         if self.waiting {
             self.attach_waiting(node, position);
@@ -154,7 +158,7 @@ impl Comments {
     }
 
     /// The comment above the `-` or the bracket at `position`.
-    #[inline(always)]
+    #[inline]
     pub fn take_head(&mut self, position: usize) -> Option<String> {
         if !self.waiting {
             return None;
@@ -175,7 +179,7 @@ impl Comments {
     }
 
     /// A foot belongs to a key: to this entry's if the value took it, and to the one before if the key did.
-    #[inline(always)]
+    #[inline]
     pub fn settle_feet(&self, entries: &mut [Entry], in_flow: bool) {
         if !self.has_feet {
             return;
@@ -189,7 +193,7 @@ impl Comments {
     }
 
     /// Releases the feet of the block in `column`, which a token in the column `next` has ended.
-    #[inline(always)]
+    #[inline]
     pub fn close_block(&mut self, column: isize, next: isize) {
         if self.waiting {
             let otherwise = if column == 0 && next == END { usize::MAX } else { self.closed_to };
@@ -198,7 +202,7 @@ impl Comments {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn close_block_map(&mut self, column: isize, next: isize, entries: &mut [Entry]) {
         if self.waiting {
             self.close_block(column, next);
@@ -209,7 +213,7 @@ impl Comments {
     }
 
     /// `head` stood above the opening bracket, and `closer` is the position of the closing one.
-    #[inline(always)]
+    #[inline]
     pub fn close_flow(&mut self, node: &mut Node, head: Option<String>, closer: usize) {
         self.attach(node, closer);
         if let Some(head) = head {

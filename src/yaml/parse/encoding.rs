@@ -13,7 +13,8 @@ pub fn text(name: &str, bytes: Vec<u8>, sources: &Sources) -> Result<Arc<Source>
         _ => ("UTF-8", utf8(bytes)),
     };
     match decoded {
-        Ok(text) => sources.add(name, tidy(text)),
+        Ok(text) if encoding == "UTF-8" => sources.add(name, tidy(text)),
+        Ok(text) => sources.add(name, tidy(text)).inspect(|source| _ = source.encoding.set(encoding)),
         Err(readable) => {
             let source = sources.add(name, tidy(readable))?;
             Err(Diagnostic::error(format!("the file is not valid {encoding}"))

@@ -27,6 +27,12 @@ impl Parser<'_> {
     #[cold]
     pub fn misplaced(&self) -> Diagnostic {
         let (position, folded) = (self.position, self.folded_start());
+        if let Some(start) = folded.filter(|start| matches!(self.byte(*start), b'|' | b'>')) {
+            return self
+                .error(position, "this line is indented less than the block of text above, but is no entry beside it")
+                .label(self.input.span(start), "the block starts here")
+                .help("indent it as far as the block's first line, or line it up with the block's key");
+        }
         let previous = self.text[..self.line_start].trim_end().len().saturating_sub(1);
         let suspects = [folded.unwrap_or(position), position, if self.column == INLINE { position } else { previous }];
         self.near_miss(&suspects).unwrap_or_else(|| match folded {
@@ -144,7 +150,16 @@ impl Parser<'_> {
                     .error(opener, format!("this `{open}` is never closed"))
                     .help(format!("add the `{close}`; {QUOTE_IT}"));
             }
-            self.error(self.position, format!("a `,` or a `{close}` is missing before this"))
+            if self.peek() == b'?' {
+                return self
+                    .error(self.position, "inside brackets, a value that contains `?` needs quotes")
+                    .help(QUOTE_IT);
+            }
+            let next_entry = match self.folded_start() {
+                Some(_) if self.peek() == b':' => scan::skip(self.bytes(), self.line_start, scan::is_blank),
+                _ => self.position,
+            };
+            self.error(next_entry, format!("a `,` or a `{close}` is missing before this"))
                 .label(self.input.span(opener), format!("the `{open}` is here"))
                 .help("inside brackets, a value that contains `: ` or any of `?,[]{}` needs quotes")
         })

@@ -16,6 +16,8 @@ mod properties;
 mod quoted;
 mod scan;
 mod split;
+#[cfg(test)]
+mod tests;
 
 use std::ops::Range;
 
@@ -50,7 +52,7 @@ enum Dialect {
 
 /// The objects in a file of resources: its [`documents`], or the items of a lone `List` or `ResourceList`.
 pub fn resources(source: &Source) -> Result<Vec<Node>> {
-    let ranges = split::documents(&source.text);
+    let ranges = split::documents(source);
     let documents = read_all(source, &ranges)?;
     if let ([_], [list]) = (ranges.as_slice(), documents.as_slice())
         && matches!(list.text_of("kind"), "List" | "ResourceList")
@@ -66,37 +68,53 @@ pub fn resources(source: &Source) -> Result<Vec<Node>> {
 
 /// Every document that is not empty or null, with aliases copied and `<<` merged.
 pub fn documents(source: &Source) -> Result<Vec<Node>> {
-    read_all(source, &split::documents(&source.text))
+    read_all(source, &split::documents(source))
 }
 
 /// The first document of a kustomization or a values file. Repeated keys are kept, and `<<` overrides the
 /// keys before it, as in go-yaml v2.
 pub fn document(source: &Source) -> Result<Option<Node>> {
-    read(source, 0..source.text.len(), Dialect::Config, &Expansion::default())
+    first_document(source, Dialect::Config)
 }
 
 /// The first document, for printing it again: `<<` stays an entry, and anchors and aliases keep their names.
 pub fn verbatim(source: &Source) -> Result<Option<Node>> {
-    read(source, 0..source.text.len(), Dialect::Verbatim, &Expansion::default())
+    first_document(source, Dialect::Verbatim)
+}
+
+fn first_document(source: &Source, dialect: Dialect) -> Result<Option<Node>> {
+    Parser::new(&Input::new(source, 0..source.text.len())?, dialect, &Expansion::default()).document()
 }
 
 fn read_all(source: &Source, ranges: &[Range<usize>]) -> Result<Vec<Node>> {
-    let resource = |range: &Range<usize>, expansion: &Expansion| {
-        read(source, range.clone(), Dialect::Resource, expansion).map(|root| root.filter(|root| !root.is_null()))
-    };
-    if ranges.len() > 1 && source.text.len() > PARALLEL_BYTES {
+    let in_parallel = || {
         let expansion = Expansion::default();
-        let all = ranges.par_iter().filter_map(|range| resource(range, &expansion).transpose()).collect();
-        // Which thread fails first is chance, so an error is looked for again in order.
-        if let Ok(documents) = all {
-            return Ok(documents);
-        }
+        ranges.par_iter().map(|range| read(source, range, &expansion).ok()).collect::<Option<Vec<_>>>()
+    };
+    let in_order = || {
+        let expansion = Expansion::default();
+        ranges.iter().map(|range| read(source, range, &expansion)).collect()
+    };
+    let is_large = ranges.len() > 1 && source.text.len() > PARALLEL_BYTES;
+    // Which thread fails first is chance, so an error is looked for again in order.
+    let pieces = is_large.then(in_parallel).flatten().map_or_else(in_order, Ok)?;
+    if let Some(offset) = pieces.iter().find_map(|piece| piece.unread) {
+        source.warning.get_or_init(|| split::unread(source, offset));
     }
-    let expansion = Expansion::default();
-    ranges.iter().filter_map(|range| resource(range, &expansion).transpose()).collect()
+    Ok(pieces.into_iter().filter_map(|piece| piece.root).filter(|root| !root.is_null()).collect())
 }
 
-fn read(source: &Source, range: Range<usize>, dialect: Dialect, expansion: &Expansion) -> Result<Option<Node>> {
-    let input = Input::new(source, range)?;
-    Parser::new(&input, dialect, expansion).document()
+/// The text between two separators.
+struct Piece {
+    root: Option<Node>,
+    /// The offset of any content after the root.
+    unread: Option<usize>,
+}
+
+fn read(source: &Source, range: &Range<usize>, expansion: &Expansion) -> Result<Piece> {
+    let input = Input::new(source, range.clone())?;
+    let mut parser = Parser::new(&input, Dialect::Resource, expansion);
+    let root = parser.document()?;
+    let unread = split::first_content(&input.text[parser.position..]).map(|at| input.offset(parser.position + at));
+    Ok(Piece { root, unread })
 }

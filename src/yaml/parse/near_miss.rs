@@ -30,16 +30,21 @@ pub fn on_line(source: &Source, offset: usize) -> Option<Diagnostic> {
     line.foreign_text().or_else(|| line.typing_slip())
 }
 
-/// Text that does not belong in YAML, in the rest of the document. Block scalars may hold anything.
+/// Text that does not belong in YAML, in the rest of the document. The further lines of a scalar may hold anything.
 fn below(source: &Source, offset: usize) -> Option<Diagnostic> {
     let mut scalar_indent = None;
-    let mut lines = lines_from(source, offset).take_while(|line| !line.text.starts_with("---"));
+    let mut lines = lines_from(source, offset).take_while(|line| line.start <= offset || !line.text.starts_with("---"));
     lines.find_map(|line| {
         let indent = line.text.len() - line.text.trim_start_matches(' ').len();
         if scalar_indent.is_some_and(|outer| indent > outer || indent == line.text.len()) {
             return None;
         }
-        scalar_indent = line.value().starts_with(['|', '>']).then_some(indent);
+        let (content, value) = (line.content(), line.value());
+        scalar_indent = if value != content {
+            (!value.is_empty() && !value.starts_with('#')).then_some(line.text.len() - content.len())
+        } else {
+            (line.text.len() - content.len() > indent && !content.ends_with(':')).then_some(indent)
+        };
         line.foreign_text()
     })
 }
@@ -65,7 +70,10 @@ fn lines_from(source: &Source, offset: usize) -> impl Iterator<Item = Line<'_>> 
 }
 
 fn is_odd_space(character: char) -> bool {
-    (character.is_whitespace() && !character.is_ascii()) || matches!(character, '\u{200b}' | '\u{feff}')
+    matches!(
+        character,
+        '\u{a0}' | '\u{2000}'..='\u{200d}' | '\u{202f}' | '\u{205f}' | '\u{2060}' | '\u{3000}' | '\u{feff}'
+    )
 }
 
 impl<'a> Line<'a> {

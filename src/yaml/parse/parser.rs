@@ -1,11 +1,13 @@
 //! The parser's state, its moves from one token to the next, and the outline of a document.
 //!
 //! A method that reads a node starts on the node's first byte and stops on the first byte of the next token.
+//! Inlining is forced only in optimised builds: in others it swells the frames until deep nesting overflows.
 
 use super::anchors::{Anchors, Expansion};
 use super::block::Slot;
 use super::comments::Comments;
 use super::input::Input;
+use super::merge::Unmerged;
 use super::scan::{self, Gap};
 use super::{Dialect, MAX_DEPTH};
 use crate::diagnostic::Result;
@@ -47,6 +49,7 @@ pub struct Parser<'a> {
     pub buffer: String,
     /// Whether any key so far was `<<`.
     pub has_merges: bool,
+    pub unmerged: Unmerged,
     pub anchors: Anchors<'a>,
     pub tag_prefixes: foldhash::HashMap<&'a str, &'a str>,
     pub comments: Comments,
@@ -69,6 +72,7 @@ impl<'a> Parser<'a> {
             items: Vec::new(),
             buffer: String::new(),
             has_merges: false,
+            unmerged: Unmerged::default(),
             anchors: Anchors::new(expansion),
             tag_prefixes: foldhash::HashMap::default(),
             comments: Comments::default(),
@@ -78,6 +82,12 @@ impl<'a> Parser<'a> {
     /// Reads the first document. Like go-yaml, it does not look at what follows a complete root node.
     pub fn document(&mut self) -> Result<Option<Node>> {
         self.arrive(Gap::from_line(self.bytes(), 0, 0), After::Opener)?;
+        while self.column == END && self.peek() == b'.' {
+            self.step(3, After::Other)?;
+            if self.column == INLINE {
+                return Err(self.misplaced());
+            }
+        }
         self.directives()?;
         let mut head = String::new();
         if self.column != END {
@@ -98,43 +108,44 @@ impl<'a> Parser<'a> {
         let broken = match self.peek() {
             _ if self.column == END => false,
             b'@' | b'`' | b'%' => true,
-            b'-' if self.text[self.position..].starts_with("---") => true,
+            // kustomize refuses it as a bad separator.
+            b'-' if self.column == 0 => self.text[self.position..].starts_with("---"),
             b':' | b'-' | b'?' => self.column == INLINE && self.at_indicator(self.peek()),
             _ => false,
         };
         if broken { Err(self.misplaced()) } else { Ok(()) }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn bytes(&self) -> &'a [u8] {
         self.text.as_bytes()
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn byte(&self, position: usize) -> u8 {
         scan::byte(self.bytes(), position)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn peek(&self) -> u8 {
         self.byte(self.position)
     }
 
     /// Whether the next token is `indicator` with white space after it.
-    #[inline(always)]
+    #[inline]
     pub fn at_indicator(&self, indicator: u8) -> bool {
         self.peek() == indicator && scan::is_separator(self.byte(self.position + 1))
     }
 
     /// Moves over a token of `length` bytes and on to the next.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn step(&mut self, length: usize, after: After) -> Result<()> {
         self.position += length;
         self.advance(after)
     }
 
     /// Moves from the end of a token to the next.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn advance(&mut self, after: After) -> Result<()> {
         let next = scan::skip(self.bytes(), self.position, scan::is_blank);
         match self.byte(next) {
@@ -148,7 +159,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Moves from the end of a token over `gap`, and over any comments there, to the first token of a line.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn arrive(&mut self, gap: Gap, after: After) -> Result<()> {
         if gap.end == gap.line || gap.end != gap.indented || matches!(self.byte(gap.end), b'#' | 0) {
             return self.arrive_with_care(gap, after);
@@ -171,7 +182,7 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn enter_collection(&mut self) -> Result<()> {
         self.depth += 1;
         if self.depth > MAX_DEPTH { Err(self.too_deep(self.position)) } else { Ok(()) }
@@ -189,7 +200,7 @@ impl<'a> Parser<'a> {
     pub fn finish_map(&mut self, first: usize, start: usize) -> Result<Node> {
         self.depth -= 1;
         if self.has_merges {
-            self.merge(first)?;
+            self.merge(first, start)?;
         }
         Ok(Node::map(self.entries.drain(first..)).at(self.input.span(start)))
     }

@@ -3,7 +3,7 @@
 use super::parser::{After, INLINE, Parser};
 use super::scan::{self, Gap};
 use crate::diagnostic::Result;
-use crate::yaml::{Node, Style, Tag, scalar};
+use crate::yaml::{Node, Style, Tag, Text, scalar};
 
 /// Whether a token that begins with this byte is a plain scalar, whatever follows.
 #[inline(always)]
@@ -25,34 +25,22 @@ pub fn always_starts(byte: u8) -> bool {
     STARTS[byte as usize]
 }
 
-/// Where a plain scalar stops on this line: at its end, at a `: ` or at a comment.
+/// Where a plain scalar stops on this line: at its end, a `: ` or a comment, and inside brackets at their punctuation.
 #[inline(always)]
-fn block_stop(bytes: &[u8], mut position: usize) -> usize {
+fn find_stop<const IN_FLOW: bool>(bytes: &[u8], mut position: usize) -> usize {
     loop {
-        position = scan::find(bytes, position, [b'\n', b':', b'#']);
-        if stops_everywhere(bytes, position) {
+        if !IN_FLOW {
+            position = scan::find(bytes, position, [b'\n', b':', b'#']);
+        }
+        let stops = match scan::byte(bytes, position) {
+            b':' => scan::is_separator(scan::byte(bytes, position + 1)),
+            b'#' => scan::is_separator(bytes[position - 1]),
+            byte => !IN_FLOW || matches!(byte, b'\n' | 0 | b',' | b'?' | b'[' | b']' | b'{' | b'}'),
+        };
+        if stops {
             return position;
         }
         position += 1;
-    }
-}
-
-/// Inside brackets it also stops at their punctuation.
-fn flow_stop(bytes: &[u8], mut position: usize) -> usize {
-    while !matches!(scan::byte(bytes, position), b',' | b'?' | b'[' | b']' | b'{' | b'}')
-        && !stops_everywhere(bytes, position)
-    {
-        position += 1;
-    }
-    position
-}
-
-#[inline(always)]
-fn stops_everywhere(bytes: &[u8], position: usize) -> bool {
-    match scan::byte(bytes, position) {
-        b':' => scan::is_separator(scan::byte(bytes, position + 1)),
-        b'#' => scan::is_separator(bytes[position - 1]),
-        byte => byte == b'\n' || byte == 0,
     }
 }
 
@@ -66,59 +54,59 @@ impl Parser<'_> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn block_plain(&mut self) -> Result<Node> {
-        self.plain(block_stop, self.indent)
+        self.plain::<false>()
     }
 
     pub fn flow_plain(&mut self) -> Result<Node> {
-        self.plain(flow_stop, -1)
+        self.plain::<true>()
     }
 
-    /// The scalar goes on over lines that are indented further than `indent`.
-    #[inline(always)]
-    fn plain(&mut self, find_stop: impl Fn(&[u8], usize) -> usize, indent: isize) -> Result<Node> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn plain<const IN_FLOW: bool>(&mut self) -> Result<Node> {
         let (bytes, start) = (self.bytes(), self.position);
-        let stop = find_stop(bytes, start + 1);
+        let stop = find_stop::<IN_FLOW>(bytes, start + 1);
         let text = &self.text[start..scan::trim_end(bytes, start, stop)];
         self.position = stop;
         match self.byte(stop) {
             b':' => self.column = INLINE,
             b'\n' => {
                 let gap = Gap::after(bytes, stop);
-                if self.continues(gap, indent) {
-                    return self.folded_plain(start, gap, find_stop, indent);
+                if self.continues::<IN_FLOW>(gap) {
+                    return self.folded_plain::<IN_FLOW>(start, text, gap);
                 }
                 self.arrive(gap, After::Plain)?;
             }
             _ => self.advance(After::Plain)?,
         }
-        let tag = scalar::resolve(text);
+        Ok(self.plain_node(scalar::resolve(text), text.into(), start, stop))
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn plain_node(&mut self, tag: Tag, text: Text, start: usize, stop: usize) -> Node {
         self.has_merges |= tag == Tag::Merge;
         let mut node = Node::scalar(text, tag, Style::Plain, self.input.span(start));
         self.comments.attach(&mut node, stop - 1);
-        Ok(node)
+        node
     }
 
-    #[inline(always)]
-    fn continues(&self, gap: Gap, indent: isize) -> bool {
-        (gap.indented - gap.line) as isize > indent && self.byte(gap.end) != b'#' && !gap.ends_document(self.bytes())
+    /// Whether the scalar may go on after `gap`. Inside brackets go-yaml does not mind the indentation.
+    #[inline]
+    fn continues<const IN_FLOW: bool>(&self, gap: Gap) -> bool {
+        (IN_FLOW || (gap.indented - gap.line) as isize > self.indent)
+            && self.byte(gap.end) != b'#'
+            && !gap.ends_document(self.bytes())
     }
 
     /// Goes on from the end of the scalar's first line.
     #[inline(never)]
-    fn folded_plain(
-        &mut self,
-        start: usize,
-        mut gap: Gap,
-        find_stop: impl Fn(&[u8], usize) -> usize,
-        indent: isize,
-    ) -> Result<Node> {
+    fn folded_plain<const IN_FLOW: bool>(&mut self, start: usize, first_line: &str, mut gap: Gap) -> Result<Node> {
         let bytes = self.bytes();
         self.buffer.clear();
-        self.buffer.push_str(&self.text[start..scan::trim_end(bytes, start, self.position)]);
+        self.buffer.push_str(first_line);
         let end = loop {
-            let stop = if self.continues(gap, indent) { find_stop(bytes, gap.end) } else { gap.end };
+            let stop = if self.continues::<IN_FLOW>(gap) { find_stop::<IN_FLOW>(bytes, gap.end) } else { gap.end };
             if stop == gap.end {
                 let end = self.position;
                 self.arrive(gap, After::Plain)?;
@@ -134,11 +122,6 @@ impl Parser<'_> {
             }
             gap = Gap::after(bytes, stop);
         };
-        let text = self.buffer.as_str();
-        let tag = scalar::resolve(text);
-        self.has_merges |= tag == Tag::Merge;
-        let mut node = Node::scalar(text, tag, Style::Plain, self.input.span(start));
-        self.comments.attach(&mut node, end - 1);
-        Ok(node)
+        Ok(self.plain_node(scalar::resolve(&self.buffer), self.buffer.as_str().into(), start, end))
     }
 }

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::parser::{After, END, INLINE, Parser};
 use super::scan::{self, Gap};
+use super::split;
 use crate::diagnostic::Result;
 use crate::yaml::{Kind, Node, Tag, Text};
 
@@ -121,8 +122,7 @@ impl<'a> Parser<'a> {
     }
 
     pub fn at_directive(&self) -> bool {
-        let rest = &self.text[self.position..];
-        rest.starts_with("%YAML") || rest.starts_with("%TAG")
+        split::is_directive(&self.text[self.position..])
     }
 
     /// Reads any `%YAML` and `%TAG` lines, up to the `---` that must follow them.

@@ -1,6 +1,6 @@
 //! Scalars in single or double quotes.
 
-use super::parser::{After, Parser};
+use super::parser::{After, INLINE, Parser};
 use super::scan::{self, Gap};
 use crate::diagnostic::Result;
 use crate::yaml::{Node, Style, Tag, Text};
@@ -20,7 +20,7 @@ impl Parser<'_> {
         self.has_merges |= text == "<<";
         self.position = end;
         self.step(1, After::Other)?;
-        if self.line_start > start && self.line_start <= end {
+        if self.column == INLINE && self.line_start > start {
             self.last_folded = Some((start, self.position));
         }
         let mut node = Node::scalar(text, Tag::Str, style, self.input.span(start));

@@ -2,7 +2,11 @@
 
 use std::ops::Range;
 
-pub fn documents(text: &str) -> Vec<Range<usize>> {
+use crate::diagnostic::{Diagnostic, Source};
+
+pub fn documents(source: &Source) -> Vec<Range<usize>> {
+    // kustomize cuts the bytes before it decodes them, so it finds no separator in UTF-16.
+    let text = if source.encoding.get().is_none() { source.text.as_str() } else { "" };
     let mut ranges = Vec::new();
     let mut start = 0;
     let mut directives_end_here = opens_with_directive(text);
@@ -24,7 +28,7 @@ pub fn documents(text: &str) -> Vec<Range<usize>> {
             directives_end_here = opens_with_directive(&text[start..]);
         }
     }
-    ranges.push(start..text.len());
+    ranges.push(start..source.text.len());
     ranges
 }
 
@@ -32,8 +36,35 @@ fn opens_with_directive(mut text: &str) -> bool {
     loop {
         text = text.trim_ascii_start();
         if !text.starts_with('#') {
-            return text.starts_with("%YAML") || text.starts_with("%TAG");
+            return is_directive(text);
         }
         text = text.split_once('\n').map_or("", |(_, rest)| rest);
     }
+}
+
+pub fn is_directive(line: &str) -> bool {
+    line.starts_with("%YAML") || line.starts_with("%TAG")
+}
+
+/// Where the first thing that is no marker, directive or comment starts in the text after a document.
+pub fn first_content(rest: &str) -> Option<usize> {
+    let mut end = 0;
+    rest.split_inclusive('\n').find_map(|line| {
+        end += line.len();
+        let content = line.strip_prefix("---").or(line.strip_prefix("...")).unwrap_or(line).trim_ascii_start();
+        (!content.is_empty() && !content.starts_with('#') && !is_directive(line)).then(|| end - content.len())
+    })
+}
+
+/// The warning for content at `offset` that follows a document without a separator that kustomize sees.
+pub fn unread(source: &Source, offset: usize) -> Diagnostic {
+    let before = &source.text[..offset];
+    let help = if source.encoding.get().is_some() || before.contains("\r---") {
+        "save the file as UTF-8 with LF or CRLF line ends: otherwise only its first document is read"
+    } else {
+        "put a `---` line before it if it is another document; if not, line it up with the document's first line"
+    };
+    Diagnostic::warning("unread-text", "this text comes after the end of a document, and is ignored as in kustomize")
+        .at(source.span(offset))
+        .help(help)
 }
