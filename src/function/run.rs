@@ -101,20 +101,24 @@ impl Function<'_> {
             self.error(&format!("printed {fault}"))
                 .help("standard output is for resources alone; log to standard error")
         })?;
-        match (is_blank, exit.ignored_input) {
-            // What a validator leaves out stays in the build.
-            _ if input.is_empty() || validates => {}
-            (true, true) => {
-                let hint = "a transformer must read the resources from standard input, and print them again";
-                return Err(self.error("never read its input, and printed nothing").help(hint));
-            }
-            (true, false) => self.warn("function-dropped-input", "printed nothing, which removes every resource"),
-            (false, true) => {
-                self.warn("function-dropped-input", "never read its input, so its output replaces every resource")
-            }
-            (false, false) => {}
+        // What a validator leaves out stays in the build.
+        if !input.is_empty() && !validates {
+            self.check_dropped(exit.ignored_input, is_blank, &response.items)?;
         }
         Ok(response.items)
+    }
+
+    fn check_dropped(&self, ignored_input: bool, is_blank: bool, output: &[Node]) -> Result<()> {
+        const WARNING: &str = "function-dropped-input";
+        if ignored_input && output.is_empty() {
+            let hint = "a transformer must read the resources from standard input, and print them again";
+            return Err(self.error("never read its input, and printed no resources").help(hint));
+        } else if ignored_input {
+            self.warn(WARNING, "never read its input, so its output replaces every resource");
+        } else if is_blank {
+            self.warn(WARNING, "printed nothing, which removes every resource");
+        }
+        Ok(())
     }
 }
 

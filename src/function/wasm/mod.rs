@@ -2,6 +2,7 @@
 
 mod compiled;
 mod sandbox;
+mod streams;
 
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
@@ -138,5 +139,6 @@ fn linker() -> wasmtime::Result<Linker<Guest>> {
     }
     let mut linker = Linker::new(&Engine::new(&config)?);
     wasmtime_wasi::p1::add_to_linker_sync(&mut linker, Guest::wasi)?;
+    streams::add_to_linker(&mut linker)?;
     Ok(linker)
 }

@@ -8,10 +8,10 @@ use std::time::Duration;
 
 use wasmtime::{ResourceLimiter, Store, Trap, UpdateDeadline};
 use wasmtime_wasi::p1::WasiP1Ctx;
-use wasmtime_wasi::p2::pipe::{MemoryInputPipe, MemoryOutputPipe};
 use wasmtime_wasi::{I32Exit, WasiCtxBuilder};
 
 use super::Module;
+use super::streams::{OverLimit, Streams};
 use crate::function::failure::Abort;
 use crate::function::{Exit, Function};
 
@@ -22,6 +22,7 @@ const STDERR_KEPT: usize = 1 << 20;
 pub struct Guest {
     wasi: WasiP1Ctx,
     budget: Budget,
+    pub streams: Streams,
 }
 
 impl Guest {
@@ -58,18 +59,15 @@ impl ResourceLimiter for Budget {
 impl Module {
     pub(in crate::function) fn run(&self, function: &Function, input: String) -> Result<Exit, Abort> {
         let limits = function.host.settings.limits;
-        let input_length = input.len();
-        let stdin = MemoryInputPipe::new(input);
-        let (stdout, stderr) = (MemoryOutputPipe::new(limits.output), MemoryOutputPipe::new(limits.output));
         let mut wasi = WasiCtxBuilder::new();
-        wasi.stdin(stdin.clone()).stdout(stdout.clone()).stderr(stderr.clone()).allow_blocking_current_thread(true);
-        wasi.arg(&function.name).args(&function.args).envs(&function.env);
-        let guest = Guest { wasi: wasi.build_p1(), budget: Budget(limits.memory) };
-        let failure = match self.run_within(guest, limits.wasm_timeout())? {
+        wasi.arg(&function.name).args(&function.args).envs(&function.env).allow_blocking_current_thread(true);
+        let streams = Streams { stdin: input.into(), limit: limits.output, ..Streams::default() };
+        let guest = Guest { wasi: wasi.build_p1(), budget: Budget(limits.memory), streams };
+        let (outcome, Streams { taken, stdout, stderr, .. }) = self.run_within(guest, limits.wasm_timeout())?;
+        let failure = match outcome {
             Ok(()) => None,
             Err(error) if error.is::<OverBudget>() => return Err(Abort::Memory(limits.memory)),
-            // The pipe's error has no type of its own.
-            Err(error) if format!("{error:#}").contains("beyond capacity") => return Err(Abort::Output(limits.output)),
+            Err(error) if error.is::<OverLimit>() => return Err(Abort::Output(limits.output)),
             Err(error) => match (error.downcast_ref(), error.downcast_ref::<Trap>()) {
                 (Some(I32Exit(0)), _) => None,
                 (Some(I32Exit(code)), _) => Some(format!("exit status {code}")),
@@ -77,15 +75,13 @@ impl Module {
                 (None, None) => Some(format!("an error: {error:#}")),
             },
         };
-        let contents = |pipe: MemoryOutputPipe| pipe.try_into_inner().map(Vec::from).unwrap_or_default();
-        let stderr = contents(stderr);
         let stderr = String::from_utf8_lossy(&stderr[stderr.len().saturating_sub(STDERR_KEPT)..]).into_owned();
-        Ok(Exit { failure, stdout: contents(stdout), stderr, ignored_input: unread(stdin) == input_length })
+        Ok(Exit { failure, stdout, stderr, ignored_input: taken == 0 })
     }
 
     /// On a thread of its own: an epoch stops only a module that is computing, so one that sleeps is left behind, and
     /// stops when it wakes.
-    fn run_within(&self, guest: Guest, timeout: Option<Duration>) -> Result<wasmtime::Result<()>, Abort> {
+    fn run_within(&self, guest: Guest, timeout: Option<Duration>) -> Result<(wasmtime::Result<()>, Streams), Abort> {
         let engine = self.0.module().engine();
         let mut store = Store::new(engine, guest);
         store.limiter(|guest| &mut guest.budget);
@@ -102,9 +98,7 @@ impl Module {
                 .instantiate(&mut store)
                 .and_then(|instance| instance.get_typed_func::<(), ()>(&mut store, "_start"));
             let outcome = start.and_then(|start| start.call(&mut store, ()));
-            // The store holds the other handles of the pipes.
-            drop(store);
-            let _ = sender.send(outcome);
+            let _ = sender.send((outcome, std::mem::take(&mut store.data_mut().streams)));
         };
         let broke = |what| Abort::Other { what, hint: None };
         std::thread::Builder::new()
@@ -121,8 +115,4 @@ impl Module {
             RecvTimeoutError::Disconnected => broke("stopped the WASM runtime".to_owned()),
         })
     }
-}
-
-fn unread(mut pipe: MemoryInputPipe) -> usize {
-    wasmtime_wasi::p2::InputStream::read(&mut pipe, usize::MAX).map_or(0, |rest| rest.len())
 }
