@@ -1,0 +1,3 @@
+namespace: argocd
+resources:
+- applications.yaml

@@ -1,0 +1,5 @@
+namePrefix: staging-
+resources:
+- ../../base
+transformers:
+- cluster.yaml

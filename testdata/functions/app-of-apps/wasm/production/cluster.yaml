@@ -1,0 +1,7 @@
+apiVersion: krmfn/v1
+kind: Substitute
+metadata:
+  name: cluster
+values:
+  SERVER: https://production.example.com:6443
+  CLUSTER: production

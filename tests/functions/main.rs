@@ -1,0 +1,14 @@
+//! Plugins and functions, through the real binary.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod bundled;
+mod cache;
+mod commands;
+mod executables;
+mod fixtures;
+mod images;
+mod limits;
+mod manual;
+mod sandbox;
