@@ -1,0 +1,12 @@
+#!/bin/bash
+# The function SDK and the bundled functions, which are a workspace of their own, and the suite of plugins.
+set -euo pipefail
+
+(
+  cd functions
+  cargo fmt --check
+  cargo clippy --locked --all-targets -- -D warnings
+  cargo test --locked
+)
+shellcheck functions/install scripts/bench/wasm-function
+"$SHARED/conformance/check" plugins --bin "$KRMFN"
