@@ -1,30 +1,69 @@
 //! Helm charts as generators of a build.
 
+use std::ffi::OsString;
+
 use super::Scope;
+use crate::builtin::as_printed;
+use crate::cache::Cache;
 use crate::diagnostic::{Diagnostic, Result, Span};
+use crate::helm::config::{self, Entry, Globals};
+use crate::helm::{Helm, Inflation, Release};
 use crate::resource::{Context, Resource};
+use crate::yaml::decode::{Decode, Rules, Spanned};
 
 pub const GENERATOR_KIND: &str = "HelmChartInflationGenerator";
 
 #[derive(Clone, Default)]
 pub struct Settings {
     pub enabled: bool,
+    /// In the place of `helm`.
+    pub command: Option<OsString>,
+    /// These two are for charts that do not set their own.
+    pub kube_version: String,
+    pub api_versions: Vec<String>,
+    pub debug: bool,
 }
 
 /// What a session's charts share.
-pub struct Charts {}
+pub struct Charts {
+    pub helm: Helm,
+}
 
 impl Charts {
-    pub fn new(_: &super::Settings) -> Self {
-        Charts {}
+    pub fn new(settings: &super::Settings) -> Self {
+        let program = settings.helm.command.clone().unwrap_or_else(|| "helm".into());
+        Charts { helm: Helm::new(program, settings.offline, Cache::from_env()) }
     }
 }
 
 /// The place and the resources of each chart in `helmCharts` and `helmChartInflationGenerator`.
 pub(super) fn inflate_fields(scope: &Scope) -> Result<Vec<(Span, Vec<Resource>)>> {
-    Err(Diagnostic::error("Helm charts are not supported yet").at(scope.kustomization.helm_charts.span()))
+    let (globals, entries) = config::read(&scope.kustomization, scope.run.reporter)?;
+    let context = scope.context("helmCharts", entries.first().map_or(Span::NONE, |entry| entry.span));
+    let rendered = inflate(scope, &globals, &entries, &scope.chart_namespace, &context)?;
+    Ok(entries.iter().map(|entry| entry.span).zip(rendered).collect())
 }
 
-pub(super) fn inflate_config(_: &Scope, _: &Resource, _: &Context) -> Result<Vec<Resource>> {
-    Err(Diagnostic::error("Helm charts are not supported yet"))
+/// Unlike an entry of `helmCharts`, a generator's configuration does not take the kustomization's namespace.
+pub(super) fn inflate_config(scope: &Scope, config: &Resource, context: &Context) -> Result<Vec<Resource>> {
+    let node = as_printed(&config.node)?;
+    let (globals, entry) = (Globals::decode(&node, Rules::LOOSE)?, Spanned::decode(&node, Rules::LOOSE)?);
+    Ok(inflate(scope, &globals, &[entry], "", context)?.into_iter().flatten().collect())
+}
+
+fn inflate(
+    scope: &Scope,
+    globals: &Globals,
+    entries: &[Spanned<Entry>],
+    namespace: &str,
+    context: &Context,
+) -> Result<Vec<Vec<Resource>>> {
+    let session = scope.run.session;
+    let Settings { enabled, kube_version, api_versions, debug, .. } = session.settings.helm.clone();
+    if !enabled {
+        let error = Diagnostic::error("this is a Helm chart, and charts are not enabled").at(context.cause.span);
+        return Err(error.help("pass --enable-helm"));
+    }
+    let defaults = Release { namespace: namespace.to_owned(), kube_version, api_versions, debug, ..Release::default() };
+    Inflation { helm: &session.charts.helm, loader: scope.loader(), context, globals, entries, defaults }.run()
 }

@@ -3,14 +3,18 @@
 //! Nothing here writes to a source tree or to the user's Helm folders. Each call of helm gets folders of its own, and
 //! runs share only pulled charts, through the [`Cache`].
 
+pub mod config;
 mod dependencies;
 mod folder;
+mod inflate;
 mod login;
 mod message;
 mod metadata;
+mod output;
 mod program;
 mod pull;
 mod template;
+mod values;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -20,7 +24,9 @@ use rayon::prelude::*;
 
 use crate::cache::Cache;
 use crate::diagnostic::Result;
+pub use inflate::Inflation;
 pub use login::{Logins, Repository};
+pub use output::read_manifests;
 pub use pull::Reference;
 pub use template::{Parameter, Release, Values};
 

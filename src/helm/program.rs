@@ -1,14 +1,17 @@
 //! One call of helm.
 
 use std::ffi::{OsStr, OsString};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use super::Helm;
+use super::message::Wording;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::process::{Output, Program};
 
 const TIME_LIMIT: Duration = Duration::from_secs(600);
+/// The file in a call's scratch folder that lists its repositories.
+pub(super) const REPOSITORY_LIST: &str = "repositories.yaml";
 
 /// `--name=value` is one word, so that no value can be taken for a flag.
 pub(super) fn flag(name: &str, value: impl AsRef<OsStr>) -> OsString {
@@ -87,19 +90,15 @@ impl Helm {
         self.major_version.get_or_init(ask).clone()
     }
 
-    /// The first of the folders in which helm looks for plugins.
-    pub fn plugin_folder(&self) -> Result<PathBuf> {
+    /// Where helm looks for plugins, in the form of PATH.
+    pub fn plugin_folders(&self) -> Result<OsString> {
         let output = self.run(Program::new(&self.program).args(["env", "HELM_PLUGINS"]))?;
-        let said = String::from_utf8_lossy(&output.stdout);
-        let first = std::env::split_paths(said.trim_end_matches('\n')).find(|path| !path.as_os_str().is_empty());
-        first.filter(|_| output.status.success()).ok_or_else(|| {
-            Diagnostic::error("helm did not say where its plugins are").help("set HELM_PLUGINS to that folder")
-        })
+        if !output.status.success() {
+            return Err(Wording::default().failure("say where its plugins are", &output));
+        }
+        Ok(String::from_utf8_lossy(&output.stdout).trim_end_matches('\n').into())
     }
 }
-
-/// The file in a call's scratch folder that lists its repositories.
-pub(super) const REPOSITORY_LIST: &str = "repositories.yaml";
 
 /// The major number and the text of the first run of digits and dots.
 fn first_version(text: &str) -> Option<(u32, &str)> {

@@ -1,1 +1,69 @@
-//! Helm post-rendering.
+//! A kustomization applied to manifests that something else has rendered.
+
+pub mod plugin;
+mod quick;
+pub mod relay;
+
+use std::path::Path;
+
+use foldhash::{HashMap, HashSet};
+
+use crate::build::{Built, Input, Job, Session};
+use crate::diagnostic::{Reporter, Result, Span};
+use crate::field::child_map;
+use crate::helm::read_manifests;
+use crate::resource::{Cause, Context, Resource, annotations};
+use crate::schema::Schema;
+use crate::yaml::{Node, Text};
+pub use quick::QuickEdits;
+
+/// The file that a kustomization usually lists for the rendered manifests.
+pub const USUAL_FILE_NAME: &str = "all.yaml";
+
+const HOOK: &str = "helm.sh/hook";
+/// By this Helm 4 files each object under its template again.
+const TEMPLATE_NAME: &str = "postrenderer.helm.sh/postrender-filename";
+
+fn annotation<'a>(resource: &'a Resource, key: &str) -> Option<&'a Node> {
+    annotations::of(&resource.node)?.get(key)
+}
+
+/// The objects in rendered manifests, of which a hook may share its identity with others. `name` is what messages call
+/// the text.
+pub fn read(name: &str, manifests: Vec<u8>, reporter: &Reporter) -> Result<Vec<Resource>> {
+    let schema = Schema::default();
+    let context = Context { schema: &schema, reporter, cause: Cause::new("resources", Span::NONE), journal: false };
+    let mut resources = read_manifests(name, manifests, &context)?;
+
+    // Namespaces are left out, since `namespace:` may yet make them equal.
+    let namesake = |resource: &Resource| (resource.id().kind.clone(), resource.id().name.clone());
+    let is_hook = |resource: &Resource| annotation(resource, HOOK).is_some();
+    let ordinary: HashSet<(Text, Text)> =
+        resources.iter().filter(|resource| !is_hook(resource)).map(namesake).collect();
+    let mut next_twins: HashMap<(Text, Text), u32> = HashMap::default();
+    for hook in resources.iter_mut().filter(|resource| is_hook(resource)) {
+        let next = next_twins.entry(namesake(hook)).or_insert_with_key(|key| u32::from(ordinary.contains(key)));
+        hook.history.twin = *next;
+        *next += 1;
+    }
+    Ok(resources)
+}
+
+/// Builds `folder`'s kustomization, or `kustomization` in its place, with `input` among its resources.
+pub fn apply(session: &Session, folder: &Path, kustomization: Option<Node>, input: Input) -> Result<Built> {
+    let template_of = |resource: &Resource| Some((resource.span, annotation(resource, TEMPLATE_NAME)?.clone()));
+    let templates: HashMap<Span, Node> = input.resources.iter().filter_map(template_of).collect();
+    let leftover = folder.join(&input.file_name);
+    let mut built = session.build(&Job { target: folder, kustomization, input: Some(input) }).map_err(|error| {
+        let hint = || format!("`{}` exists: if an earlier render left it, delete it", leftover.display());
+        let is_duplicate = error.message.contains("defined twice");
+        error.maybe_help((is_duplicate && leftover.is_file()).then(hint))
+    })?;
+    // A patch that replaces an object's annotations knows nothing of this one.
+    for resource in built.resources.iter_mut().filter(|resource| annotation(resource, TEMPLATE_NAME).is_none()) {
+        if let Some(template) = templates.get(&resource.span) {
+            child_map(child_map(&mut resource.node, "metadata"), "annotations").insert(TEMPLATE_NAME, template.clone());
+        }
+    }
+    Ok(built)
+}

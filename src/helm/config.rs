@@ -1,0 +1,96 @@
+//! `helmCharts`, `helmGlobals`, and the deprecated `helmChartInflationGenerator`.
+
+use crate::config::{Kustomization, Word};
+use crate::diagnostic::{Diagnostic, Reporter, Result};
+use crate::yaml::decode::{Decode, Rules, Spanned, decodable};
+use crate::yaml::{Node, Text};
+
+decodable! {
+    pub struct Globals {
+        "chartHome" => chart_home: Word,
+        "configHome" => config_home: Word,
+    }
+}
+
+decodable! {
+    pub struct Entry {
+        "name" => name: Word,
+        "version" => version: Word,
+        "repo" => repo: Word,
+        "releaseName" => release_name: Word,
+        "namespace" => namespace: Text,
+        "additionalValuesFiles" => additional_values_files: Vec<Word>,
+        "valuesFile" => values_file: Word,
+        "valuesInline" => values_inline: Node,
+        "valuesMerge" => values_merge: Word,
+        "includeCRDs" => include_crds: bool,
+        "skipHooks" => skip_hooks: bool,
+        "apiVersions" => api_versions: Vec<Text>,
+        "kubeVersion" => kube_version: Text,
+        "nameTemplate" => name_template: Text,
+        "skipTests" => skip_tests: bool,
+        "debug" => debug: bool,
+        "devel" => devel: bool,
+    }
+}
+
+decodable! {
+    struct LegacyEntry {
+        "chartName" => name: Word,
+        "chartVersion" => version: Word,
+        "chartRepoUrl" => repo: Word,
+        "chartHome" => chart_home: Word,
+        "helmHome" => config_home: Word,
+        "values" => values_file: Word,
+        "valuesLocal" => values_inline: Node,
+        "valuesMerge" => values_merge: Word,
+        "releaseName" => release_name: Word,
+        "chartRepoName" => repo_name: Word,
+        "helmBin" => helm_bin: Word,
+        "releaseNamespace" => release_namespace: Word,
+        "extraArgs" => extra_arguments: Spanned<Vec<Text>>,
+    }
+}
+
+impl LegacyEntry {
+    fn warn_of_dead_fields(&self, reporter: &Reporter) {
+        let fields = [
+            ("chartRepoName", self.repo_name.is_empty(), self.repo_name.span),
+            ("helmBin", self.helm_bin.is_empty(), self.helm_bin.span),
+            ("releaseNamespace", self.release_namespace.is_empty(), self.release_namespace.span),
+            ("extraArgs", self.extra_arguments.is_empty(), self.extra_arguments.span),
+        ];
+        for (name, _, span) in fields.into_iter().filter(|(_, is_empty, _)| !is_empty) {
+            let warning = Diagnostic::warning("ignored-field", format!("`{name}` has no effect")).at(span);
+            reporter.warn(warning.help("move the chart to `helmCharts`"));
+        }
+    }
+
+    fn into_entry(self) -> Entry {
+        let LegacyEntry { name, version, repo, values_file, values_inline, values_merge, release_name, .. } = self;
+        Entry { name, version, repo, values_file, values_inline, values_merge, release_name, ..Entry::default() }
+    }
+}
+
+/// A kustomization's charts, with those of the deprecated field last.
+pub fn read(kustomization: &Kustomization, reporter: &Reporter) -> Result<(Globals, Vec<Spanned<Entry>>)> {
+    let globals: Option<Globals> = field("helmGlobals", &kustomization.helm_globals)?;
+    let mut entries: Vec<Spanned<Entry>> = field("helmCharts", &kustomization.helm_charts)?;
+    let legacy: Vec<Spanned<LegacyEntry>> = field("helmChartInflationGenerator", &kustomization.legacy_helm_charts)?;
+    let last = |part: fn(&LegacyEntry) -> &Word| {
+        legacy.iter().map(|entry| part(entry)).rfind(|word| !word.is_empty()).cloned().unwrap_or_default()
+    };
+    let globals = globals.unwrap_or_else(|| Globals {
+        chart_home: last(|entry| &entry.chart_home),
+        config_home: last(|entry| &entry.config_home),
+    });
+    for Spanned { value, span } in legacy {
+        value.warn_of_dead_fields(reporter);
+        entries.push(Spanned::new(value.into_entry(), span));
+    }
+    Ok((globals, entries))
+}
+
+fn field<T: Decode>(name: &str, node: &Node) -> Result<T> {
+    T::decode(node, Rules::STRICT).map_err(|error| error.in_field(name))
+}

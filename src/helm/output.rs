@@ -1,0 +1,26 @@
+//! Reading what helm has rendered.
+
+use std::sync::Arc;
+
+use crate::diagnostic::{Diagnostic, Result, Source, Sources};
+use crate::resource::{Context, Resource};
+
+/// Values and rendered manifests hold passwords under any name, so messages never quote their lines.
+pub(super) fn private_source(name: &str, bytes: Vec<u8>, sources: &Sources) -> Result<Arc<Source>> {
+    let text = String::from_utf8(bytes).map_err(|_| Diagnostic::error(format!("{name} is not valid UTF-8")))?;
+    let text = text.strip_prefix('\u{feff}').unwrap_or(&text).replace("\r\n", "\n");
+    sources.add_private(name, text)
+}
+
+/// The objects in rendered manifests. `name` is what messages call the text.
+pub fn read_manifests(name: &str, manifests: Vec<u8>, context: &Context) -> Result<Vec<Resource>> {
+    let source = private_source(name, manifests, &context.reporter.sources)?;
+    Resource::read_all(&source, context).map_err(|error| {
+        let offset = error.labels.first().and_then(|(span, _)| source.offset(*span));
+        let before = offset.and_then(|offset| source.text.get(..offset)).unwrap_or_default();
+        match before.lines().rev().find_map(|line| line.strip_prefix("# Source: ")) {
+            Some(template) => error.note(format!("helm rendered this from {template}")),
+            None => error,
+        }
+    })
+}

@@ -1,0 +1,46 @@
+//! Patches and images from the command line.
+
+use std::path::Path;
+
+use super::{USUAL_FILE_NAME, apply};
+use crate::build::{Built, Input, Session, Settings};
+use crate::diagnostic::{Reporter, Result};
+use crate::resource::{History, Resource};
+use crate::yaml::{Entry, Node, Style};
+
+pub struct QuickEdits {
+    /// Files of strategic merge patches, relative to the working directory.
+    pub patches: Vec<String>,
+}
+
+fn text_map<const N: usize>(fields: [(&str, &str); N]) -> Node {
+    let given = fields.into_iter().filter(|(_, value)| !matches!(*value, "" | "*"));
+    Node::map(given.map(|(name, value)| Entry::new(name, Node::string(value).styled(Style::DoubleQuoted))))
+}
+
+impl QuickEdits {
+    pub fn is_empty(&self) -> bool {
+        self.patches.is_empty()
+    }
+
+    pub fn apply(&self, resources: Vec<Resource>, settings: Settings, reporter: &Reporter) -> Result<Built> {
+        let patches = self.patches.iter().map(|path| text_map([("path", path)]));
+        let document = Node::map([Entry::new("patches", Node::seq(patches))]);
+        // The user named these files, wherever they are.
+        let session = Session::new(Settings { unrestricted: true, ..settings }, reporter);
+        apply(&session, Path::new("."), Some(document), Input { file_name: USUAL_FILE_NAME.to_owned(), resources })
+    }
+
+    /// As if a finished build had been piped in: objects go by their final names, and keep their order.
+    pub fn apply_after(&self, built: Built, offline: bool, reporter: &Reporter) -> Result<Built> {
+        let as_printed = |resource: Box<Resource>| {
+            let mut resource = *resource;
+            let twin = resource.history.twin;
+            resource.history = History::default();
+            resource.history.twin = twin;
+            resource
+        };
+        let settings = Settings { reorder: Some(false), offline, ..Settings::default() };
+        self.apply(built.resources.into_iter().map(as_printed).collect(), settings, reporter)
+    }
+}
