@@ -1,0 +1,8 @@
+- {op: replace, path: /spec/missing, value: yes}
+- {op: add, path: /spec/list/-1, value: last}
+- {op: remove, path: /spec/list/-2}
+- {op: replace, path: /spec/list/01, value: second}
+- {op: add, path: /spec/no-value}
+- {op: copy, from: /spec/absent, path: /spec/copied}
+- {op: test, path: /spec/absent, value: null}
+- {op: add, path: /spec/a~b, value: tilde}

@@ -1,0 +1,6 @@
+- {op: test, path: /spec/map, value: {one: 1}}
+- {op: add, path: /spec/list/1, value: {x: [1, 2]}}
+- {op: replace, path: /spec/list/1/x/0, value: "1"}
+- {op: copy, from: /spec/list/1, path: /spec/map/a~1b}
+- {op: move, from: /spec/list/0, path: /spec/list/-}
+- {op: remove, path: /spec/list/0/x/1}

@@ -1,0 +1,5 @@
+a: /
+b: 1
+kind: Widget
+metadata:
+  name: web

@@ -1,0 +1,3 @@
+[
+	{"op": "replace", "path": "", "value": {"kind": "Widget", "metadata": {"name": "web"}, "a": "\/", "b": 1.0}}
+]

@@ -1,0 +1,7 @@
+apiVersion: v1
+finalizers:
+- d
+- b
+kind: Pod
+metadata:
+  name: web

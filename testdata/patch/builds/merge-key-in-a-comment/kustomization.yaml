@@ -1,0 +1,4 @@
+resources:
+- resource.yaml
+patches:
+- path: patch.yaml

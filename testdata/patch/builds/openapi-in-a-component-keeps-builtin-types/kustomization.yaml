@@ -1,0 +1,6 @@
+resources:
+- resource.yaml
+components:
+- schema
+patches:
+- path: patch.yaml

@@ -1,0 +1,1 @@
+- {op: replace, path: /spec/containers/main/image, value: new}

@@ -1,0 +1,5 @@
+resources:
+- resource.yaml
+patches:
+- path: patch.yaml
+  target: {name: web}

@@ -1,0 +1,1 @@
+- {op: remove, path: /spec/containers/0/imgae}

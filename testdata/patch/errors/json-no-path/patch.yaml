@@ -1,0 +1,1 @@
+- {op: add, pth: /spec/x, value: 1}

@@ -1,0 +1,1 @@
+- {op: replace, path: /spec/containers/1/image, value: new}

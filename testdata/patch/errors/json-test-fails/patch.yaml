@@ -1,0 +1,1 @@
+- {op: test, path: /spec/containers/0/image, value: other}

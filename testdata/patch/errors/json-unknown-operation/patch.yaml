@@ -1,0 +1,1 @@
+- {op: repalce, path: /spec, value: {}}

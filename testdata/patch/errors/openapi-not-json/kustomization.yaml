@@ -1,0 +1,5 @@
+openapi: {path: schema.yaml}
+resources:
+- resource.yaml
+patches:
+- path: patch.yaml

@@ -1,0 +1,9 @@
+//! Strategic merge patches, JSON patches and `openapi:`, through `krmfn build`.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod cases;
+mod differential;
+mod large;
+mod random;
