@@ -67,7 +67,7 @@ fn compare(preamble: &str, make: impl Fn(&mut Generator, u64) -> Case) {
     }
     let total = differences.len();
     differences.sort_by_key(String::len);
-    assert!(total == 0, "{total} cases differ; the shortest:\n{}", differences[..total.min(3)].join("\n"));
+    assert!(total == 0, "{total} cases differ; the shortest:\n{}", differences[..total.min(4)].join("\n"));
     assert!(built > count / 2, "only {built} of {count} cases build");
 }
 

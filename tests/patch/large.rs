@@ -38,5 +38,5 @@ fn moves_that_nest_without_end_are_refused() {
                 - {op: move, from: /spec, path: /outer/inner}\n\
                 - {op: move, from: /outer, path: /spec}\n";
     let error = build(&service(0..1, |_| "old"), &wrap.repeat(1000)).failure();
-    assert!(error.contains("may nest values at most 200 deep"), "{error}");
+    assert!(error.contains("may nest values at most 500 deep"), "{error}");
 }

@@ -47,13 +47,18 @@ impl JsonPatch {
     }
 
     /// Leaves the target as if it had been through JSON, or untouched if an operation fails.
-    pub fn apply(&self, target: &mut Node) -> Result<()> {
-        let mut skeleton = Skeleton::new(target.clone());
-        let mut copied = 0;
+    /// Returns the warnings.
+    pub fn apply(&self, target: &mut Node) -> Result<Vec<Diagnostic>> {
+        // A value's meaning can depend on the style around it, so it is settled before it moves.
+        let moves_values = self.operations.iter().flatten().any(Operation::moves_a_value);
+        let mut skeleton = Skeleton::new(if moves_values { json::reread(target)? } else { target.clone() });
+        let (mut copied, mut warnings) = (0, Vec::new());
         for operation in &self.operations {
-            operation.as_ref().map_err(Diagnostic::clone)?.apply(&mut skeleton, &mut copied)?;
+            let operation = operation.as_ref().map_err(Diagnostic::clone)?;
+            warnings.extend(operation.slip(&mut skeleton));
+            operation.apply(&mut skeleton, &mut copied)?;
         }
         *target = json::reread(&skeleton.to_node())?;
-        Ok(())
+        Ok(warnings)
     }
 }

@@ -7,19 +7,23 @@ use serde_json::Value;
 
 use super::pointer::Pointer;
 use super::skeleton::Skeleton;
-use crate::diagnostic::{Diagnostic, Result, did_you_mean};
+use crate::diagnostic::{Diagnostic, Result, closest, did_you_mean};
+use crate::yaml::parse::MAX_DEPTH;
 use crate::yaml::{Node, json};
 
 const NAMES: [&str; 6] = ["add", "remove", "replace", "move", "copy", "test"];
 
-/// Each `copy` can double a resource, and each `add` or `move` deepen it.
+/// Each `copy` can double a resource.
 const MAX_COPIED_VALUES: usize = 1_000_000;
-const MAX_DEPTH: usize = 200;
+
+/// Keeps the search for a misspelt key cheap in a large map.
+const MAX_KEYS_COMPARED: usize = 100;
 
 #[derive(Clone, Debug)]
 pub struct Operation {
     action: Action,
     path: Pointer,
+    has_value: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -39,7 +43,7 @@ impl Operation {
         let text = |name: &str| {
             fields[name].as_str().ok_or_else(|| {
                 let keys = fields.as_object().into_iter().flat_map(|fields| fields.keys());
-                let slip = crate::diagnostic::closest(name, keys).filter(|key| *key != name);
+                let slip = closest(name, keys).filter(|key| *key != name);
                 let problem = if fields[name].is_null() { "needs" } else { "needs text for" };
                 Diagnostic::error(format!("this JSON patch operation {problem} `{name}`"))
                     .at(place_of(name).span())
@@ -75,7 +79,33 @@ impl Operation {
                     .help(did_you_mean(other, NAMES).unwrap_or_else(all)));
             }
         };
-        Ok(Operation { path: pointer("path", matches!(action, Action::Replace(_) | Action::Test(_)))?, action })
+        let path = pointer("path", matches!(action, Action::Replace(_) | Action::Test(_)))?;
+        Ok(Operation { action, path, has_value: fields.get("value").is_some() })
+    }
+
+    pub fn moves_a_value(&self) -> bool {
+        matches!(self.action, Action::Move(_) | Action::Copy(_))
+    }
+
+    /// A warning if the operation, though it may apply, is unlikely to do what was meant.
+    pub fn slip(&self, skeleton: &mut Skeleton) -> Option<Diagnostic> {
+        let Pointer { text, segments, span } = &self.path;
+        let warning = |message: String| Diagnostic::warning("patch-misread", message).at(*span);
+        if let Some(start) = text.find('/').filter(|start| *start > 0) {
+            let message = format!("`{text}` is read as `{}`, because it does not start with `/`", &text[start..]);
+            return Some(warning(message).help(format!("did you mean `/{text}`?")));
+        }
+        match self.action {
+            Action::Add(_) | Action::Replace(_) if !self.has_value => {
+                Some(warning(format!("this operation has no `value`, so it sets `{text}` to null")))
+            }
+            Action::Replace(_) => {
+                let keys = skeleton.keys_beside_missing(&self.path)?;
+                let hint = did_you_mean(segments.last()?, keys.take(MAX_KEYS_COMPARED))?;
+                Some(warning(format!("there is no `{text}` to replace, so it is added")).help(hint))
+            }
+            _ => None,
+        }
     }
 
     pub fn apply(&self, skeleton: &mut Skeleton, copied: &mut usize) -> Result<()> {

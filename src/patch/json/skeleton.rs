@@ -53,6 +53,13 @@ impl Skeleton {
         Ok(slot.value.map(|value| self.handles.node(value)))
     }
 
+    /// If the pointer names a key that its map lacks, the keys that the map has.
+    pub fn keys_beside_missing(&mut self, pointer: &Pointer) -> Option<impl Iterator<Item = &String>> {
+        let slot = self.handles.enter(&mut self.root, pointer, Access::Overwrite).ok()?;
+        let path = slot.value.is_none().then_some(slot.path)?;
+        Some(self.root.pointer(path.parent()?.as_str())?.as_object()?.keys())
+    }
+
     pub fn add(&mut self, pointer: &Pointer, node: Node) -> Result<(), Miss> {
         let path = self.handles.enter(&mut self.root, pointer, Access::Insert)?.path;
         let value = self.handles.add(None, node);

@@ -64,7 +64,8 @@ impl Merger<'_> {
         };
         Ok(match (own_target.filter(|_| directive != Directive::Replace), rest.as_deref()) {
             _ if directive == Directive::Delete => Outcome::Removed,
-            (Some(target), None) if has_distinct_keys(target.items(), keys[0]) => {
+            // With three keys, an entry that lacks the second one can move.
+            (Some(target), None) if keys.len() <= 2 && has_distinct_keys(target.items(), keys[0]) => {
                 self.revisit_entries(target, keys[0], shape, place)?.map_or(Outcome::Unchanged, Outcome::Edited)
             }
             (Some(target), rest) => {
@@ -179,8 +180,8 @@ impl KeyedMerge<'_> {
 
     /// Stores the outcome of merging two entries, and returns the one that holds it.
     fn settle(&mut self, old: Option<usize>, new: Option<usize>, outcome: Outcome) -> Option<usize> {
-        if let Some(new) = new.filter(|_| self.keys.len() > 1) {
-            // Completed identities repeat, so the entry may be visited again.
+        if let Some(new) = new.filter(|_| self.keys.len() > 1 || matches!(outcome, Outcome::Removed)) {
+            // The entry is looked at again if its completed identity repeats, or to remove it from a new list.
             directive::spend(&mut self.pool[new]);
         }
         let (holder, value) = match outcome {

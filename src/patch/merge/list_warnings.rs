@@ -7,7 +7,7 @@ use super::directive::{self, is_blank};
 use super::list::{Fate, KeyedMerge};
 use super::row::OWN_VALUE;
 use super::warnings::{Warnings, no_effect};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, did_you_mean};
 use crate::yaml::Node;
 
 /// How many names a message lists.
@@ -121,7 +121,7 @@ impl Warnings<'_> {
         for entry in lost {
             let text = entry.text_of(key);
             let Some(other) = kept.get(text).filter(|other| !is_alike(entry, other)) else { continue };
-            let message = format!("the patch leaves one of the entries with `{key}: {text}` in {place} of {self}");
+            let message = format!("the patch keeps only one of the entries with `{key}: {text}` in {place} of {self}");
             self.reporter.warn(
                 Diagnostic::warning("entries-collapsed", message)
                     .label(patch.unwrap_or(self.patch).span(), "a merge patch keeps one entry for each key")
@@ -151,7 +151,7 @@ impl Warnings<'_> {
                 Fate::DeletedNothing => {
                     let present = merge.pool[..merge.from_target].iter().map(|entry| entry.text_of(key));
                     // Bounded, so that many misses in a long list stay cheap.
-                    let hint = crate::diagnostic::did_you_mean(text, present.take(100));
+                    let hint = did_you_mean(text, present.take(100));
                     let message = format!("there is no entry with `{key}: {text}` to delete in {place} of {self}");
                     self.reporter.warn(no_effect(message).at(written.span()).maybe_help(hint));
                     continue;

@@ -22,11 +22,11 @@ pub struct Warnings<'a> {
     pub patch: &'a Node,
 }
 
-/// The resource, as `Kind/name`.
+/// The resource's kind and name.
 impl fmt::Display for Warnings<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let name = self.resource.get("metadata").map_or("", |metadata| metadata.text_of("name"));
-        write!(formatter, "{}/{name}", self.resource.text_of("kind"))
+        write!(formatter, "{} `{name}`", self.resource.text_of("kind"))
     }
 }
 

@@ -9,5 +9,7 @@ spec:
   - a
   - b
   - c
+  lsit: []
   map:
     one: 1
+  size: null

@@ -1,1 +1,0 @@
-- {op: add, path: spec/replicas, value: 2}

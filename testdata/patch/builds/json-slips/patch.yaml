@@ -1,0 +1,3 @@
+- {op: add, path: spec/replicas, value: 2}
+- {op: replace, path: /spec/lsit, value: []}
+- {op: add, path: /spec/size, vaule: 2}
