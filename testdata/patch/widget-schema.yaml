@@ -2,6 +2,7 @@ definitions:
   Widget:
     x-kubernetes-group-version-kind:
     - {group: example.com, version: v1, kind: Widget}
+    - {group: example.com, version: v1, kind: Mesh}
     properties:
       metadata: {$ref: "#/definitions/io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta"}
       spec:

@@ -70,10 +70,11 @@ const SERVICE: Form =
     Map(&[("ports", List(&Map(&[("port", PORT), PROTOCOL, ("targetPort", Any)]))), ("selector", FREE)]);
 const WIDGET: Form = Map(&[
     ("parts", List(&Map(&[NAME, ("size", Any), ("tags", WORDS), ("extra", FREE)]))),
-    ("links", List(&Map(&[("port", PORT), PROTOCOL, ("zone", OptionalKey(&["p", "q"])), ("extra", FREE)]))),
     ("tags", WORDS),
     ("pod", Map(&[("apiVersion", Key(&["v1"])), ("kind", Key(&["Pod"])), ("spec", POD)])),
 ]);
+const MESH: Form =
+    Map(&[("links", List(&Map(&[("port", PORT), PROTOCOL, ("zone", OptionalKey(&["p", "q"])), ("extra", FREE)])))]);
 pub const METADATA: Form = Map(&[("finalizers", WORDS), ("labels", Map(&[("k", Any), ("l", Any)]))]);
 
 /// apiVersion, kind, and the form of `spec`.
@@ -83,7 +84,7 @@ pub const KINDS: &[(&str, &str, Form)] = &[
     ("apps/v1beta2", "Deployment", Map(&[("template", Map(&[("spec", POD)]))])),
     ("v1", "Service", SERVICE),
     ("example.com/v1", "Widget", WIDGET),
-    ("example.com/v1", "Widget", WIDGET),
+    ("example.com/v1", "Mesh", MESH),
 ];
 
 pub struct Generator {

@@ -147,3 +147,48 @@ fn different_kinds(target: &Node, patch: &Node, place: &Place) -> Diagnostic {
         .label(target.span(), format!("the target has {ours}"))
         .help(help)
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::diagnostic::Span;
+    use crate::yaml::json::{from_value, to_value};
+
+    fn merged_values(target: &Value, patch: &Value) -> Value {
+        let mut target = from_value(target, Span::NONE);
+        merge_values(&mut target, &from_value(patch, Span::NONE), &Schema::default()).unwrap();
+        to_value(&target).unwrap()
+    }
+
+    fn pod(containers: &Value) -> Value {
+        json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "web"}, "spec": {"containers": containers}})
+    }
+
+    #[test]
+    fn values_keep_the_targets_entries_first() {
+        let target = pod(&json!([{"name": "a"}, {"name": "b", "tty": true}]));
+        let patch = pod(&json!([{"name": "c"}, {"name": "b", "image": "new", "$patch": "replace"}]));
+        let expected = pod(&json!([{"name": "a"}, {"name": "b", "image": "new"}, {"name": "c"}]));
+        assert_eq!(merged_values(&target, &patch), expected);
+    }
+
+    #[test]
+    fn values_can_be_replaced_whole() {
+        assert_eq!(merged_values(&json!({"a": 1}), &json!({"$patch": "replace", "b": 2})), json!({"b": 2}));
+    }
+
+    #[test]
+    fn what_a_patch_leaves_alone_stays_shared() {
+        let original = from_value(&pod(&json!([{"name": "a", "env": [{"name": "A"}]}, {"name": "b"}])), Span::NONE);
+        let patch = from_value(&pod(&json!([{"name": "b", "image": "new"}])), Span::NONE);
+        let mut target = original.clone();
+        let context = MergeContext { schema: &Schema::default(), reporter: &Reporter::default() };
+        strategic_merge(&mut target, &patch, &context).unwrap();
+        let container = |pod: &Node, at: usize| pod.get_path(&["spec", "containers"]).unwrap().items()[at].clone();
+        assert_eq!(container(&target, 0).text_of("image"), "new");
+        assert!(container(&target, 1).shares_storage_with(&container(&original, 0)));
+        assert!(target.get("metadata").unwrap().shares_storage_with(original.get("metadata").unwrap()));
+    }
+}
