@@ -102,7 +102,7 @@ fn substitute_fails_on_a_missing_value_or_a_slip() {
 fn what_a_function_does_not_touch_is_unchanged() {
     let app = with_host(&format!(
         "x\n  a: [1.5, 1e21, 0755, 18446744073709551615, -1, true, null, 'yes', '1_000', '12e4567', '<<', '=', {{}}, [], [[1]]]\n  \
-        b: [\"a\\n\\n\", \" a\\nb\", \"a \\nb\", \"a\\tb\\r\", \"\\n\", '2001-01-01', '8080:22', é, {}]",
+        b: [\"a\\n\\n\", \" a\\nb\", \"a \\nb\", \"a\\tb\\r\", \"\\n\", \"a\\Lb\", \"a\\L b\", \"a\\Pb\\nc\", '2001-01-01', '8080:22', é, {}]",
         "long words ".repeat(20)
     ));
     let untouched =

@@ -9,8 +9,15 @@ use crate::{Result, Value};
 
 /// The documents that are not empty.
 pub fn parse(text: &str) -> Result<Vec<Value>> {
-    let documents = YamlLoader::load_from_str(text).map_err(|error| format!("invalid YAML: {error}"))?;
+    let documents = YamlLoader::load_from_str(&unindent_after_separators(text))
+        .map_err(|error| format!("invalid YAML: {error}"))?;
     Ok(documents.into_iter().map(to_value).filter(|document| !document.is_null()).collect())
+}
+
+/// A host indents after U+2028 and U+2029, which end a line in YAML 1.1 and are ordinary characters to our reader.
+fn unindent_after_separators(text: &str) -> String {
+    let mut pieces = text.split_inclusive(['\u{2028}', '\u{2029}']);
+    pieces.next().into_iter().chain(pieces.map(|piece| piece.trim_start_matches(' '))).collect()
 }
 
 fn to_value(yaml: Yaml) -> Value {
