@@ -179,9 +179,13 @@ impl<'a> Loader<'a, '_> {
         }
         let folders = Folders::new(&self.host.settings);
         self.first_usable(&folders.find(api_version, kind)).unwrap_or_else(|| {
+            if api_version.is_empty() {
+                let hint = "add one; for a generator or transformer of kustomize's own, it is `builtin`";
+                return Err(self.error(format!("the config of `{kind}` has no `apiVersion`")).help(hint));
+            }
             let place = Path::new(api_version).join(kind.to_lowercase()).join(kind);
             let error = self.error(format!("the plugin `{kind}` is not installed")).note(format!(
-                "its config has no `{ANNOTATION}` annotation, so it must be `{0}` or `{0}.wasm` in a plugin folder",
+                "its config has no `{ANNOTATION}` annotation, so a plugin folder must hold `{}` or its `.wasm`",
                 place.display()
             ));
             let flag = (!self.host.settings.enable_plugins)

@@ -3,7 +3,7 @@
 use std::path::{Component, Path, PathBuf};
 
 use super::Settings;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, closest, did_you_mean};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Form {
@@ -102,8 +102,10 @@ impl Folders {
             Some(format!("only the first of kustomize's folders that exists is searched: pass `--plugin-root {path}`"))
         } else if let Some(other) = installed.iter().find(|plugin| plugin.kind == kind) {
             Some(format!("it is installed for `apiVersion: {}`", other.api_version))
+        } else if closest(api_version, ["builtin", "built-in"]).is_some() {
+            Some("for one of kustomize's own, write `apiVersion: builtin`".to_owned())
         } else {
-            crate::diagnostic::did_you_mean(kind, installed.iter().map(|plugin| &plugin.kind))
+            did_you_mean(kind, installed.iter().map(|plugin| &plugin.kind))
         };
         error.help(
             hint.unwrap_or_else(|| {

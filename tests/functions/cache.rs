@@ -86,7 +86,7 @@ fn precompiled_modules_need_no_cache() {
     let tree = quiet();
     tree.krmfn(&["fn", "precompile", "shipped", "--plugin-root=plugins"]).success();
     assert_builds(&tree, &[("KRMFN_PRECOMPILED", tree.path("shipped"))]);
-    assert_eq!(files(&tree.home()), [PathBuf::new(); 0]);
+    assert_eq!(files(&tree.home()), Vec::<PathBuf>::new());
 }
 
 #[test]

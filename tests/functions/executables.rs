@@ -154,6 +154,11 @@ fn a_missing_plugin_gets_a_hint() {
     };
     assert_mentions(&refusal(LEGACY.replace("Step", "Setp")), &["step.yaml:2", "did you mean `Step`?", "tree/plugins"]);
     assert_mentions(&refusal(LEGACY.replace("v1", "v2")), &["installed for `apiVersion: example.com/v1`"]);
+    assert_mentions(&refusal(LEGACY.replace("apiVersion: example.com/v1\n", "")), &["no `apiVersion`", "`builtin`"]);
+    assert_mentions(
+        &refusal(LEGACY.replace("example.com/v1", "buildin").replace("Step", "X")),
+        &["`apiVersion: builtin`"],
+    );
     assert_mentions(&refusal(LEGACY.replace("example.com", "../plugins/example.com")), &["not installed"]);
 }
 

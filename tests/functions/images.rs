@@ -160,7 +160,7 @@ fn a_login_is_exchanged_for_a_token() {
     let server = Arc::new(tiny_http::Server::http("127.0.0.1:0").unwrap());
     let address = server.server_addr().to_string();
     let login = BASE64_STANDARD.encode(format!("{USER}:{PASSWORD}"));
-    let digest: String = Sha256::digest(&*PROBE).iter().map(|byte| format!("{byte:02x}")).collect();
+    let digest = data_encoding::HEXLOWER.encode(&Sha256::digest(&*PROBE));
     let manifest =
         serde_json::json!({"layers": [{"mediaType": "application/wasm", "digest": format!("sha256:{digest}")}]});
     let challenge = format!("WWW-Authenticate: Bearer realm=\"http://{address}/token\",service=\"test\"");

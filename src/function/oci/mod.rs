@@ -4,6 +4,7 @@ mod login;
 mod reference;
 mod session;
 
+use data_encoding::HEXLOWER;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
@@ -148,9 +149,5 @@ fn digest_in(descriptor: Option<&Value>) -> Result<String, Failure> {
 }
 
 fn digest_of(content: &[u8]) -> String {
-    format!("sha256:{}", hex(&Sha256::digest(content)))
-}
-
-pub fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+    format!("sha256:{}", HEXLOWER.encode(&Sha256::digest(content)))
 }

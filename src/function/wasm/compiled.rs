@@ -5,11 +5,11 @@ use std::hash::{BuildHasher, DefaultHasher, Hash, Hasher};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use data_encoding::HEXLOWER;
 use sha2::{Digest, Sha256};
 use wasmtime::{Engine, Module};
 
 use crate::cache::{Cache, Key};
-use crate::function::oci::hex;
 
 const CHECKSUM_BYTES: usize = size_of::<u64>();
 const CHUNK: usize = 64 << 10;
@@ -25,7 +25,11 @@ impl<'a> Entry<'a> {
     pub fn new(engine: &'a Engine, module: &'a [u8]) -> Self {
         let mut compatibility = DefaultHasher::new();
         engine.precompile_compatibility_hash().hash(&mut compatibility);
-        Entry { engine, module, name: format!("{}-{:016x}", hex(&Sha256::digest(module)), compatibility.finish()) }
+        Entry {
+            engine,
+            module,
+            name: format!("{}-{:016x}", HEXLOWER.encode(&Sha256::digest(module)), compatibility.finish()),
+        }
     }
 
     pub fn name(&self) -> &str {
