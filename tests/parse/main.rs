@@ -29,7 +29,8 @@ fn loose_forms_are_read_alike_with_any_line_ends() {
     for name in ["scalars", "collections", "anchors"] {
         let text = std::fs::read_to_string(testdata(&format!("parse/{name}.yaml"))).unwrap();
         for line_end in ["\n", "\r\n", "\r"] {
-            assert!(!assert_same(text.replace('\n', line_end)).contains("unread-text"), "{name}");
+            let stderr = assert_same(text.replace('\n', line_end));
+            assert!(!stderr.contains("unread-text") && !stderr.contains("kustomize-refuses"), "{stderr}");
         }
     }
 }
@@ -37,7 +38,7 @@ fn loose_forms_are_read_alike_with_any_line_ends() {
 #[test]
 fn tabs_and_unicode_line_breaks_are_read_alike() {
     let spec = "a:\tb\t\nc: [\n\t'd',\te]\nf: |\n  g\n  \th\ni: 'j \u{2028} k\u{85}l'\nm: >\n  n\u{2029}  o\n  p";
-    assert_same(format!("\u{feff}{HEADER}{spec}"));
+    assert!(!assert_same(format!("\u{feff}{HEADER}{spec}")).contains("kustomize-refuses"));
 }
 
 #[test]
@@ -57,5 +58,28 @@ fn both_refuse_broken_text_and_krmfn_gives_its_line_in_the_file() {
         theirs.failure();
         let stderr = ours.failure();
         assert!(stderr.contains("input.yaml:10:"), "{stderr}");
+    }
+}
+
+#[test]
+fn valid_yaml_that_kustomize_refuses_builds_with_a_warning() {
+    let endings = [
+        r#"a: "\/""#,
+        r#"a: "\ud83d\ude00""#,
+        "a:\n-\tb",
+        "a: b\n\t\nc: d",
+        "a: 'b'\n  \t# note\nc: d",
+        "a: {b\n  : c}",
+        "--- {kind: Form, metadata: {name: second}}",
+        "---\n...",
+    ];
+    let mut inputs: Vec<_> = endings.iter().map(|ending| format!("{HEADER}{ending}\n").into_bytes()).collect();
+    inputs.push(format!("%YAML 1.1\n---\n{HEADER}").into_bytes());
+    inputs.push(HEADER.encode_utf16().flat_map(u16::to_le_bytes).collect());
+    for input in inputs {
+        let (ours, theirs) = build(&input);
+        theirs.failure();
+        assert!(ours.stderr.contains("kustomize-refuses"), "{}\n{}", input.escape_ascii(), ours.stderr);
+        assert!(ours.success().contains("name: form"));
     }
 }

@@ -1,8 +1,8 @@
 //! Lists and maps that are laid out by indentation.
 
 use super::parser::{After, END, INLINE, Parser};
-use super::plain;
 use super::properties::Properties;
+use super::{plain, scan};
 use crate::diagnostic::Result;
 use crate::yaml::{Entry, Node};
 
@@ -187,6 +187,9 @@ impl<'a> Parser<'a> {
         loop {
             let head = self.comments.take_head(self.position);
             let after = self.position + 1;
+            if self.byte(scan::skip(self.bytes(), after, |byte| byte == b' ')) == b'\t' {
+                self.tolerate(after, "a tab after `-`");
+            }
             self.step(1, After::Opener)?;
             let mut item = self.block_node(Slot::Item, after)?;
             if let Some(head) = head {

@@ -46,7 +46,8 @@ impl Parser<'_> {
     #[cold]
     pub fn trailing_comment(&mut self, start: usize, after: After) -> Result<()> {
         if after == After::Opener {
-            return self.arrive(Gap { breaks: 0, line: self.line_start, indented: start, end: start }, after);
+            return self
+                .arrive(Gap { breaks: 0, line: self.line_start, indented: start, end: start, tab: None }, after);
         }
         let end = self.line_comment(start, self.position - 1);
         self.arrive(Gap::after(self.bytes(), end), if after == After::Plain { After::Other } else { after })

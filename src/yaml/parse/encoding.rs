@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use super::errors;
 use crate::diagnostic::{Diagnostic, Result, Source, Sources};
 
 /// Registers a file as UTF-8 with `\n` for CRLF and without a byte order mark.
 pub fn text(name: &str, bytes: Vec<u8>, sources: &Sources) -> Result<Arc<Source>> {
+    let has_mark = matches!(bytes[..], [0xFE | 0xFF, ..]);
     // Without a byte order mark, UTF-16 shows in the zero half of its first character.
     let (encoding, decoded) = match bytes.as_slice() {
         [0xFF, 0xFE, ..] | [1..=0x7F, 0, _, 0, ..] => ("UTF-16", utf16(&bytes, u16::from_le_bytes)),
@@ -14,7 +16,15 @@ pub fn text(name: &str, bytes: Vec<u8>, sources: &Sources) -> Result<Arc<Source>
     };
     match decoded {
         Ok(text) if encoding == "UTF-8" => sources.add(name, tidy(text)),
-        Ok(text) => sources.add(name, tidy(text)).inspect(|source| _ = source.encoding.set(encoding)),
+        Ok(text) => {
+            let source = sources.add(name, tidy(text))?;
+            if has_mark {
+                source.encoding.get_or_init(|| encoding);
+            } else {
+                source.warning.get_or_init(|| errors::refused(&source, 0, "UTF-16 without a byte order mark"));
+            }
+            Ok(source)
+        }
         Err(readable) => {
             let source = sources.add(name, tidy(readable))?;
             Err(Diagnostic::error(format!("the file is not valid {encoding}"))

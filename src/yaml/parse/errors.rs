@@ -3,9 +3,16 @@
 use super::block::MAX_KEY_LENGTH;
 use super::parser::{END, INLINE, Parser};
 use super::{MAX_DEPTH, near_miss, scan};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Source};
 
 const QUOTE_IT: &str = "if it is meant as text, put the whole value in quotes";
+
+/// The warning for a valid form that only krmfn reads.
+pub fn refused(source: &Source, offset: usize, form: &str) -> Diagnostic {
+    Diagnostic::warning("kustomize-refuses", format!("kustomize refuses {form}, although it is valid YAML"))
+        .at(source.span(offset))
+        .help("avoid this form if the file must also build with kustomize")
+}
 
 impl Parser<'_> {
     fn error(&self, position: usize, message: impl Into<String>) -> Diagnostic {

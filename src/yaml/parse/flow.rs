@@ -29,7 +29,11 @@ impl Parser<'_> {
     }
 
     fn flow_entry(&mut self, opener: usize, first: usize) -> Result<()> {
+        let start = self.position;
         let key = self.flow_key(opener)?;
+        if self.line_start > start && self.peek() == b':' && self.byte(start) != b'?' {
+            self.tolerate(start, "a key whose `:` is on a later line");
+        }
         let mut value = self.flow_value(opener, &key)?;
         self.flow_separator(opener, &mut value)?;
         self.push_entry(Entry { key, value }, first);

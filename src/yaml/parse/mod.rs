@@ -98,8 +98,13 @@ fn read_all(source: &Source, ranges: &[Range<usize>]) -> Result<Vec<Node>> {
     let is_large = ranges.len() > 1 && source.text.len() > PARALLEL_BYTES;
     // Which thread fails first is chance, so an error is looked for again in order.
     let pieces = is_large.then(in_parallel).flatten().map_or_else(in_order, Ok)?;
-    if let Some(offset) = pieces.iter().find_map(|piece| piece.unread) {
-        source.warning.get_or_init(|| split::unread(source, offset));
+    let unread = pieces.iter().find_map(|piece| piece.unread).map(|offset| split::unread(source, offset));
+    // A separator stays in the next piece only if it has content.
+    let separator = ranges.windows(2).find(|pair| pair[0].end == pair[1].start);
+    let separator = separator.map(|pair| (pair[1].start, "content on the line of a `---`"));
+    let tolerated = pieces.iter().find_map(|piece| piece.tolerated).or(separator);
+    if let Some(warning) = unread.or_else(|| tolerated.map(|(offset, form)| errors::refused(source, offset, form))) {
+        source.warning.get_or_init(|| warning);
     }
     Ok(pieces.into_iter().filter_map(|piece| piece.root).filter(|root| !root.is_null()).collect())
 }
@@ -109,6 +114,8 @@ struct Piece {
     root: Option<Node>,
     /// The offset of any content after the root.
     unread: Option<usize>,
+    /// The offset and the name of a form that kustomize refuses.
+    tolerated: Option<(usize, &'static str)>,
 }
 
 fn read(source: &Source, range: &Range<usize>, expansion: &Expansion) -> Result<Piece> {
@@ -116,5 +123,7 @@ fn read(source: &Source, range: &Range<usize>, expansion: &Expansion) -> Result<
     let mut parser = Parser::new(&input, Dialect::Resource, expansion);
     let root = parser.document()?;
     let unread = split::first_content(&input.text[parser.position..]).map(|at| input.offset(parser.position + at));
-    Ok(Piece { root, unread })
+    // A list may be a JSON patch, which kustomize reads as JSON.
+    let tolerated = parser.tolerated.filter(|_| !root.as_ref().is_some_and(Node::is_seq));
+    Ok(Piece { root, unread, tolerated: tolerated.map(|(position, form)| (input.offset(position), form)) })
 }

@@ -53,6 +53,8 @@ pub struct Parser<'a> {
     pub anchors: Anchors<'a>,
     pub tag_prefixes: foldhash::HashMap<&'a str, &'a str>,
     pub comments: Comments,
+    /// The position and the name of the first form that is valid, but that kustomize refuses.
+    pub tolerated: Option<(usize, &'static str)>,
 }
 
 impl<'a> Parser<'a> {
@@ -76,6 +78,7 @@ impl<'a> Parser<'a> {
             anchors: Anchors::new(expansion),
             tag_prefixes: foldhash::HashMap::default(),
             comments: Comments::default(),
+            tolerated: None,
         }
     }
 
@@ -83,6 +86,7 @@ impl<'a> Parser<'a> {
     pub fn document(&mut self) -> Result<Option<Node>> {
         self.arrive(Gap::from_line(self.bytes(), 0, 0), After::Opener)?;
         while self.column == END && self.peek() == b'.' {
+            self.tolerate(self.position, "`...` with no document before it");
             self.step(3, After::Other)?;
             if self.column == INLINE {
                 return Err(self.misplaced());
@@ -161,7 +165,7 @@ impl<'a> Parser<'a> {
     /// Moves from the end of a token over `gap`, and over any comments there, to the first token of a line.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn arrive(&mut self, gap: Gap, after: After) -> Result<()> {
-        if gap.end == gap.line || gap.end != gap.indented || matches!(self.byte(gap.end), b'#' | 0) {
+        if gap.end == gap.line || gap.tab.is_some() || matches!(self.byte(gap.end), b'#' | 0) {
             return self.arrive_with_care(gap, after);
         }
         (self.position, self.line_start, self.column) = (gap.end, gap.line, gap.column());
@@ -170,8 +174,10 @@ impl<'a> Parser<'a> {
 
     #[inline(never)]
     fn arrive_with_care(&mut self, mut gap: Gap, after: After) -> Result<()> {
+        self.tolerate_tab(gap, after);
         if self.byte(gap.end) == b'#' {
             gap = self.comment_lines(gap, after);
+            self.tolerate_tab(gap, After::Other);
         }
         (self.position, self.line_start, self.column) = (gap.end, gap.line, gap.column());
         if gap.ends_document(self.bytes()) || (gap.end == gap.line && self.at_directive()) {
@@ -203,6 +209,21 @@ impl<'a> Parser<'a> {
             self.merge(first, start)?;
         }
         Ok(Node::map(self.entries.drain(first..)).at(self.input.span(start)))
+    }
+
+    #[cold]
+    pub fn tolerate(&mut self, position: usize, form: &'static str) {
+        self.tolerated.get_or_insert((position, form));
+    }
+
+    /// go-yaml allows a tab to lead a line only inside brackets, or where a plain scalar could go on.
+    #[inline]
+    pub fn tolerate_tab(&mut self, gap: Gap, after: After) {
+        if let Some((position, column)) = gap.tab
+            && if after == After::Plain { column <= self.indent } else { !self.in_flow }
+        {
+            self.tolerate(position, "a tab at the start of this line");
+        }
     }
 
     /// The null that stands where nothing is written.

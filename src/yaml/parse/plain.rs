@@ -112,6 +112,7 @@ impl Parser<'_> {
                 self.arrive(gap, After::Plain)?;
                 break end;
             }
+            self.tolerate_tab(gap, After::Plain);
             self.fold(self.position, gap);
             self.buffer.push_str(&self.text[gap.end..scan::trim_end(bytes, gap.end, stop)]);
             (self.position, self.line_start) = (stop, gap.line);

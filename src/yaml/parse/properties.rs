@@ -130,6 +130,10 @@ impl<'a> Parser<'a> {
         let first = self.position;
         while self.column == END && self.at_directive() {
             let start = self.position;
+            // Cutting the file at the `---` leaves the directive without its document.
+            if self.input.source.encoding.get().is_none() {
+                self.tolerate(start, "a `%` directive");
+            }
             self.position = scan::line_end(self.bytes(), start);
             let words = self.text[start..self.position].split_ascii_whitespace();
             match words.take_while(|word| !word.starts_with('#')).collect::<Vec<_>>()[..] {

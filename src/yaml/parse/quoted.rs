@@ -56,6 +56,11 @@ impl Parser<'_> {
                 }
                 (b'\\', _) => {
                     let (character, length) = unescape(&bytes[stop..]).ok_or_else(|| self.bad_escape(stop))?;
+                    match (self.byte(stop + 1), character.len_utf16()) {
+                        (b'/', _) => self.tolerate(stop, "the escape `\\/`"),
+                        (b'u', 2) => self.tolerate(stop, "a character written as two `\\u` escapes"),
+                        _ => {}
+                    }
                     self.buffer.push(character);
                     stop + length
                 }

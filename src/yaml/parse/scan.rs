@@ -84,6 +84,8 @@ pub struct Gap {
     pub line: usize,
     pub indented: usize,
     pub end: usize,
+    /// The position and the column of the first tab in any of the lines.
+    pub tab: Option<(usize, isize)>,
 }
 
 impl Gap {
@@ -95,14 +97,18 @@ impl Gap {
 
     #[inline(always)]
     pub fn from_line(bytes: &[u8], mut line: usize, mut breaks: usize) -> Gap {
+        let mut tab = None;
         loop {
             let indented = skip_spaces(bytes, line);
             if !is_separator(byte(bytes, indented)) {
-                return Gap { breaks, line, indented, end: indented };
+                return Gap { breaks, line, indented, end: indented, tab };
             }
             let end = skip(bytes, indented, is_blank);
+            if end > indented {
+                tab.get_or_insert((indented, (indented - line) as isize));
+            }
             if byte(bytes, end) != b'\n' {
-                return Gap { breaks, line, indented, end };
+                return Gap { breaks, line, indented, end, tab };
             }
             (line, breaks) = (end + 1, breaks + 1);
         }
