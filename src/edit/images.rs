@@ -7,7 +7,14 @@ use foldhash::HashSet;
 
 use super::Draft;
 use super::tree::{Fields, fold_list, text_map};
+use crate::builtin::split_image;
 use crate::yaml::Node;
+
+/// Comparing every pair of a longer list would take too long, so it is sorted.
+const MAX_UNSORTED: usize = 1000;
+
+/// An entry's `name` and `newName`.
+pub(super) type Names<'a> = [&'a str; 2];
 
 /// An argument of `edit set image`. A part that is `*` keeps the value that it has.
 #[derive(Clone, Debug, PartialEq)]
@@ -53,7 +60,7 @@ impl Draft<'_> {
         field: &str,
         specs: impl Iterator<Item = (&'s str, &'s Spec)>,
         update: impl Fn(&mut Node, &Spec),
-        order_matters: impl Fn(&Node, &Node) -> bool,
+        order_matters: fn(Names, Names) -> bool,
     ) {
         let mut specs: BTreeMap<_, _> = specs.collect();
         let mut seen = HashSet::default();
@@ -70,11 +77,11 @@ impl Draft<'_> {
             update(&mut item, spec);
             items.push(item);
         }
-        let names: Vec<&str> = items.iter().map(name_of).collect();
-        let must_move = |later: usize| {
-            (0..later).any(|earlier| names[earlier] > names[later] && order_matters(&items[earlier], &items[later]))
+        let names: Vec<Names> = items.iter().map(|item| [name_of(item), item.field_text("newName")]).collect();
+        let must_move = |(index, later): (usize, &Names)| {
+            names[..index].iter().any(|earlier| earlier[0] > later[0] && order_matters(*earlier, *later))
         };
-        if was_sorted || (0..items.len()).any(must_move) {
+        if was_sorted || items.len() > MAX_UNSORTED || names.iter().enumerate().any(must_move) {
             items.sort_by(|a, b| name_of(a).cmp(name_of(b)));
         }
         self.root.set_items(field, items);
@@ -86,10 +93,8 @@ pub(super) fn name_of(item: &Node) -> &str {
 }
 
 /// Whether one image could be changed by both entries.
-fn may_meet(a: &Node, b: &Node) -> bool {
-    let follows = |first: &Node, second: &Node| {
-        [name_of(first), first.field_text("newName")].iter().any(|image| may_match(name_of(second), image))
-    };
+fn may_meet(a: Names, b: Names) -> bool {
+    let follows = |first: Names, [name, _]: Names| first.iter().any(|image| may_match(name, image));
     follows(a, b) || follows(b, a)
 }
 
@@ -99,12 +104,4 @@ fn may_match(name: &str, image: &str) -> bool {
     let (shorter, longer) = if name.len() <= image.len() { (name, image) } else { (image, name) };
     let ends_together = matches!(longer.as_bytes().get(shorter.len()), None | Some(b':' | b'@' | b'.'));
     is_pattern || (ends_together && name.bytes().zip(image.bytes()).all(|(a, b)| a == b || a == b'.' || b == b'.'))
-}
-
-/// Name, tag and digest. A colon before the first slash is the registry's port.
-fn split_image(image: &str) -> (&str, &str, &str) {
-    let path_start = image.find('/').unwrap_or(0);
-    let (named, digest) = image[path_start..].split_once('@').unwrap_or((&image[path_start..], ""));
-    let (path, tag) = named.split_once(':').unwrap_or((named, ""));
-    (&image[..path_start + path.len()], tag, digest)
 }

@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use super::Draft;
-use super::images::name_of;
+use super::images::Names;
 use super::tree::Fields;
 use crate::yaml::{Kind, Node};
 
@@ -31,6 +31,6 @@ impl Draft<'_> {
 }
 
 /// A workload also answers to the name that it had before it got a prefix or a suffix.
-fn may_be_one_workload(a: &Node, b: &Node) -> bool {
-    name_of(a).contains(name_of(b)) || name_of(b).contains(name_of(a))
+fn may_be_one_workload([a, _]: Names, [b, _]: Names) -> bool {
+    a.contains(b) || b.contains(a)
 }

@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
-use super::arguments::{BuildMetadata, Generator, Patch};
+use super::arguments::{BuildMetadata, Generator, Patch, short_switch};
 use super::workspace::{Workspace, matching_paths};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::edit::{GeneratorKind, List, NewData, Pair, PairField};
+use crate::net::redact;
 
 #[derive(clap::Subcommand)]
 pub enum Item {
@@ -90,6 +91,7 @@ pub struct Paths {
 }
 
 #[derive(clap::Args)]
+#[command(mut_arg("force", short_switch))]
 pub struct Pairs {
     /// Keys and their values
     #[arg(value_name = "KEY:VALUE", required = true)]
@@ -126,7 +128,7 @@ impl Item {
             Item::Generator(paths) => add(List::Generators, find_files(&paths.patterns, workspace)?),
             Item::Transformer(paths) => add(List::Transformers, find_files(&paths.patterns, workspace)?),
             Item::Base { folders } => match folders.iter().find(|folder| !Path::new(folder).exists()) {
-                Some(missing) => Err(Diagnostic::error(format!("`{}` does not exist", crate::net::redact(missing)))),
+                Some(missing) => Err(Diagnostic::error(format!("`{}` does not exist", redact(missing)))),
                 None => workspace.try_update(|draft| draft.add_new(List::Resources, &folders)),
             },
             Item::Patch(patch) => {
@@ -200,7 +202,7 @@ fn find_files(patterns: &[String], workspace: &Workspace) -> Result<Vec<String>>
     for pattern in patterns {
         let matches = matching_paths(pattern)?;
         if matches.is_empty() {
-            let message = format!("`{}` matches no file, so it was not added", crate::net::redact(pattern));
+            let message = format!("`{}` matches no file, so it was not added", redact(pattern));
             workspace.console.reporter.warn(Diagnostic::warning("no-match", message));
         }
         files.extend(matches);

@@ -3,6 +3,16 @@
 use crate::diagnostic::{Diagnostic, Result};
 use crate::edit::{GeneratorId, GeneratorKind, PatchSpec};
 
+/// Lets a switch be written `-f=true` too; the long spelling is understood everywhere.
+pub fn short_switch(switch: clap::Arg) -> clap::Arg {
+    let optional_value = switch.action(clap::ArgAction::Set).num_args(0..=1).require_equals(true).value_name("BOOL");
+    let with_defaults = optional_value.required(false).default_value("false").default_missing_value("true");
+    with_defaults
+        .value_parser(clap::builder::BoolishValueParser::new())
+        .hide_possible_values(true)
+        .hide_default_value(true)
+}
+
 #[derive(clap::Args)]
 pub struct BuildMetadata {
     #[arg(

@@ -6,7 +6,7 @@ use foldhash::HashSet;
 
 use super::workspace::{NewFile, Workspace};
 use crate::build::{Job, Session, Settings};
-use crate::config::{FILE_NAMES, Kustomization};
+use crate::config::{FILE_NAMES, Kustomization, Patch};
 use crate::diagnostic::{Reporter, Result};
 use crate::edit::{Draft, VarUser};
 use crate::source::{clean, read_file};
@@ -95,7 +95,7 @@ impl Search<'_> {
         patches.try_for_each(|patch| self.visit(&folder.join(patch.path.as_str()), Some(patch)))
     }
 
-    fn visit(&mut self, path: &Path, patch: Option<&crate::config::Patch>) -> Result<()> {
+    fn visit(&mut self, path: &Path, patch: Option<&Patch>) -> Result<()> {
         if !path.canonicalize().is_ok_and(|real| self.seen.insert(real)) {
             return Ok(());
         }

@@ -1,7 +1,7 @@
 //! `krmfn edit remove`.
 
 use super::Workspace;
-use super::arguments::{BuildMetadata, Patch};
+use super::arguments::{BuildMetadata, Patch, short_switch};
 use crate::diagnostic::Result;
 use crate::edit::{Draft, GeneratorId, GeneratorKind, List, PairField};
 
@@ -51,6 +51,7 @@ pub struct Generators {
 }
 
 #[derive(clap::Args)]
+#[command(mut_arg("ignore_non_existence", short_switch))]
 pub struct Keys {
     /// The keys to remove
     #[arg(value_name = "KEY[,KEY]", required = true, value_delimiter = ',')]

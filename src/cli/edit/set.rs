@@ -3,7 +3,7 @@
 use super::Workspace;
 use super::arguments::{BuildMetadata, Generator};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::edit::{GeneratorKind, ImageSpec, Pair, PairField, ReplicaSpec, Setting};
+use crate::edit::{Draft, GeneratorKind, ImageSpec, Pair, PairField, ReplicaSpec, Setting};
 
 #[derive(clap::Subcommand)]
 pub enum Item {
@@ -95,7 +95,7 @@ impl Item {
 }
 
 impl Data {
-    fn set(self, kind: GeneratorKind, draft: &mut crate::edit::Draft, workspace: &Workspace) -> Result<()> {
+    fn set(self, kind: GeneratorKind, draft: &mut Draft, workspace: &Workspace) -> Result<()> {
         let id = self.generator.id(kind)?;
         let new_namespace = self.new_namespace.unwrap_or_default();
         if self.generator.literals.is_empty() && new_namespace.is_empty() {

@@ -120,8 +120,7 @@ impl<'a> Writer<'a> {
                 _ => self.change_flow(old, new, splices),
             };
         if !changed {
-            let is_copy = is_fragile || old.form == Form::Alias;
-            self.replace(old, &if is_copy { detached(new) } else { new.clone() }, owner, splices);
+            self.replace(old, &if old.form == Form::Alias { detached(new) } else { new.clone() }, owner, splices);
         }
     }
 
