@@ -14,6 +14,8 @@ mod output;
 mod program;
 mod pull;
 mod template;
+#[cfg(test)]
+mod tests;
 mod values;
 
 use std::ffi::OsString;

@@ -9,7 +9,7 @@ use std::path::Path;
 use foldhash::{HashMap, HashSet};
 
 use crate::build::{Built, Input, Job, Session};
-use crate::diagnostic::{Reporter, Result, Span};
+use crate::diagnostic::{Diagnostic, Reporter, Result, Span};
 use crate::field::child_map;
 use crate::helm::read_manifests;
 use crate::resource::{Cause, Context, Resource, annotations};
@@ -54,11 +54,8 @@ pub fn apply(session: &Session, folder: &Path, kustomization: Option<Node>, inpu
     let template_of = |resource: &Resource| Some((resource.span, annotation(resource, TEMPLATE_NAME)?.clone()));
     let templates: HashMap<Span, Node> = input.resources.iter().filter_map(template_of).collect();
     let leftover = folder.join(&input.file_name);
-    let mut built = session.build(&Job { target: folder, kustomization, input: Some(input) }).map_err(|error| {
-        let hint = || format!("`{}` exists: if an earlier render left it, delete it", leftover.display());
-        let is_duplicate = error.message.contains("defined twice");
-        error.maybe_help((is_duplicate && leftover.is_file()).then(hint))
-    })?;
+    let job = Job { target: folder, kustomization, input: Some(input) };
+    let mut built = session.build(&job).map_err(|error| with_hint(error, &leftover, !templates.is_empty()))?;
     // A patch that replaces an object's annotations knows nothing of this one.
     for resource in built.resources.iter_mut().filter(|resource| annotation(resource, TEMPLATE_NAME).is_none()) {
         if let Some(template) = templates.get(&resource.span) {
@@ -66,4 +63,20 @@ pub fn apply(session: &Session, folder: &Path, kustomization: Option<Node>, inpu
         }
     }
     Ok(built)
+}
+
+/// Explains the failures that come of how the input was made.
+fn with_hint(error: Diagnostic, leftover: &Path, is_from_helm_4: bool) -> Diagnostic {
+    let says = |words: &str| error.message.contains(words);
+    if says("defined twice") && leftover.is_file() {
+        error.help(format!("`{}` exists: if an earlier render left it, delete it", leftover.display()))
+    } else if says("CustomResourceDefinition") && says("no such resource") {
+        error.help(if is_from_helm_4 {
+            "Helm 4 keeps a chart's `crds/` from post-renderers: pipe `helm template --include-crds` in instead"
+        } else {
+            "Helm passes on a chart's `crds/` only in `helm template --include-crds`"
+        })
+    } else {
+        error
+    }
 }

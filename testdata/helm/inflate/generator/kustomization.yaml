@@ -1,0 +1,3 @@
+namespace: outer
+generators:
+- generator.yaml

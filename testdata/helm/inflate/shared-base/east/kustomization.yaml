@@ -1,0 +1,4 @@
+namespace: east
+nameSuffix: -east
+resources:
+- ../base

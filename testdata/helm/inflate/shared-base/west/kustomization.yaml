@@ -1,0 +1,4 @@
+namespace: west
+nameSuffix: -west
+resources:
+- ../base

@@ -1,0 +1,12 @@
+//! Charts and post-rendering, with the real Helm 3 and Helm 4.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod cluster;
+mod dependencies;
+mod inflate;
+mod post_render;
+mod pull;
+mod servers;
+mod workshop;
