@@ -9,7 +9,7 @@ use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::helm::config::{self, Entry, Globals};
 use crate::helm::{Helm, Inflation, Release};
 use crate::resource::{Context, Resource};
-use crate::yaml::decode::{Decode, Rules, Spanned};
+use crate::yaml::decode::Spanned;
 
 pub const GENERATOR_KIND: &str = "HelmChartInflationGenerator";
 
@@ -46,8 +46,7 @@ pub(super) fn inflate_fields(scope: &Scope) -> Result<Vec<(Span, Vec<Resource>)>
 
 /// Unlike an entry of `helmCharts`, a generator's configuration does not take the kustomization's namespace.
 pub(super) fn inflate_config(scope: &Scope, config: &Resource, context: &Context) -> Result<Vec<Resource>> {
-    let node = as_printed(&config.node)?;
-    let (globals, entry) = (Globals::decode(&node, Rules::LOOSE)?, Spanned::decode(&node, Rules::LOOSE)?);
+    let (globals, entry) = config::read_generator(&as_printed(&config.node)?, context.reporter)?;
     Ok(inflate(scope, &globals, &[entry], "", context)?.into_iter().flatten().collect())
 }
 

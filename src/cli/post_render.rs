@@ -8,6 +8,7 @@ use super::{Console, build_flags};
 use crate::build::{Input, Session};
 use crate::config::FILE_NAMES;
 use crate::diagnostic::{Diagnostic, Result};
+use crate::edit::ImageSpec;
 use crate::postrender::{self, QuickEdits, USUAL_FILE_NAME, relay};
 use crate::process::{DEFAULT_OUTPUT_LIMIT, Program};
 use crate::source::clean;
@@ -26,6 +27,9 @@ pub struct Args {
     /// Apply the strategic merge patches in this file; needs no kustomization
     #[arg(long, value_name = "FILE")]
     patch: Vec<String>,
+    /// Change an image: [NAME=]IMAGE[:TAG][@DIGEST]; needs no kustomization
+    #[arg(long, value_name = "SPEC")]
+    image: Vec<ImageSpec>,
     #[command(flatten)]
     flags: build_flags::Flags,
     /// For the Helm 4 plugin: run with the arguments after `--`, and take any messages to Helm's user.
@@ -46,7 +50,7 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
         return Err(Diagnostic::error("standard input has no manifests").help("check the command that feeds it"));
     }
 
-    let edits = QuickEdits { patches: args.patch };
+    let edits = QuickEdits { patches: args.patch, images: args.image };
     let has_kustomization = args.folder.is_some() || FILE_NAMES.iter().any(|name| Path::new(name).exists());
     let built = if has_kustomization || edits.is_empty() {
         let (folder, offline) = (args.folder.unwrap_or_else(|| ".".into()), settings.offline);
@@ -83,6 +87,11 @@ fn run_relayed(arguments: &[OsString], manifests: &[u8], console: &Console) -> R
     let failed = |problem: String| {
         relay::show(&format!("error: {problem}\n"), true);
         Diagnostic::error(problem)
+    };
+    // The flags for Helm 3 work under Helm 4 too.
+    let arguments = match arguments {
+        [first, rest @ ..] if first == "post-render" && !Path::new(first).is_dir() => rest,
+        all => all,
     };
     let program = std::env::current_exe().map_err(|error| failed(format!("krmfn cannot find itself: {error}")))?;
     let program = Program::new(program).arg("post-render").args(arguments).input(manifests);

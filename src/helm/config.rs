@@ -52,6 +52,16 @@ decodable! {
     }
 }
 
+decodable! {
+    struct Generator {
+        "apiVersion" => _api_version: Node,
+        "kind" => _kind: Node,
+        "metadata" => _metadata: Node,
+        .. globals: Globals,
+        .. entry: Entry,
+    }
+}
+
 impl LegacyEntry {
     fn warn_of_dead_fields(&self, reporter: &Reporter) {
         let fields = [
@@ -89,6 +99,17 @@ pub fn read(kustomization: &Kustomization, reporter: &Reporter) -> Result<(Globa
         entries.push(Spanned::new(value.into_entry(), span));
     }
     Ok((globals, entries))
+}
+
+/// A `HelmChartInflationGenerator`, in which kustomize passes over fields that it does not know.
+pub fn read_generator(config: &Node, reporter: &Reporter) -> Result<(Globals, Spanned<Entry>)> {
+    let Generator { globals, entry, .. } = Generator::decode(config, Rules::LOOSE)?;
+    if let Err(unknown) = Generator::decode(config, Rules { allow_unknown_fields: false, ..Rules::LOOSE }) {
+        let place = unknown.labels.first().map_or(config.span(), |(span, _)| *span);
+        let warning = Diagnostic::warning("ignored-field", format!("{} is ignored", unknown.message)).at(place);
+        reporter.warn(warning.maybe_help(unknown.helps.first().cloned()));
+    }
+    Ok((globals, Spanned::new(entry, config.span())))
 }
 
 fn field<T: Decode>(name: &str, node: &Node) -> Result<T> {

@@ -5,12 +5,14 @@ use std::path::Path;
 use super::{USUAL_FILE_NAME, apply};
 use crate::build::{Built, Input, Session, Settings};
 use crate::diagnostic::{Reporter, Result};
+use crate::edit::ImageSpec;
 use crate::resource::{History, Resource};
 use crate::yaml::{Entry, Node, Style};
 
 pub struct QuickEdits {
     /// Files of strategic merge patches, relative to the working directory.
     pub patches: Vec<String>,
+    pub images: Vec<ImageSpec>,
 }
 
 fn text_map<const N: usize>(fields: [(&str, &str); N]) -> Node {
@@ -20,12 +22,16 @@ fn text_map<const N: usize>(fields: [(&str, &str); N]) -> Node {
 
 impl QuickEdits {
     pub fn is_empty(&self) -> bool {
-        self.patches.is_empty()
+        self.patches.is_empty() && self.images.is_empty()
     }
 
     pub fn apply(&self, resources: Vec<Resource>, settings: Settings, reporter: &Reporter) -> Result<Built> {
         let patches = self.patches.iter().map(|path| text_map([("path", path)]));
-        let document = Node::map([Entry::new("patches", Node::seq(patches))]);
+        let images = self.images.iter().map(|image| {
+            let ImageSpec { name, new_name, new_tag, digest } = image;
+            text_map([("name", name), ("newName", new_name), ("newTag", new_tag), ("digest", digest)])
+        });
+        let document = Node::map([Entry::new("patches", Node::seq(patches)), Entry::new("images", Node::seq(images))]);
         // The user named these files, wherever they are.
         let session = Session::new(Settings { unrestricted: true, ..settings }, reporter);
         apply(&session, Path::new("."), Some(document), Input { file_name: USUAL_FILE_NAME.to_owned(), resources })

@@ -44,6 +44,7 @@ fn values_and_fields_that_are_lost_are_warned_of() {
     workshop.copy("inflate", "");
     let build = |case| workshop.shell(&format!("krmfn build {case} --enable-helm --load-restrictor none --strict"));
     assert_mentions(&build("values").failure(), &["dropped-alias", "own.yaml:4", "`copy`", "`requests`"]);
+    assert_mentions(&build("generator").failure(), &["ignored-field", "did you mean `includeCRDs`?"]);
     assert_mentions(&build("deprecated").failure(), &["ignored-field", "`extraArgs`", "`releaseNamespace`"]);
 }
 

@@ -110,16 +110,16 @@ fn a_patch_for_another_release_name_is_explained() {
         workshop
             .umbrella("charts/shop", &[&format!("{{name: web, version: 1.0.0, repository: '{}'}}", repository.url)]);
         workshop.write("overlay/kustomization.yaml", "resources: [all.yaml]\npatches: [{path: scale.yaml}]");
+        workshop.shell("cp -r charts/shop . && helm dependency build shop").success();
         let patched =
             "- {name: shop, releaseName: demo, includeCRDs: true}\npatchesStrategicMerge: [overlay/scale.yaml]";
         let inflate = || workshop.build(&format!("{patched}\n{CRD_PATCH}"), &[]);
-        let line = format!("helm template demo charts/shop --dependency-update {}", workshop.post_renderer());
+        let line = format!("helm template demo shop {}", workshop.post_renderer());
 
         workshop.write("overlay/scale.yaml", scaling_patch("release-name-web", 3));
         for error in [inflate().failure(), workshop.shell(&line).failure()] {
             assert_mentions(&error, &["overlay/scale.yaml:4", "`demo-web`", "the release name differs"]);
         }
-        workshop.shell("rm -r charts/shop/charts charts/shop/Chart.lock").success();
         workshop.write("overlay/scale.yaml", scaling_patch("demo-web", 3));
         assert_mentions(&inflate().success(), &["replicas: 3", "helm.sh/resource-policy: keep"]);
         assert_mentions(&workshop.shell(&line).success(), &["replicas: 3"]);
@@ -150,7 +150,7 @@ fn hooks_may_share_an_identity_and_objects_keep_their_templates() {
         let kustomization = "namePrefix: p-
 patches:
 - patch: '{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {patched: here}}'
-- patch: '[{op: add, path: /metadata/annotations, value: {only: this}}]'
+- patch: '- {op: add, path: /metadata/annotations, value: {only: this}}'
   target: {kind: Pod}
 ";
         workshop.write("overlay/kustomization.yaml", kustomization);
@@ -197,6 +197,8 @@ fn the_plugin_is_for_helm_4_alone() {
     assert_mentions(&workshop.shell(line).success(), &["name: p-demo-web"]);
 
     let old = Workshop::new(3);
+    let as_for_helm_3 = format!("krmfn install-helm-plugin && helm template demo ./chart {}", old.post_renderer());
+    assert_mentions(&workshop.shell(&as_for_helm_3).success(), &["name: p-demo-web"]);
     assert_mentions(&old.shell("krmfn install-helm-plugin").failure(), &["Helm 3", "--post-renderer-args post-render"]);
     old.shell("helm plugin list").success();
 }

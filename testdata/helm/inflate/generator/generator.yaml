@@ -5,6 +5,7 @@ metadata:
 name: probe
 chartHome: ../charts
 releaseName: made
+includeCRD: true
 valuesInline:
   switch: on
   image: {tag: 1.10}
