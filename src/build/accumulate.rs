@@ -63,7 +63,7 @@ impl Scope<'_> {
         if let Some(input) =
             self.run.input.filter(|_| self.folder.parent.is_none() && !self.run.input_was_listed.load(Relaxed))
         {
-            built.add(self.loaded(input.resources.clone(), &input.file_name))?;
+            built.add(self.loaded_input(input, &input.file_name))?;
         }
         built.add_tables(self.own_tables()?)?;
         self.add_crds(&mut built)?;
@@ -104,7 +104,7 @@ impl Scope<'_> {
     fn load_entry(&self, entry: &Word) -> Result<Accumulated> {
         if let Some(input) = self.run.input.filter(|input| self.stands_in(input, entry)) {
             self.run.input_was_listed.store(true, Relaxed);
-            return Ok(self.loaded(input.resources.clone(), entry));
+            return Ok(self.loaded_input(input, entry));
         }
         self.warn_of_joined_entries(entry);
         match self.loader().target(entry)? {
@@ -128,6 +128,13 @@ impl Scope<'_> {
             let warning = Diagnostic::warning("joined-entries", message).at(entry.span);
             self.run.reporter.warn(warning.help("indent every `-` of the list alike"));
         }
+    }
+
+    /// The input was read before any `openapi` field was.
+    fn loaded_input(&self, input: &Input, file: &str) -> Accumulated {
+        let mut loaded = self.loaded(input.resources.clone(), file);
+        loaded.resources.rescope(self.run.schema());
+        loaded
     }
 
     pub(super) fn loaded(&self, resources: Vec<Resource>, file: &str) -> Accumulated {

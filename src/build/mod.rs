@@ -81,10 +81,12 @@ pub struct Session<'a> {
 
 impl<'a> Session<'a> {
     pub fn new(settings: Settings, reporter: &'a Reporter) -> Self {
-        let remote = Remote::new(settings.offline, settings.boundary.is_none());
+        let plugins = plugin::Plugins::new(&settings);
+        let remote =
+            Remote::new(settings.offline, settings.boundary.is_none()).with_own_copies(plugins.may_start_programs());
         Session {
             access: Access { unrestricted: settings.unrestricted, boundary: settings.boundary.clone(), remote },
-            plugins: plugin::Plugins::new(&settings),
+            plugins,
             charts: chart::Charts::new(&settings),
             memo: memo::Memo::default(),
             settings,

@@ -16,12 +16,18 @@ const PARALLEL_FROM_RESOURCES: usize = 200;
 pub struct Built {
     /// In the order of the output.
     pub resources: Vec<Box<Resource>>,
+    /// What patches and `local-config` took out, if the build kept a journal.
+    pub removed: Vec<Box<Resource>>,
     is_large: bool,
 }
 
 impl Built {
-    pub(super) fn new(resources: Vec<Box<Resource>>, bytes_read: usize) -> Self {
-        Built { is_large: bytes_read >= PARALLEL_FROM_BYTES || resources.len() >= PARALLEL_FROM_RESOURCES, resources }
+    pub(super) fn new(resources: Vec<Box<Resource>>, removed: Vec<Box<Resource>>, bytes_read: usize) -> Self {
+        Built {
+            is_large: bytes_read >= PARALLEL_FROM_BYTES || resources.len() >= PARALLEL_FROM_RESOURCES,
+            removed,
+            resources,
+        }
     }
 
     /// The YAML stream, in pieces that are to be written one after another.

@@ -12,7 +12,7 @@ use crate::config::{FILE_NAMES, Kustomization, Pairs, Word};
 use crate::diagnostic::{Diagnostic, Reporter, Result, Span};
 use crate::field::{FieldSpecs, FieldTables};
 use crate::resource::annotations::{self, LOCAL_CONFIG};
-use crate::resource::{Cause, Context, check_object};
+use crate::resource::{Cause, Context, Narrow, Resource, ResourceSet, check_object};
 use crate::schema::Schema;
 use crate::source::{Folder, Loader};
 
@@ -143,10 +143,7 @@ impl<'a> Run<'a> {
         {
             check_object(&resource.node).map_err(|error| error.note("it had one when it was read"))?;
         }
-        resources.retain(|resource| {
-            let flag = annotations::of(&resource.node).and_then(|annotations| annotations.get(LOCAL_CONFIG));
-            flag.is_none_or(|flag| flag.non_null_text() == "false")
-        });
+        self.remove_local_config(&mut resources)?;
         resources.check_unique()?;
 
         if self.session.settings.managed_by_label || kustomization.wants_metadata("managedByLabel") {
@@ -168,10 +165,23 @@ impl<'a> Run<'a> {
             },
         )?;
 
+        let removed = std::mem::take(&mut resources.removed);
         let mut resources: Vec<_> = resources.into_resources().collect();
         order::sort(&mut resources, kustomization.sort_options.as_ref(), self.session.settings.reorder, self.reporter)?;
         lint::check(&resources, self.reporter);
-        Ok(Built::new(resources, self.reporter.sources.total_bytes()))
+        Ok(Built::new(resources, removed, self.reporter.sources.total_bytes()))
+    }
+
+    fn remove_local_config(&self, resources: &mut ResourceSet) -> Result<()> {
+        let mark_of = |resource: &Resource| {
+            let flag = annotations::of(&resource.node)?.get(LOCAL_CONFIG)?;
+            (flag.non_null_text() != "false").then_some(flag.span())
+        };
+        for slot in resources.find(Narrow::All, |resource| Ok(mark_of(resource).is_some()))? {
+            let mark = resources.get(slot).and_then(mark_of).unwrap_or_default();
+            resources.remove(slot, &self.context("local-config", mark));
+        }
+        Ok(())
     }
 }
 

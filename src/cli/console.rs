@@ -1,44 +1,78 @@
 //! Standard output, standard error and the exit code.
 
-use std::io::{ErrorKind, Write};
+use std::io::{ErrorKind, IoSlice, IsTerminal, Write};
 use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use crate::diagnostic::{Diagnostic, Reporter, Result, render};
+use clap::builder::PossibleValuesParser;
+
+use crate::diagnostic::{Diagnostic, Look, Reporter, Result, WARNING_NAMES, render_json, render_with};
+
+const HEADING: &str = "Messages";
 
 #[derive(clap::Args)]
 #[group(id = "console")]
 pub struct Args {
     /// Treat warnings as errors
-    #[arg(long, global = true)]
+    #[arg(long, global = true, help_heading = HEADING)]
     strict: bool,
+    /// Say nothing of this kind of warning
+    #[arg(long, global = true, value_name = "NAME", value_delimiter = ',', help_heading = HEADING)]
+    #[arg(value_parser = PossibleValuesParser::new(WARNING_NAMES), hide_possible_values = true)]
+    allow: Vec<String>,
+    /// Show no warnings
+    #[arg(long, global = true, help_heading = HEADING)]
+    quiet: bool,
+    /// How errors and warnings are written
+    #[arg(long, global = true, value_name = "FORMAT", default_value = "human", help_heading = HEADING)]
+    error_format: Format,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
+enum Format {
+    #[default]
+    Human,
+    Json,
 }
 
 pub struct Console {
     pub reporter: Reporter,
+    strict: AtomicBool,
     args: Args,
 }
 
 impl Console {
     pub fn new(args: Args) -> Self {
-        Console { reporter: Reporter::default(), args }
+        Console { reporter: Reporter::default(), strict: AtomicBool::new(args.strict), args }
+    }
+
+    /// As if `--strict` had been given.
+    pub fn make_strict(&self) {
+        self.strict.store(true, Relaxed);
     }
 
     /// Shows the warnings so far; under `--strict` they fail the run. Call it before writing a result.
     pub fn flush_warnings(&self) -> Result<()> {
-        let warnings = self.reporter.take_warnings();
-        warnings.iter().for_each(|warning| self.show(warning));
-        if self.args.strict && !warnings.is_empty() {
-            return Err(Diagnostic::error("there are warnings, and --strict makes them errors"));
-        }
-        Ok(())
+        let mut warnings = self.reporter.take_warnings();
+        warnings.retain(|warning| !self.args.allow.iter().any(|name| warning.warning == Some(name)));
+        let is_strict = self.strict.load(Relaxed);
+        let Some(first) = warnings.first().filter(|_| is_strict || !self.args.quiet) else { return Ok(()) };
+        let refusal = Diagnostic::error("the warnings above are errors in strict mode")
+            .help(format!("to accept one kind, pass for example `--allow {}`", first.warning.unwrap_or_default()));
+        // A program wants each place, and a person each message.
+        self.show(&if self.args.error_format == Format::Json {
+            warnings
+        } else {
+            self.reporter.group_by_message(warnings)
+        });
+        if is_strict { Err(refusal) } else { Ok(()) }
     }
 
     /// Prints a command's whole result. A closed pipe is not an error.
     pub fn print<T: AsRef<[u8]>>(&self, chunks: impl IntoIterator<Item = T>) -> Result<()> {
         self.flush_warnings()?;
-        let mut stdout = std::io::stdout().lock();
-        let written = chunks.into_iter().try_for_each(|chunk| stdout.write_all(chunk.as_ref()));
-        match written.and_then(|()| stdout.flush()) {
+        let chunks: Vec<T> = chunks.into_iter().collect();
+        match write_to_stdout(&mut chunks.iter().map(|chunk| IoSlice::new(chunk.as_ref())).collect::<Vec<_>>()) {
             Err(error) if error.kind() != ErrorKind::BrokenPipe => {
                 Err(Diagnostic::error(format!("cannot write to standard output: {error}")))
             }
@@ -48,18 +82,44 @@ impl Console {
 
     pub fn finish(self, outcome: Result<()>) -> ExitCode {
         let flushed = self.flush_warnings();
-        match outcome.and(flushed) {
-            Ok(()) => ExitCode::SUCCESS,
-            Err(error) => {
-                self.show(&error);
-                ExitCode::FAILURE
-            }
-        }
+        let failure = outcome.and(flushed).err();
+        self.show(failure.as_slice());
+        // The process is about to end, and need not free the texts that it has read.
+        std::mem::forget(self);
+        if failure.is_some() { ExitCode::FAILURE } else { ExitCode::SUCCESS }
     }
 
-    fn show(&self, diagnostic: &Diagnostic) {
-        print_to_stderr(&render(diagnostic, &self.reporter.sources));
+    fn show(&self, diagnostics: &[Diagnostic]) {
+        if diagnostics.is_empty() {
+            return;
+        }
+        let wants_colour = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+        let look = Look {
+            colour: wants_colour && std::io::stderr().is_terminal(),
+            warnings_are_errors: self.strict.load(Relaxed),
+        };
+        let text = |diagnostic: &Diagnostic| match self.args.error_format {
+            Format::Json => render_json(diagnostic, &self.reporter.sources, look),
+            Format::Human if diagnostic.warning.is_some() => {
+                render_with(diagnostic, &self.reporter.sources, look) + "\n"
+            }
+            Format::Human => render_with(diagnostic, &self.reporter.sources, look),
+        };
+        print_to_stderr(&diagnostics.iter().map(text).collect::<String>());
     }
+}
+
+/// Goes round the standard library's line buffering, which would search every chunk for its last line.
+fn write_to_stdout(mut rest: &mut [IoSlice]) -> std::io::Result<()> {
+    IoSlice::advance_slices(&mut rest, 0);
+    while !rest.is_empty() {
+        match rustix::io::writev(std::io::stdout(), rest) {
+            Ok(written) => IoSlice::advance_slices(&mut rest, written),
+            Err(rustix::io::Errno::INTR) => {}
+            Err(error) => return Err(error.into()),
+        }
+    }
+    Ok(())
 }
 
 /// Unlike `eprint!`, this does not panic when standard error is closed.

@@ -1,11 +1,43 @@
 //! `krmfn explain`.
 
-use super::Console;
-use crate::diagnostic::{Diagnostic, Result};
+use std::path::PathBuf;
 
+use super::{Console, build_flags};
+use crate::build::{Job, Session, Settings};
+use crate::diagnostic::Result;
+use crate::explain::{self, Explanation};
+
+/// Show which file and line gave a field its value
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Example:\n  krmfn explain overlays/production Deployment/web spec.replicas")]
+pub struct Args {
+    /// A folder with a kustomization, or a repository's URL
+    #[arg(value_name = "DIR")]
+    target: PathBuf,
+    /// The resource, by its final name or an earlier one
+    #[arg(value_name = "KIND/NAME")]
+    resource: String,
+    /// A field, written as in replacements; without it, every line is shown with its last writer
+    field: Option<String>,
+    /// The resource's final namespace, if several have its name
+    #[arg(short, long)]
+    namespace: Option<String>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    flags: build_flags::Flags,
+}
 
-pub fn run(_: Args, _: &Console) -> Result<()> {
-    Err(Diagnostic::error("`krmfn explain` is not available yet"))
+pub fn run(args: Args, console: &Console) -> Result<()> {
+    let settings = Settings { journal: true, ..args.flags.settings(&console.reporter)? };
+    let built = Session::new(settings, &console.reporter).build(&Job::new(&args.target))?;
+    let resource = explain::find(&built, &args.resource, args.namespace.as_deref())?;
+    let explanation = Explanation { resource, sources: &console.reporter.sources };
+    console.print([match (&args.field, args.json) {
+        (Some(field), false) => explanation.writes_as_text(field, &explain::writes_to(resource, field)?)?,
+        (Some(field), true) => explanation.writes_as_json(field, &explain::writes_to(resource, field)?)?,
+        (None, false) => explanation.lines_as_text(&explain::blame(resource)?),
+        (None, true) => explanation.lines_as_json(&explain::blame(resource)?),
+    }])
 }

@@ -115,7 +115,7 @@ pub fn run() -> ExitCode {
         Err(error) => {
             // Standard output is for manifests alone, and every failure is exit 1, as in kustomize.
             console::print_to_stderr(&error.render().to_string());
-            return if error.kind() == ErrorKind::DisplayHelp { ExitCode::SUCCESS } else { ExitCode::FAILURE };
+            return if error.use_stderr() { ExitCode::FAILURE } else { ExitCode::SUCCESS };
         }
     };
     let console = Console::new(cli.console);

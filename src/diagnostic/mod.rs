@@ -1,13 +1,19 @@
 //! Errors and warnings: what is wrong, where, and what to try.
 
 mod hint;
+mod json;
+mod names;
 mod render;
 mod reporter;
+mod secrets;
 mod sources;
 
 pub use hint::{closest, did_you_mean};
-pub use render::render;
+pub use json::render_json;
+pub use names::WARNING_NAMES;
+pub use render::{Look, render, render_with};
 pub use reporter::Reporter;
+pub use secrets::PUBLIC_URL_PARAMETERS;
 pub use sources::{Location, Source, Sources, Span};
 
 const MAX_OTHERS: usize = 19;
@@ -115,6 +121,18 @@ impl Diagnostic {
             }
         }
         self
+    }
+
+    fn with_others(&self) -> impl Iterator<Item = &Diagnostic> {
+        std::iter::once(self).chain(&self.others)
+    }
+
+    fn headline(&self) -> String {
+        if self.field.is_empty() {
+            self.message.clone()
+        } else {
+            format!("`{}`: {}", self.field.join("."), self.message)
+        }
     }
 
     /// Every value, or every error together.

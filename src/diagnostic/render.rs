@@ -1,35 +1,90 @@
-//! Diagnostics as text.
+//! Diagnostics as text, in the manner of rustc.
 
-use std::fmt::Write;
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
-use super::{Diagnostic, Sources};
+use super::secrets::safe_line;
+use super::{Diagnostic, Location, Sources};
+
+/// How many of the kustomizations that led to an error are named.
+const TRAIL_SHOWN: usize = 4;
+
+#[derive(Clone, Copy, Default)]
+pub struct Look {
+    pub colour: bool,
+    pub warnings_are_errors: bool,
+}
 
 /// The diagnostic and those reported with it, without colour.
 pub fn render(diagnostic: &Diagnostic, sources: &Sources) -> String {
-    let mut text = match diagnostic.warning {
-        Some(name) => format!("warning[{name}]: "),
-        None => "error: ".to_owned(),
-    };
-    if !diagnostic.field.is_empty() {
-        let _ = write!(text, "`{}`: ", diagnostic.field.join("."));
-    }
-    let _ = writeln!(text, "{}", diagnostic.message);
+    render_with(diagnostic, sources, Look::default())
+}
+
+pub fn render_with(diagnostic: &Diagnostic, sources: &Sources, look: Look) -> String {
+    let renderer = if look.colour { Renderer::styled() } else { Renderer::plain() };
+    let texts = diagnostic.with_others().map(|one| renderer.render(&[group(one, sources, look)]) + "\n");
+    texts.collect::<Vec<_>>().join("\n")
+}
+
+fn group<'a>(diagnostic: &'a Diagnostic, sources: &Sources, look: Look) -> Group<'a> {
+    let level = if diagnostic.warning.is_none() || look.warnings_are_errors { Level::ERROR } else { Level::WARNING };
+    let title = level.primary_title(diagnostic.headline());
+    let mut group = Group::with_title(if let Some(name) = diagnostic.warning { title.id(name) } else { title });
+    let mut notes = Vec::new();
     for (span, label) in &diagnostic.labels {
-        if let Some(location) = sources.locate(*span) {
-            let _ = writeln!(text, "{}", format!("  --> {location} {label}").trim_end());
+        let Some(place) = sources.locate(*span) else { continue };
+        group = match safe_line(&place) {
+            Some(line) => group.element(snippet(line, &place, label)),
+            None => {
+                notes.extend((!label.is_empty()).then(|| format!("{place}: {label}")));
+                group.element(Origin::path(place.source.name.clone()).line(place.line).char_column(place.column))
+            }
+        };
+    }
+    notes.extend(diagnostic.notes.iter().cloned().chain(trail(diagnostic, sources)));
+    let helps = diagnostic.helps.iter().map(|help| Level::HELP.message(printable(help)));
+    group.elements(notes.iter().map(|note| Level::NOTE.message(printable(note))).chain(helps))
+}
+
+/// Users' text must not be able to steer a terminal.
+fn printable(text: &str) -> String {
+    text.replace(|character: char| character.is_control() && !matches!(character, '\n' | '\t'), "\u{FFFD}")
+}
+
+fn snippet<'a>(line: String, place: &Location, label: &'a str) -> Snippet<'a, annotate_snippets::Annotation<'a>> {
+    let start = line.char_indices().nth(place.column - 1).map_or(line.len(), |(offset, _)| offset);
+    let mark = AnnotationKind::Primary.span(start..start + token_length(&line[..start], &line[start..]));
+    let mark = mark.label((!label.is_empty()).then_some(label));
+    Snippet::source(line).line_start(place.line).path(place.source.name.clone()).annotation(mark)
+}
+
+/// A span has no end, so the line is read again for one.
+fn token_length(before: &str, rest: &str) -> usize {
+    let mut depth = 0;
+    let mut quote = None;
+    let in_flow = before.contains(['{', '[']);
+    for (offset, character) in rest.char_indices() {
+        match (character, quote) {
+            (_, Some(open)) if character == open && depth == 0 => return offset + 1,
+            (_, Some(open)) if character == open => quote = None,
+            (_, Some(_)) => {}
+            ('"' | '\'', None) if offset == 0 || depth > 0 => quote = Some(character),
+            ('{' | '[', None) if offset == 0 || depth > 0 => depth += 1,
+            ('}' | ']', None) if depth == 1 => return offset + 1,
+            ('}' | ']', None) if depth > 1 => depth -= 1,
+            ('}' | ']' | ',', None) if in_flow && depth == 0 && offset > 0 => return offset,
+            ('#', None) if rest[..offset].ends_with(' ') => return rest[..offset].trim_end().len(),
+            _ => {}
         }
     }
-    for note in &diagnostic.notes {
-        let _ = writeln!(text, "  = note: {note}");
+    rest.trim_end().len()
+}
+
+fn trail(diagnostic: &Diagnostic, sources: &Sources) -> Option<String> {
+    let places = diagnostic.trail.iter().filter_map(|span| sources.locate(*span));
+    let mut entries: Vec<String> = places.map(|place| format!("{}:{}", place.source.name, place.line)).collect();
+    if entries.len() > TRAIL_SHOWN {
+        let skipped = TRAIL_SHOWN - 2..entries.len() - 1;
+        entries.splice(skipped.clone(), [format!("{} more", skipped.len())]);
     }
-    for location in diagnostic.trail.iter().filter_map(|span| sources.locate(*span)) {
-        let _ = writeln!(text, "  = note: reached from {location}");
-    }
-    for help in &diagnostic.helps {
-        let _ = writeln!(text, "  = help: {help}");
-    }
-    for other in &diagnostic.others {
-        text.push_str(&render(other, sources));
-    }
-    text
+    (!entries.is_empty()).then(|| format!("reached from {}", entries.join(", from ")))
 }

@@ -1,13 +1,25 @@
 //! What one run has read and what it has to warn about.
 
+use std::hash::Hash;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use foldhash::HashMap;
+
 use super::{Diagnostic, Sources};
+
+/// How many further places a grouped warning names.
+const PLACES_SHOWN: usize = 3;
 
 #[derive(Debug, Default)]
 pub struct Reporter {
     pub sources: Arc<Sources>,
     warnings: Mutex<Vec<Diagnostic>>,
+}
+
+/// A warning and its main place. Places are compared by name, since a file may be read more than once.
+struct Placed {
+    place: Option<(String, usize, usize)>,
+    warning: Diagnostic,
 }
 
 impl Reporter {
@@ -26,18 +38,49 @@ impl Reporter {
     }
 
     /// The warnings so far, each once, by file and line: threads raise them in any order.
+    /// One line that is at fault in many resources makes one warning.
     pub fn take_warnings(&self) -> Vec<Diagnostic> {
         let warnings = std::mem::take(&mut *self.warnings.lock().unwrap_or_else(PoisonError::into_inner));
-        let mut keyed: Vec<_> = warnings
-            .into_iter()
-            .chain(self.sources.take_warnings())
-            .map(|warning| {
-                let place = warning.labels.first().and_then(|(span, _)| self.sources.locate(*span));
-                ((place.map(|place| (place.source.name.clone(), place.offset)), warning.message.clone()), warning)
-            })
-            .collect();
-        keyed.sort_by(|(a, _), (b, _)| a.cmp(b));
-        keyed.dedup_by(|(a, _), (b, _)| a == b);
-        keyed.into_iter().map(|(_, warning)| warning).collect()
+        let mut placed: Vec<Placed> =
+            warnings.into_iter().chain(self.sources.take_warnings()).map(|warning| self.place(warning)).collect();
+        placed.sort_by(|a, b| (&a.place, &a.warning.message).cmp(&(&b.place, &b.warning.message)));
+        placed.dedup_by(|a, b| a.place == b.place && a.warning.message == b.warning.message);
+        let by_place =
+            groups(placed, |one| (one.warning.warning, one.place.clone().ok_or_else(|| one.warning.message.clone())));
+        let count = |(first, rest): (Placed, Vec<Placed>)| match rest.len() {
+            0 => first.warning,
+            more => first.warning.note(format!("{more} more like this come from the same line")),
+        };
+        by_place.into_iter().map(count).collect()
     }
+
+    /// For a reader: one warning for all the places that have the same message.
+    pub fn group_by_message(&self, warnings: Vec<Diagnostic>) -> Vec<Diagnostic> {
+        let join = |(first, rest): (Diagnostic, Vec<Diagnostic>)| {
+            let places =
+                rest.iter().take(PLACES_SHOWN).filter_map(|other| self.sources.locate(other.labels.first()?.0));
+            let mut places: Vec<String> = places.map(|place| format!("{}:{}", place.source.name, place.line)).collect();
+            places.extend((rest.len() > PLACES_SHOWN).then(|| format!("and {} more", rest.len() - PLACES_SHOWN)));
+            if places.is_empty() { first } else { first.note(format!("also at {}", places.join(", "))) }
+        };
+        groups(warnings, |warning| warning.message.clone()).into_iter().map(join).collect()
+    }
+
+    fn place(&self, warning: Diagnostic) -> Placed {
+        let place = warning.labels.first().and_then(|(span, _)| self.sources.locate(*span));
+        Placed { place: place.map(|place| (place.source.name.clone(), place.line, place.column)), warning }
+    }
+}
+
+/// The first item with each key, in order, and the later ones with it.
+fn groups<T, K: Hash + Eq>(items: Vec<T>, key_of: impl Fn(&T) -> K) -> Vec<(T, Vec<T>)> {
+    let mut groups: Vec<(T, Vec<T>)> = Vec::new();
+    let mut numbers = HashMap::default();
+    for item in items {
+        match *numbers.entry(key_of(&item)).or_insert(groups.len()) {
+            number if number == groups.len() => groups.push((item, Vec::new())),
+            number => groups[number].1.push(item),
+        }
+    }
+    groups
 }

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 
 use super::path::Step;
 use super::pattern::Pattern;
+use super::size::check_depth;
 use super::write::expect_kind;
 use crate::diagnostic::{Diagnostic, Result, Sources, Span};
 use crate::yaml::{Entry, Kind, Node, Style, Tag, Text, emit, parse};
@@ -26,6 +27,7 @@ impl<'a> Matcher<'a> {
 
     pub fn walk(&mut self, node: &mut Node, parts: &[Text]) -> Result<()> {
         let Some((part, rest)) = parts.split_first() else { return self.found(node) };
+        check_depth(parts.len())?;
         let step = Step::parse(part)?;
         expect_kind(node, if let Step::Key(_) = step { Kind::Map } else { Kind::Seq })
             .map_err(|error| error.note(format!("at `{part}` in the path")))?;

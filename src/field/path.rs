@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use smallvec::SmallVec;
 
+use super::size::check_depth;
 use super::write::expect_kind;
 use crate::diagnostic::{Diagnostic, Result, Span, did_you_mean};
 use crate::yaml::{Entry, Kind, Node, Text};
@@ -153,6 +154,7 @@ impl FieldPath {
 
     /// The one node at the path, created as a scalar if need be; nothing if an index is out of range.
     pub fn find_or_create<'a>(&self, root: &'a mut Node, span: Span) -> Result<Option<&'a mut Node>> {
+        check_depth(self.parts.len())?;
         loop {
             let (_, trail, left, outcome) = self.descend(root);
             outcome?;

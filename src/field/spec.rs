@@ -5,6 +5,7 @@ use std::sync::Arc;
 use ecow::EcoVec;
 
 use super::path::{Trail, split_escaped};
+use super::size::check_depth;
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::yaml::decode::{Decode, Rules, decodable};
 use crate::yaml::{Entry, Kind, Node, Tag, Text};
@@ -105,6 +106,7 @@ decodable! {
 impl Decode for FieldSpec {
     fn decode_value(node: &Node, rules: Rules) -> Result<Self> {
         let written = WrittenSpec::decode_value(node, rules)?;
+        check_depth(written.path.split('/').count()).map_err(|error| error.at(node.span()))?;
         Ok(FieldSpec { span: node.span(), ..FieldSpec::new(written.gvk, &written.path, written.create) })
     }
 }

@@ -1,6 +1,7 @@
 //! Kubernetes objects under construction, and sets of them.
 
 pub mod annotations;
+mod hints;
 mod history;
 mod id;
 mod index;

@@ -1,5 +1,6 @@
 //! The `target` of a patch, and the `select` and `reject` of a replacement.
 
+use super::hints::HINT_LIMIT;
 use super::{History, LabelSelector, Narrow, Resource, ResourceSet, Slot, annotations};
 use crate::diagnostic::{Result, Span};
 use crate::field::Pattern;
@@ -114,7 +115,7 @@ impl Selector {
         let fits_otherwise = |resource: &&Resource| {
             !self.fits_api(resource) && fits(&self.kind, &resource.id().kind) && fits(&self.name, &resource.id().name)
         };
-        if let Some(found) = resources.iter().take(2000).find(fits_otherwise).filter(|_| self.kind.is_some()) {
+        if let Some(found) = resources.iter().take(HINT_LIMIT).find(fits_otherwise).filter(|_| self.kind.is_some()) {
             let id = found.id();
             return Some(format!("there is {id}, whose group is `{}` and version `{}`", id.group(), id.version()));
         }

@@ -2,18 +2,18 @@
 
 use rayon::prelude::*;
 
+use super::hints::defined_twice;
 use super::index::Index;
 use super::{Context, Id, Resource};
-use crate::diagnostic::{Diagnostic, Result, closest};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::schema::Schema;
+use crate::yaml::Node;
 
 pub const MAX_RESOURCES: usize = 250_000;
 /// Up to this many, a scan is cheaper than an index.
 const SCAN_LIMIT: usize = 24;
 /// From this many, threads are worth their start.
 pub const PARALLEL_FROM: usize = 256;
-/// Hints look no further, so that many warnings about many resources stay linear.
-const HINT_LIMIT: usize = 2000;
 
 /// A resource's place in a set. It stays valid when others are removed.
 pub type Slot = u32;
@@ -38,6 +38,8 @@ pub struct ResourceSet {
     unchecked: Vec<Slot>,
     /// Added or changed since [`ResourceSet::take_touched`].
     touched: Vec<Slot>,
+    /// Kept only with a journal, which ends in null.
+    pub removed: Vec<Box<Resource>>,
 }
 
 impl ResourceSet {
@@ -73,10 +75,11 @@ impl ResourceSet {
         self.note_new_identity((self.slots.len() - 1) as Slot);
     }
 
-    pub fn append(&mut self, other: ResourceSet) {
+    pub fn append(&mut self, mut other: ResourceSet) {
         if self.slots.is_empty() {
             *self = other;
         } else {
+            self.removed.append(&mut other.removed);
             other.into_resources().for_each(|resource| self.push(resource));
         }
     }
@@ -86,8 +89,12 @@ impl ResourceSet {
         self.note_new_identity(slot);
     }
 
-    pub fn remove(&mut self, slot: Slot) {
-        self.slots[slot as usize] = None;
+    pub fn remove(&mut self, slot: Slot, context: &Context) {
+        if let Some(mut resource) = self.slots[slot as usize].take().filter(|_| context.journal) {
+            resource.node = Node::null().at(resource.node.span());
+            resource.record(context);
+            self.removed.push(resource);
+        }
     }
 
     pub fn retain(&mut self, keep: impl Fn(&Resource) -> bool) {
@@ -221,40 +228,6 @@ impl ResourceSet {
         }
         Ok(())
     }
-
-    /// Adds both places of each resource to an error about their being more than one.
-    pub fn label_all(&self, slots: &[Slot], error: Diagnostic) -> Diagnostic {
-        let resources = slots.iter().take(4).filter_map(|slot| self.get(*slot));
-        resources.fold(error, |error, resource| error.label(resource.span, format!("it matches {}", resource.id)))
-    }
-
-    /// What a user who looked in vain for this object may have meant. Empty parts were not asked for.
-    pub fn nearest(&self, api_version: &str, kind: &str, name: &str, namespace: &str) -> Option<String> {
-        let all = || self.iter().take(HINT_LIMIT);
-        let is_kind = |resource: &&Resource| kind.is_empty() || resource.identities().any(|had| had.kind == kind);
-        let is_named = |resource: &&Resource| name.is_empty() || resource.identities().any(|had| had.name == name);
-        if let Some(found) = all().filter(is_kind).find(is_named) {
-            let id = &found.id;
-            return if !api_version.is_empty() && id.api_version != api_version {
-                Some(format!("there is {id}, but its apiVersion is `{}`", id.api_version))
-            } else if id.namespace.is_empty() && !namespace.is_empty() {
-                Some(format!("there is {id}, but it has no namespace at this point"))
-            } else {
-                (id.namespace != namespace).then(|| format!("there is {id}"))
-            };
-        }
-        let names = || all().filter(is_kind).flat_map(Resource::identities).map(|had| had.name);
-        if names().next().is_none() {
-            let near = closest(kind, all().map(|resource| resource.id.kind.as_str()));
-            return near.map(|kind| format!("did you mean the kind `{kind}`?"));
-        }
-        let words = |text: &str| text.rsplit('-').zip(name.rsplit('-')).take_while(|(a, b)| a == b).count();
-        let same_ending = || names().filter(|other| words(other) > 0).max_by_key(|other| words(other));
-        match closest(name, names()).or_else(same_ending) {
-            Some(other) => Some(format!("did you mean `{other}`?")),
-            None => all().find(is_named).map(|found| format!("there is {}", found.id)),
-        }
-    }
 }
 
 fn index_identities(index: &mut Index, resource: &Resource, slot: Slot) {
@@ -262,19 +235,5 @@ fn index_identities(index: &mut Index, resource: &Resource, slot: Slot) {
         for key in [Narrow::Kind(had.kind), Narrow::Name(had.name), Narrow::NameInScope(had.name, had.scope)] {
             index.insert(key, slot);
         }
-    }
-}
-
-fn defined_twice(old: &Resource, new: &Resource) -> Diagnostic {
-    let error = Diagnostic::error(format!("{} is defined twice", new.id));
-    if old.span == new.span {
-        let hint = "include its base once, or give each copy its own `namePrefix`, `nameSuffix` or `namespace`";
-        return error.label(new.span, "this is included twice").help(hint);
-    }
-    let error = error.label(new.span, "defined here").label(old.span, "and here");
-    match [old, new].into_iter().find(|resource| resource.original() != resource.id.identity()).map(Resource::original)
-    {
-        Some(was) => error.note(format!("one of them started as `{}` in `{}`", was.name, was.scope)),
-        None => error.help("keep one; to change an object that a base defines, list the second under `patches`"),
     }
 }

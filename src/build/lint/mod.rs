@@ -1,5 +1,6 @@
 //! Warnings that only the finished set of resources can show.
 
+mod leniency;
 mod references;
 mod scope;
 mod values;
@@ -11,10 +12,11 @@ use crate::diagnostic::Reporter;
 use crate::resource::{PARALLEL_FROM, Resource};
 use crate::yaml::Node;
 
-/// A scalar in a resource. The items of a list count as values of the list's key.
+/// A value in a resource. The items of a list count as values of the list's key.
 struct Field<'a> {
     value: &'a Node,
     key: &'a str,
+    key_node: &'a Node,
     /// The map that has the key, and the key under which that map stands.
     map: &'a Node,
     parent: &'a str,
@@ -24,9 +26,13 @@ pub fn check(resources: &[Box<Resource>], reporter: &Reporter) {
     scope::check(resources, reporter);
     let references = References::new(resources);
     let check_one = |resource: &Resource| {
+        leniency::check_history(resource, reporter);
         visit_fields(&resource.node, "", &mut |field| {
-            values::check(field, resource, reporter);
-            references.check(field, resource, reporter);
+            leniency::check_key(field.key_node, resource, reporter);
+            if field.value.is_scalar() {
+                values::check(field, resource, reporter);
+                references.check(field, resource, reporter);
+            }
         });
     };
     if resources.len() < PARALLEL_FROM {
@@ -41,10 +47,9 @@ fn visit_fields(map: &Node, parent: &str, visit: &mut impl FnMut(&Field)) {
         let key = entry.key.text();
         let values = if entry.value.is_seq() { entry.value.items() } else { std::slice::from_ref(&entry.value) };
         for value in values {
-            if value.is_scalar() {
-                visit(&Field { value, key, map, parent });
-            } else if key != "openAPIV3Schema" {
-                // A CRD's schema is most of a large build, and holds neither references nor settings.
+            visit(&Field { value, key, key_node: &entry.key, map, parent });
+            // A CRD's schema is most of a large build, and holds neither references nor settings.
+            if value.is_map() && key != "openAPIV3Schema" {
                 visit_fields(value, key, visit);
             }
         }

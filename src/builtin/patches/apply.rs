@@ -51,11 +51,11 @@ impl MergePatch {
 
     pub fn apply(&self, resources: &mut ResourceSet, slot: Slot, context: &Context) -> Result<()> {
         let mut outcome = Merged::Kept;
-        resources.change(slot, &context.at(self.node.span()), |resource| {
-            self.merge_into(resource, context).map(|merged| outcome = merged)
-        })?;
+        let context = &context.at(self.node.span());
+        resources
+            .change(slot, context, |resource| self.merge_into(resource, context).map(|merged| outcome = merged))?;
         if let Merged::Deleted = outcome {
-            resources.remove(slot);
+            resources.remove(slot, context);
         }
         Ok(())
     }

@@ -3,7 +3,7 @@
 use super::Path;
 use super::target::copy_into;
 use crate::diagnostic::Sources;
-use crate::field::{Matcher, follow_mut};
+use crate::field::{Copied, Matcher, follow_mut};
 use crate::yaml::{Kind, Node, Text, emit, json, parse};
 
 /// Returns whether the path led into text and a field was found there. kustomize ignores a
@@ -20,9 +20,10 @@ pub fn write(object: &mut Node, path: &Path, value: &Node, create: Option<Kind>)
 fn rewrite(text: &str, path: &[Text], value: &Node, create: Option<Kind>) -> Option<String> {
     let source = Sources::default().add("", text.to_owned()).ok()?;
     let mut document = parse::verbatim(&source).ok()??;
+    let mut copied = Copied::default();
     let mut set = |field: &mut Node| {
         copy_into(field, value, value.span());
-        Ok(())
+        copied.add(field, path.len())
     };
     let mut matcher = Matcher::new(create, value.span(), &mut set);
     matcher.walk(&mut document, path).ok()?;

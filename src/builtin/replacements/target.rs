@@ -3,7 +3,7 @@
 use super::{Path, delimiter_needs_text, embedded};
 use crate::config::{FieldOptions, ReplacementTarget, Word};
 use crate::diagnostic::{Diagnostic, Result, Span};
-use crate::field::{Matcher, child_map};
+use crate::field::{Copied, Matcher, child_map};
 use crate::resource::{Context, Resource, ResourceSet, Selector, Slot};
 use crate::yaml::decode::Spanned;
 use crate::yaml::{Node, Style, Tag, scalar};
@@ -62,10 +62,11 @@ impl<'a> Target<'a> {
         let create = self.options.create.then(|| value.kind());
         let span = path.written.span;
         if !embedded::write(&mut resource.node, path, value, create) {
-            let mut changes_type = false;
+            let (mut changes_type, mut copied) = (false, Copied::default());
             let mut set = |field: &mut Node| {
                 let is_new = field.is_scalar() && field.tag() == Tag::Untyped && field.text().is_empty();
                 self.set(field, value, span)?;
+                copied.add(field, path.parsed.parts.len())?;
                 changes_type |= is_new && value.tag() == Tag::Str && is_typed_by_its_text(field);
                 Ok(())
             };

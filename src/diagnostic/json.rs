@@ -1,0 +1,31 @@
+//! Diagnostics for editors and CI: one JSON object a line.
+
+use serde_json::{Value, json};
+
+use super::render::Look;
+use super::{Diagnostic, Sources, Span};
+
+pub fn render_json(diagnostic: &Diagnostic, sources: &Sources, look: Look) -> String {
+    let place = |span: &Span| {
+        let place = sources.locate(*span)?;
+        Some(json!({"file": place.source.name, "line": place.line, "column": place.column}))
+    };
+    let labelled = |(span, label): &(Span, String)| {
+        let mut place = place(span)?;
+        place["label"] = label.as_str().into();
+        Some(place)
+    };
+    let line = |one: &Diagnostic| {
+        let object = json!({
+            "severity": if one.warning.is_none() || look.warnings_are_errors { "error" } else { "warning" },
+            "name": one.warning,
+            "message": one.headline(),
+            "locations": one.labels.iter().filter_map(labelled).collect::<Value>(),
+            "reachedFrom": one.trail.iter().filter_map(place).collect::<Value>(),
+            "notes": one.notes,
+            "help": one.helps,
+        });
+        format!("{object}\n")
+    };
+    diagnostic.with_others().map(line).collect()
+}

@@ -1,0 +1,43 @@
+//! Errors, warnings, limits and `explain`, as a person sees them.
+
+mod archive;
+mod controls;
+mod explain;
+mod limits;
+mod saved_files;
+#[path = "../support/mod.rs"]
+mod support;
+
+use archive::Case;
+
+#[test]
+fn errors_name_the_cause_and_the_place() {
+    insta::glob!("../../testdata/diagnostics", "errors-*.txt", |path| {
+        let shown = |case: Case| format!("=== {}\n{}\n", case.name, case.run().failure());
+        insta::assert_snapshot!(Case::read_all(path).into_iter().map(shown).collect::<String>());
+    });
+}
+
+/// A case's name starts with the kind of warning that it raises, or with `silent`.
+#[test]
+fn warnings_are_true_and_leave_the_output_alone() {
+    let shown = |case: Case| {
+        let (run, theirs) = (case.run(), case.tree.kustomize(&["build"]));
+        let kind = case.name.split(':').next().unwrap();
+        assert!(
+            if kind == "silent" { run.stderr.is_empty() } else { run.stderr.contains(&format!("[{kind}]")) },
+            "{}: {run:?}",
+            case.name
+        );
+        let expected = (theirs.code == 0).then_some(&theirs.stdout);
+        assert_eq!(
+            (run.code, expected),
+            (0, (kind != "kustomize-refuses").then_some(&run.stdout)),
+            "{}: {theirs:?}",
+            case.name
+        );
+        format!("=== {}\n{}", case.name, run.stderr)
+    };
+    let cases = Case::read_all(&support::testdata("diagnostics/warnings.txt"));
+    insta::assert_snapshot!(cases.into_iter().map(shown).collect::<String>());
+}
