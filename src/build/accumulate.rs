@@ -9,9 +9,9 @@ use super::memo::{Key, Visit};
 use super::vars::Vars;
 use super::{Input, Scope};
 use crate::config::{Word, tables_from_crds};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::field::FieldTables;
-use crate::resource::{Resource, ResourceSet};
+use crate::resource::{Resource, ResourceSet, defined_twice};
 use crate::source::{Folder, Target};
 use crate::yaml::decode::{Decode, Rules};
 use crate::yaml::parse;
@@ -88,11 +88,33 @@ impl Scope<'_> {
         } else {
             Diagnostic::gather(entries.par_iter().with_max_len(1 + entries.len() / 256).map(load).collect::<Vec<_>>())?
         };
-        for (entry, part) in entries.iter().zip(loaded) {
-            built.add(part).map_err(|error| error.reached_from(entry.span))?;
+        let mut starts = Vec::with_capacity(entries.len());
+        for (entry, mut part) in entries.iter().zip(loaded) {
+            starts.push(built.resources.end());
+            built.resources.append(std::mem::take(&mut part.resources));
+            let checked = built.resources.check_unique_with(|slot, old, new| {
+                let earlier =
+                    starts.partition_point(|start| *start <= slot).checked_sub(1).map(|index| entries[index].span);
+                self.conflict(old, new, earlier.unwrap_or_default(), entry.span)
+            });
+            checked.and_then(|()| built.add(part)).map_err(|error| error.reached_from(entry.span))?;
         }
         self.catch_up_with_schema(built);
         Ok(())
+    }
+
+    /// Two definitions of one object, or one definition that two entries lead to.
+    fn conflict(&self, old: &Resource, new: &Resource, earlier_entry: Span, entry: Span) -> Diagnostic {
+        let place =
+            |resource: &Resource| self.run.reporter.sources.locate(resource.span).map(|place| place.to_string());
+        if place(old) != place(new) || earlier_entry == entry {
+            return defined_twice(old, new);
+        }
+        Diagnostic::error(format!("{} is included twice", new.id()))
+            .label(entry, "through this entry")
+            .label(earlier_entry, "and this one")
+            .label(new.span, "it is defined here")
+            .help("include it once, or give each copy its own `namePrefix`, `nameSuffix` or `namespace`")
     }
 
     fn catch_up_with_schema(&self, built: &mut Accumulated) {

@@ -35,6 +35,8 @@ pub struct Settings {
     pub unrestricted: bool,
     /// A real path that no local file or base may lie outside. It also rules out `file://` repositories.
     pub boundary: Option<PathBuf>,
+    /// A folder that is a copy of another, and what messages call it.
+    pub stand_in: Option<(PathBuf, PathBuf)>,
     /// `--reorder`, if it was given: whether to sort.
     pub reorder: Option<bool>,
     pub managed_by_label: bool,
@@ -85,7 +87,12 @@ impl<'a> Session<'a> {
         let remote =
             Remote::new(settings.offline, settings.boundary.is_none()).with_own_copies(plugins.may_start_programs());
         Session {
-            access: Access { unrestricted: settings.unrestricted, boundary: settings.boundary.clone(), remote },
+            access: Access {
+                unrestricted: settings.unrestricted,
+                boundary: settings.boundary.clone(),
+                stand_in: settings.stand_in.clone(),
+                remote,
+            },
             plugins,
             charts: chart::Charts::new(&settings),
             memo: memo::Memo::default(),

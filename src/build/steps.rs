@@ -87,11 +87,21 @@ impl Scope<'_> {
             }
         }
 
+        let is_chart = |config: &Resource| is_builtin(config) && config.id().kind == chart::GENERATOR_KIND;
+        let inflate =
+            |config: &Resource| chart::inflate_config(self, config, &self.context(chart::GENERATOR_KIND, config.span));
+        // Charts render at once, unless an executable generator may write one that a later one reads.
+        let mut early = Vec::new().into_iter();
+        if !self.run.in_order && configs.iter().any(|config| is_chart(config)) {
+            let helm = &self.run.session.charts.helm;
+            early = helm.in_parallel(&configs, |config| is_chart(config).then(|| inflate(config))).into_iter();
+        }
         for config in &configs {
+            let inflated = early.next().flatten();
             let context = self.context(&config.id().kind, config.span);
             let generated = match config.id().kind.as_str() {
                 _ if !is_builtin(config) => plugin::generate(self, config, &context),
-                chart::GENERATOR_KIND => chart::inflate_config(self, config, &context),
+                chart::GENERATOR_KIND => inflated.unwrap_or_else(|| inflate(config)),
                 _ => generate_from_config(config, &sources, &context).map(|resource| vec![resource]),
             };
             add(generated.map_err(|error| error.or_at(config.span))?, &Origin::of_plugin(config), &context.cause)?;
@@ -145,7 +155,7 @@ impl Scope<'_> {
         };
 
         if !written.merge_patches.is_empty() {
-            let patches = Patches::load_merges(&written.merge_patches, &Word::default(), &loader);
+            let patches = Patches::load_merges(&written.merge_patches, &Word::default(), &loader, self.run.reporter);
             add("patchesStrategicMerge", "PatchStrategicMergeTransformer", written.merge_patches.span, boxed(patches));
         }
         for entry in &written.patches {

@@ -48,7 +48,7 @@ impl DataSources<'_> {
             Entry::new("kind", text(if let DataKind::ConfigMap = kind { "ConfigMap" } else { "Secret" })),
             Entry::new("metadata", metadata(generator, shared, span)?),
         ];
-        let items = self.items(generator, context)?;
+        let items = self.items(generator, matches!(kind, DataKind::Secret { .. }), context)?;
         match kind {
             DataKind::ConfigMap => entries.extend(config_map_data(items, span)),
             DataKind::Secret { secret_type } => {
@@ -67,11 +67,11 @@ impl DataSources<'_> {
     }
 
     /// Sorted by key.
-    fn items(&self, generator: &DataGenerator, context: &Context) -> Result<Vec<Item>> {
+    fn items(&self, generator: &DataGenerator, is_secret: bool, context: &Context) -> Result<Vec<Item>> {
         let mut items = Vec::new();
         for path in &generator.envs {
             let (name, bytes) = self.loader.bytes(path)?;
-            let read = env_file::read(&name, &bytes, self.bare_keys, context.reporter);
+            let read = env_file::read(&name, &bytes, is_secret, self.bare_keys, context.reporter);
             items.extend(read.map_err(|error| error.reached_from(path.span))?);
         }
         for literal in &generator.literals {

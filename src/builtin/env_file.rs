@@ -9,7 +9,13 @@ use crate::yaml::parse;
 /// Go's line reader gives up at a line this long.
 const LINE_LIMIT: usize = 64 * 1024;
 
-pub fn read(name: &str, bytes: &[u8], bare_keys: &BTreeMap<String, String>, reporter: &Reporter) -> Result<Vec<Item>> {
+pub fn read(
+    name: &str,
+    bytes: &[u8],
+    is_secret: bool,
+    bare_keys: &BTreeMap<String, String>,
+    reporter: &Reporter,
+) -> Result<Vec<Item>> {
     let is_utf16 = bytes.starts_with(b"\xFF\xFE") || bytes.starts_with(b"\xFE\xFF");
     let decoded = if is_utf16 { Some(parse::text(name, bytes.to_vec(), &Default::default())?) } else { None };
     let bytes = decoded.as_ref().map_or(bytes, |source| source.text.as_bytes());
@@ -49,7 +55,7 @@ pub fn read(name: &str, bytes: &[u8], bare_keys: &BTreeMap<String, String>, repo
             (None, Some(value)) => (line, value.as_str()),
             (None, None) => {
                 let help = "write `KEY=value`, or pass `--from-env KEY` to take it from the environment";
-                warn(format!("{} has no `=`, so its value is empty", describe(line)), help);
+                warn(format!("{} has no `=`, so its value is empty", describe(line, is_secret)), help);
                 (line, "")
             }
         };
@@ -59,8 +65,8 @@ pub fn read(name: &str, bytes: &[u8], bare_keys: &BTreeMap<String, String>, repo
 }
 
 /// A line may be the stray rest of a secret, so only what looks like a variable's name is shown.
-fn describe(key: &str) -> String {
-    let is_one_case = !key.contains(char::is_lowercase) || !key.contains(char::is_uppercase);
+fn describe(key: &str, may_be_secret: bool) -> String {
+    let is_one_case = !key.contains(char::is_lowercase) || !(may_be_secret || key.contains(char::is_uppercase));
     let is_name = key.len() <= 40
         && is_one_case
         && key.bytes().filter(u8::is_ascii_digit).count() <= 2
@@ -70,13 +76,13 @@ fn describe(key: &str) -> String {
 
 /// What a shell would read differently.
 fn surprise(key: &str, value: &str) -> Option<(String, &'static str)> {
-    let of_value = |what: &str| format!("{what} part of the value of {}", describe(key));
+    let of_value = |what: &str| format!("{what} part of the value of {}", describe(key, false));
     let is_quoted = |quote: char| value.len() > 1 && value.starts_with(quote) && value.trim_end().ends_with(quote);
     Some(if key.starts_with("export ") {
         ("`export` becomes part of the key".to_owned(), "remove it")
     } else if key.ends_with(char::is_whitespace) {
         (
-            format!("the space after {} becomes part of the key", describe(key.trim_end())),
+            format!("the space after {} becomes part of the key", describe(key.trim_end(), false)),
             "write `KEY=value`, without spaces",
         )
     } else if is_quoted('"') || is_quoted('\'') {

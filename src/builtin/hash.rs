@@ -4,7 +4,7 @@ use sha2::{Digest, Sha256};
 
 use super::Transformer;
 use crate::diagnostic::Result;
-use crate::resource::{Context, Resource, ResourceSet, metadata_span};
+use crate::resource::{Context, Resource, ResourceSet};
 use crate::yaml::{Kind, Node, Tag, json};
 
 pub struct HashSuffix;
@@ -14,7 +14,7 @@ impl Transformer for HashSuffix {
         let add_suffix = |resource: &mut Resource| {
             let name = ecow::eco_format!("{}-{}", resource.id().name, suffix(&hashed_text(&resource.node)?));
             resource.remember_id();
-            resource.set_name(name, metadata_span(&resource.node, "name"));
+            resource.set_name(name, resource.span);
             Ok(())
         };
         resources.change_each(context, |resource| resource.history.needs_hash, add_suffix)

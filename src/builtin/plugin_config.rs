@@ -160,9 +160,12 @@ pub fn transformer_from_config(config: &Resource, loader: &Loader, context: &Con
             let patch = Spanned::new(Patch { path, patch, target, ..Patch::default() }, config.node.span());
             Box::new(Patches::load_json(&patch, loader)?)
         }
-        "PatchStrategicMergeTransformer" => {
-            Box::new(Patches::load_merges(&config.field::<Vec<Word>>("paths")?, &config.field("patches")?, loader)?)
-        }
+        "PatchStrategicMergeTransformer" => Box::new(Patches::load_merges(
+            &config.field::<Vec<Word>>("paths")?,
+            &config.field("patches")?,
+            loader,
+            context.reporter,
+        )?),
         "PrefixTransformer" => Box::new(config.affix("prefix", Affix::prefix)?),
         "SuffixTransformer" => Box::new(config.affix("suffix", Affix::suffix)?),
         "PrefixSuffixTransformer" => {

@@ -37,13 +37,13 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
     let called = PathBuf::from(std::env::args_os().next().unwrap_or_default());
     let name = if called.ends_with("kustomize") { "kustomize" } else { "krmfn" };
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Cli::command().name(name).bin_name(name), name, &mut script);
+    clap_complete::generate(shell, &mut <Cli>::command().name(name).bin_name(name), name, &mut script);
     console.print([script])
 }
 
 /// One page for all commands, where clap_mangen would point to a page for each.
 fn man_page() -> Result<Vec<u8>> {
-    let mut command = Cli::command().disable_help_subcommand(true);
+    let mut command = <Cli>::command().disable_help_subcommand(true);
     command.build();
     let top = clap_mangen::Man::new(command.clone()).source(concat!("krmfn ", env!("CARGO_PKG_VERSION")));
     let mut page = Vec::new();

@@ -28,9 +28,9 @@ use console::Console;
 /// Renders Kubernetes manifests as kustomize does, and runs plugins as exec or sandboxed WASM functions.
 #[derive(Parser)]
 #[command(name = "krmfn", bin_name = "krmfn", arg_required_else_help = true, args_override_self = true)]
-struct Cli {
+struct Cli<C: Subcommand = Command> {
     #[command(subcommand)]
-    command: Command,
+    command: C,
     #[command(flatten)]
     console: console::Args,
     /// Accepted for kustomize's sake; errors already say where they come from
@@ -57,6 +57,12 @@ enum Command {
     Localize(Ignored),
     #[command(hide = true)]
     Cfg(Ignored),
+}
+
+/// Setting up the flags of every other command would take a good part of a small build's time.
+#[derive(Subcommand)]
+enum OnlyBuild {
+    Build(Box<build::Args>),
 }
 
 #[derive(clap::Args)]
@@ -92,6 +98,11 @@ fn out_of_scope(command: &str) -> Diagnostic {
 
 /// Also takes `--switch=true` and `--switch=false`, as kustomize does.
 fn parse(mut words: Vec<OsString>) -> Result<Cli, clap::Error> {
+    if words.get(1).is_some_and(|word| word == "build")
+        && let Ok(Cli { command: OnlyBuild::Build(args), console, stack_trace }) = Cli::try_parse_from(&words)
+    {
+        return Ok(Cli { command: Command::Build(args), console, stack_trace });
+    }
     loop {
         let error = match Cli::try_parse_from(&words) {
             Err(error) if error.kind() == ErrorKind::TooManyValues => error,

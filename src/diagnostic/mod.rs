@@ -59,8 +59,10 @@ impl Diagnostic {
 
     #[must_use]
     pub fn label(mut self, span: Span, text: impl Into<String>) -> Self {
-        if span != Span::NONE {
-            self.0.labels.push((span, text.into()));
+        match self.0.labels.iter_mut().find(|(other, text)| *other == span && text.is_empty()) {
+            Some((_, blank)) => *blank = text.into(),
+            None if span == Span::NONE => {}
+            None => self.0.labels.push((span, text.into())),
         }
         self
     }

@@ -80,8 +80,11 @@ fn token_length(before: &str, rest: &str) -> usize {
 }
 
 fn trail(diagnostic: &Diagnostic, sources: &Sources) -> Option<String> {
+    let shown: Vec<Location> = diagnostic.labels.iter().filter_map(|(span, _)| sources.locate(*span)).collect();
     let places = diagnostic.trail.iter().filter_map(|span| sources.locate(*span));
-    let mut entries: Vec<String> = places.map(|place| format!("{}:{}", place.source.name, place.line)).collect();
+    let in_other_files = places.filter(|place| shown.iter().all(|other| other.source.name != place.source.name));
+    let mut entries: Vec<String> =
+        in_other_files.map(|place| format!("{}:{}", place.source.name, place.line)).collect();
     if entries.len() > TRAIL_SHOWN {
         let skipped = TRAIL_SHOWN - 2..entries.len() - 1;
         entries.splice(skipped.clone(), [format!("{} more", skipped.len())]);

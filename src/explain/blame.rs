@@ -6,7 +6,7 @@ use super::report::without_secrets;
 use super::{Journal, Write};
 use crate::diagnostic::{Result, Source, Sources, Span};
 use crate::resource::Resource;
-use crate::yaml::{Node, emit, parse};
+use crate::yaml::{Entry, Node, emit, parse};
 
 /// One field in each revision, oldest first.
 type Versions<'a> = Vec<Option<&'a Node>>;
@@ -25,7 +25,7 @@ pub fn blame(resource: &Resource) -> Result<Vec<(String, Write)>> {
     let source = Sources::default().add("", String::from_utf8_lossy(&text).into_owned())?;
     let mut blamer = Blamer { journal: Journal(revisions), source: &source, writes: Vec::new() };
     let printed = parse::document(&source)?.unwrap_or_default();
-    blamer.visit(&printed, printed.span(), &revisions.iter().map(|revision| Some(&revision.node)).collect());
+    blamer.visit(&printed, printed.span(), &[], &revisions.iter().map(|revision| Some(&revision.node)).collect());
 
     let mut writes = blamer.writes.into_iter().peekable();
     let (mut lines, mut current, mut end) = (Vec::new(), None, 0);
@@ -48,7 +48,7 @@ struct Blamer<'a> {
 
 impl Blamer<'_> {
     /// A scalar is laid to its last write, and a collection to the one that created it.
-    fn visit(&mut self, printed: &Node, start: Span, versions: &Versions) {
+    fn visit(&mut self, printed: &Node, start: Span, keys: &[Span], versions: &Versions) {
         let before = |number: usize| number.checked_sub(1).and_then(|earlier| versions[earlier]);
         let is_leaf = printed.is_scalar() || printed.is_vacant();
         let is_write = |number: &usize| match before(*number) {
@@ -56,25 +56,32 @@ impl Blamer<'_> {
             old => self.journal.wrote(*number, old, versions[*number]),
         };
         let number = (0..versions.len()).rev().find(is_write).unwrap_or(0);
-        let span = self.journal.place(number, before(number), versions[number]);
+        let mut span = self.journal.place(number, before(number), versions[number]);
+        // A block collection starts on the line below its key.
+        if !is_leaf && versions[number].is_some_and(|collection| collection.span() == span) {
+            span = keys.get(number).map_or(span, |key| key.or(span));
+        }
         let write = Write { by: self.journal.0[number].cause.what.clone(), span, value: None };
         self.writes.extend(self.source.offset(start).map(|offset| (offset, write)));
 
         if printed.is_map() {
-            let by_key = |map: &Option<_>| -> HashMap<&str, &Node> {
-                map.iter().copied().flat_map(Node::entries).map(|entry| (entry.key.text(), &entry.value)).collect()
+            let by_key = |map: &Option<_>| -> HashMap<&str, &Entry> {
+                map.iter().copied().flat_map(Node::entries).map(|entry| (entry.key.text(), entry)).collect()
             };
             let maps: Vec<_> = versions.iter().map(by_key).collect();
             for entry in printed.entries() {
+                let found = || maps.iter().map(|map| map.get(entry.key.text()));
+                let keys: Vec<Span> = found().map(|found| found.map_or(Span::NONE, |found| found.key.span())).collect();
                 self.visit(
                     &entry.value,
                     entry.key.span(),
-                    &maps.iter().map(|map| map.get(entry.key.text()).copied()).collect(),
+                    &keys,
+                    &found().map(|found| found.map(|found| &found.value)).collect(),
                 );
             }
         }
         for (item, versions) in printed.items().iter().zip(trace_items(versions)) {
-            self.visit(item, item.span(), &versions);
+            self.visit(item, item.span(), &[], &versions);
         }
     }
 }

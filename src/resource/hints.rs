@@ -57,13 +57,10 @@ fn differ_in_release(a: &str, b: &str) -> bool {
     has_same_ending(a, b) || has_same_ending(b, a)
 }
 
-pub(super) fn defined_twice(old: &Resource, new: &Resource) -> Diagnostic {
-    let error = Diagnostic::error(format!("{} is defined twice", new.id));
-    if old.span == new.span {
-        let hint = "include its base once, or give each copy its own `namePrefix`, `nameSuffix` or `namespace`";
-        return error.label(new.span, "this is included twice").help(hint);
-    }
-    let error = error.label(new.span, "defined here").label(old.span, "and here");
+pub fn defined_twice(old: &Resource, new: &Resource) -> Diagnostic {
+    let error = Diagnostic::error(format!("{} is defined twice", new.id))
+        .label(new.span, "defined here")
+        .label(old.span, "and here");
     match [old, new].into_iter().find(|resource| resource.original() != resource.id.identity()).map(Resource::original)
     {
         Some(was) => error.note(format!("one of them started as `{}` in `{}`", was.name, was.scope)),

@@ -13,6 +13,7 @@ mod set;
 
 use ecow::EcoVec;
 
+pub use hints::defined_twice;
 pub use history::{Behavior, History};
 pub use id::{CLUSTER_SCOPE, Id, Identity, effective_namespace};
 pub use index::Index;

@@ -51,6 +51,11 @@ impl ResourceSet {
         self.iter().next().is_none()
     }
 
+    /// The slot that the next resource will get.
+    pub fn end(&self) -> Slot {
+        self.slots.len() as Slot
+    }
+
     pub fn into_resources(self) -> impl Iterator<Item = Box<Resource>> {
         self.slots.into_iter().flatten()
     }
@@ -76,7 +81,7 @@ impl ResourceSet {
     }
 
     pub fn append(&mut self, mut other: ResourceSet) {
-        if self.slots.is_empty() {
+        if self.slots.is_empty() && !other.slots.is_empty() {
             *self = other;
         } else {
             self.removed.append(&mut other.removed);
@@ -209,6 +214,11 @@ impl ResourceSet {
 
     /// Refuses two resources with one identity. Between checks there may be such pairs.
     pub fn check_unique(&mut self) -> Result<()> {
+        self.check_unique_with(|_, old, new| defined_twice(old, new))
+    }
+
+    /// `conflict` gets the slot of the earlier resource too.
+    pub fn check_unique_with(&mut self, conflict: impl FnOnce(Slot, &Resource, &Resource) -> Diagnostic) -> Result<()> {
         if self.slots.len() > MAX_RESOURCES {
             return Err(Diagnostic::error(format!(
                 "the build has more than {MAX_RESOURCES} resources, which is the limit"
@@ -219,11 +229,11 @@ impl ResourceSet {
         for slot in unchecked {
             let Some(new) = self.slots[slot as usize].as_deref() else { continue };
             let namesakes = self.checked.insert(new.id.identity(), slot).iter().filter(|other| **other != slot);
-            let mut namesakes = namesakes.filter_map(|other| self.slots[*other as usize].as_deref());
-            if let Some(old) =
-                namesakes.find(|old| old.id.is_same_object(&new.id) && old.history.twin == new.history.twin)
+            let mut namesakes = namesakes.filter_map(|other| Some((*other, self.slots[*other as usize].as_deref()?)));
+            if let Some((earlier, old)) =
+                namesakes.find(|(_, old)| old.id.is_same_object(&new.id) && old.history.twin == new.history.twin)
             {
-                return Err(defined_twice(old, new));
+                return Err(conflict(earlier, old, new));
             }
         }
         Ok(())

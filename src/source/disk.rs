@@ -74,7 +74,13 @@ pub(super) fn read_resolved(path: &Path, metadata: &Metadata, shown: &str) -> Re
 /// replaced keeps its permissions, and a symbolic link keeps pointing at it.
 pub fn write_atomically<T: AsRef<[u8]>>(files: &[(PathBuf, &[T])]) -> Result<()> {
     let cannot_write = |path: &Path, error: io::Error| {
-        Diagnostic::error(format!("cannot write `{}`: {}", path.display(), error.kind()))
+        // The error's own text may name the temporary file.
+        let reason = if error.kind() == ErrorKind::NotFound {
+            "its folder does not exist".to_owned()
+        } else {
+            error.kind().to_string()
+        };
+        Diagnostic::error(format!("cannot write `{}`: {reason}", path.display()))
     };
     let mut staged = Vec::new();
     for (path, chunks) in files {

@@ -45,9 +45,9 @@ impl Folder {
     pub fn check_cycle(&self, base: &Path, written: &str) -> Result<()> {
         self.check_depth()?;
         // For kustomize each URL is a clone of its own, so what lies before one cannot recur.
-        let mut route =
+        let route =
             std::iter::successors(Some(self), |folder| folder.parent.as_deref().filter(|_| folder.url.is_none()));
-        let Some(visited) = route.find(|folder| is_within(&folder.path, base)) else { return Ok(()) };
+        let Some(visited) = route.filter(|folder| is_within(&folder.path, base)).last() else { return Ok(()) };
         Err(if *visited.path == *base {
             Diagnostic::error(format!("`{written}` forms a cycle: it leads back to `{}`", visited.show("")))
         } else {

@@ -18,6 +18,8 @@ pub struct Access {
     pub unrestricted: bool,
     /// A real path that nothing local may leave, whatever else is allowed.
     pub boundary: Option<PathBuf>,
+    /// A folder that is a copy of another, and what messages call it.
+    pub stand_in: Option<(PathBuf, PathBuf)>,
     pub remote: Remote,
 }
 
@@ -33,7 +35,15 @@ impl Access {
             return Err(not_a_folder(&written));
         }
         self.check_boundary(&path, &written)?;
-        Ok(Folder { path: path.into(), shown: clean(target), parent: None, depth: 0, clone: None, url: None })
+        let original = self.stand_in.as_ref().and_then(|(copy, name)| Some(name.join(target.strip_prefix(copy).ok()?)));
+        Ok(Folder {
+            path: path.into(),
+            shown: clean(original.as_deref().unwrap_or(target)),
+            parent: None,
+            depth: 0,
+            clone: None,
+            url: None,
+        })
     }
 
     fn check_boundary(&self, path: &Path, written: &str) -> Result<()> {

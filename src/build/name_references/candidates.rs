@@ -65,10 +65,10 @@ pub struct Query<'a> {
     pub sets_namespace: bool,
 }
 
-struct Candidate {
-    id: Id,
+pub struct Candidate {
+    pub id: Id,
     history: History,
-    span: Span,
+    pub span: Span,
 }
 
 impl Candidate {
@@ -181,7 +181,7 @@ impl Candidates {
         }
     }
 
-    pub fn resolve(&self, query: &Query, referrer: &Referrer, written_at: Span) -> Result<Option<&Id>> {
+    pub fn resolve(&self, query: &Query, referrer: &Referrer, written_at: Span) -> Result<Option<&Candidate>> {
         if self.all.is_empty() {
             return Ok(None);
         }
@@ -245,10 +245,10 @@ impl Candidates {
         query: &Query,
         referrer: &Referrer,
         written_at: Span,
-    ) -> Result<Option<&Id>> {
+    ) -> Result<Option<&Candidate>> {
         let candidate = |number: &u32| &self.all[*number as usize];
         if members.len() < 2 {
-            return Ok(members.first().map(|only| &candidate(only).id));
+            return Ok(members.first().map(candidate));
         }
         let agrees = |other: &Candidate, test: fn(&[Text], &[Text]) -> bool| {
             test(&other.history.prefixes, &referrer.prefixes) && test(&other.history.suffixes, &referrer.suffixes)
@@ -257,12 +257,12 @@ impl Candidates {
         let Some(first) = exact.next() else {
             let loosely = |a: &[Text], b: &[Text]| a.is_empty() || b.is_empty() || same_ending(a, b);
             let mut loose = members.iter().map(candidate).filter(|other| agrees(other, loosely));
-            return Ok(loose.next().filter(|_| loose.next().is_none()).map(|only| &only.id));
+            return Ok(loose.next().filter(|_| loose.next().is_none()));
         };
         let differs = |other: &&Candidate| {
             other.id.name != first.id.name || (query.sets_namespace && other.id.namespace != first.id.namespace)
         };
-        let Some(rival) = exact.find(differs) else { return Ok(Some(&first.id)) };
+        let Some(rival) = exact.find(differs) else { return Ok(Some(first)) };
         Err(Diagnostic::error(format!("the name `{}` could mean {} or {}", query.name, first.id, rival.id))
             .label(written_at, "this reference")
             .label(first.span, "one of them")

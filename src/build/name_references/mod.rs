@@ -89,9 +89,10 @@ impl Follower<'_> {
             namespace,
             sets_namespace: field.is_map(),
         };
-        let span = name.span();
-        let Some(found) = self.candidates.resolve(&query, self.referrer, span)? else { return Ok(()) };
+        let Some(candidate) = self.candidates.resolve(&query, self.referrer, name.span())? else { return Ok(()) };
+        let found = &candidate.id;
         let is_renamed = found.name != name.text();
+        let span = if is_renamed { candidate.span } else { name.span() };
         if field.is_scalar() {
             return if is_renamed { set_scalar(field, found.name.clone(), Tag::Untyped, span) } else { Ok(()) };
         }

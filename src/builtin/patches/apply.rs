@@ -1,7 +1,7 @@
 //! What kustomize does to a resource around a patch.
 
 use crate::config::PatchOptions;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Reporter, Result};
 use crate::field::{set_field, string_node};
 use crate::patch::{JsonPatch, MergeContext, Merged, strategic_merge};
 use crate::resource::annotations::{self, ALLOW_KIND_CHANGE, ALLOW_NAME_CHANGE};
@@ -29,7 +29,18 @@ impl MergePatch {
     }
 
     /// kustomize rebuilds such a patch's labels and annotations as text, so that `null` no longer deletes one.
-    pub fn for_any_target(mut self) -> Self {
+    pub fn for_any_target(mut self, reporter: &Reporter) -> Self {
+        for field in ["labels", "annotations"] {
+            for entry in annotations::entries(&self.node, field).iter().filter(|entry| entry.value.is_null()) {
+                let message = format!(
+                    "this does not remove `{}` from the {field}, but sets it to \"{}\"",
+                    entry.key.text(),
+                    entry.value.text()
+                );
+                let hint = "null removes one only under `patches` without a `target`; or use a JSON patch";
+                reporter.warn(Diagnostic::warning("type-changed", message).at(entry.key.span()).help(hint));
+            }
+        }
         annotations::rebuild_with(&mut self.node, "labels", &[]);
         annotations::rebuild_with(&mut self.node, "annotations", &[]);
         let metadata = self.node.get("metadata").cloned().unwrap_or_default();
@@ -62,6 +73,7 @@ impl MergePatch {
 
     fn merge_into(&self, resource: &mut Resource, context: &Context) -> Result<Merged> {
         let id = resource.id().clone();
+        let kind_span = resource.node.get("kind").map_or(resource.span, Node::span);
         let spans = ["name", "namespace"].map(|key| metadata_span(&resource.node, key));
         let (may_rename, may_change_kind) = (self.allows(ALLOW_NAME_CHANGE), self.allows(ALLOW_KIND_CHANGE));
         if may_rename || may_change_kind {
@@ -86,7 +98,7 @@ impl MergePatch {
             resource.read_history();
         }
         if !may_change_kind {
-            set_field(&mut resource.node, "kind", Node::untyped(id.kind).at(resource.span));
+            set_field(&mut resource.node, "kind", Node::untyped(id.kind).at(kind_span));
         }
         if !may_rename {
             set_name(&mut resource.node, id.name, spans[0]);
@@ -96,14 +108,14 @@ impl MergePatch {
     }
 }
 
-pub fn apply_json(patch: &JsonPatch, resource: &mut Resource, remembers_id: bool) -> Result<()> {
+pub fn apply_json(patch: &JsonPatch, resource: &mut Resource, remembers_id: bool, context: &Context) -> Result<()> {
     if remembers_id {
         resource.remember_id();
     }
     resource.write_history();
     let own = annotations::entries(&resource.node, "annotations").iter();
     let internal: Vec<Entry> = own.filter(|entry| annotations::is_internal(entry.key.text())).cloned().collect();
-    patch.apply(&mut resource.node)?;
+    patch.apply(&mut resource.node)?.into_iter().for_each(|warning| context.reporter.warn(warning));
     annotations::rebuild_with(&mut resource.node, "annotations", &internal);
     resource.read_history();
     Ok(())

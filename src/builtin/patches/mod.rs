@@ -8,7 +8,7 @@ use apply::{MergePatch, apply_json};
 
 use super::Transformer;
 use crate::config::{Patch, PatchOptions, Word};
-use crate::diagnostic::{Diagnostic, Result, Source, Span};
+use crate::diagnostic::{Diagnostic, Reporter, Result, Source, Span};
 use crate::patch::JsonPatch;
 use crate::resource::{Context, Id, ResourceSet, Selector, Slot, metadata_span, objects};
 use crate::source::Loader;
@@ -75,7 +75,7 @@ impl Patches {
             (Some(patch), Some(target)) => Ok(Patches::Json { patch, target, remembers_id: true, entry: entry.span }),
             (Some(_), None) => Err(Diagnostic::error("a JSON patch needs a `target`").at(entry.span)),
             (None, Some(target)) if patches.len() == 1 => {
-                Ok(Patches::Merge { patch: patches.remove(0).for_any_target(), target })
+                Ok(Patches::Merge { patch: patches.remove(0).for_any_target(context.reporter), target })
             }
             (None, Some(target)) if patches.len() > 1 => {
                 Err(Diagnostic::error("with a `target`, a patch can only be one document")
@@ -105,7 +105,7 @@ impl Patches {
     }
 
     /// `patchesStrategicMerge`, whose entries are paths or text; `text` is more of the latter.
-    pub fn load_merges(entries: &[Word], text: &Word, loader: &Loader) -> Result<Self> {
+    pub fn load_merges(entries: &[Word], text: &Word, loader: &Loader, reporter: &Reporter) -> Result<Self> {
         let inline = |text: &Word| objects(&*loader.sources.add_embedded(text.as_str(), text.span)?);
         let mut nodes = Vec::new();
         for entry in entries {
@@ -119,7 +119,7 @@ impl Patches {
                 Diagnostic::error("every one of these patches is empty").at(entries.first().unwrap_or(text).span)
             );
         }
-        let prepare = |node| MergePatch::new(node, &PatchOptions::default()).for_any_target();
+        let prepare = |node| MergePatch::new(node, &PatchOptions::default()).for_any_target(reporter);
         Ok(Patches::Named { patches: nodes.into_iter().map(prepare).collect(), is_legacy: true })
     }
 }
@@ -153,7 +153,7 @@ impl Transformer for Patches {
             Patches::Json { patch, target, remembers_id, entry } => {
                 select(target, resources, context)?.into_iter().try_for_each(|slot| {
                     let patched =
-                        resources.change(slot, context, |resource| apply_json(patch, resource, *remembers_id));
+                        resources.change(slot, context, |resource| apply_json(patch, resource, *remembers_id, context));
                     patched.map_err(|error| error.reached_from(*entry))
                 })
             }
