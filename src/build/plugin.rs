@@ -22,7 +22,7 @@ pub struct Plugins {
 
 impl Plugins {
     pub fn new(Settings { functions, offline, .. }: &Settings) -> Self {
-        let may_start_programs = functions.enable_plugins || !functions.overrides.is_empty();
+        let may_start_programs = functions.may_start_programs();
         Plugins { host: Host::new(functions.clone(), *offline), may_start_programs }
     }
 

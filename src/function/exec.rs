@@ -22,11 +22,6 @@ pub fn environment(
     settings: &Settings,
     reporter: &Reporter,
 ) -> Result<Vec<(String, String)>> {
-    for entry in declared {
-        if let Some((name, _)) = entry.split_once('=') {
-            settings.exec_policy.check_variable(name).map_err(|error| error.at(entry.span))?;
-        }
-    }
     let declared = declared.iter().map(|entry| (entry.as_str(), entry.span));
     let mut variables = Vec::new();
     for (entry, span) in declared.chain(settings.env.iter().map(|entry| (entry.as_str(), Span::NONE))) {
@@ -37,7 +32,10 @@ pub fn environment(
                 let hint = "export it before the build; executables inherit the environment";
                 reporter.warn(Diagnostic::warning("function-env-dropped", message).at(span).help(hint));
             }
-            Some((name, value)) => variables.push((name.to_owned(), value.to_owned())),
+            Some((name, value)) => {
+                settings.exec_policy.check_variable(name).map_err(|error| error.at(span))?;
+                variables.push((name.to_owned(), value.to_owned()));
+            }
             None => {}
         }
     }
@@ -66,8 +64,9 @@ pub fn run_legacy(function: &Function, program: &Path, config: &str, input: &str
 }
 
 fn run(function: &Function, program: &Path, command: Program) -> Result<Exit, Abort> {
-    let limits = &function.host.settings.limits;
-    let command = command.args(&function.args).envs(function.env.iter().cloned()).current_dir(&function.folder);
+    let Settings { limits, variables, .. } = &function.host.settings;
+    let command =
+        command.args(&function.args).envs(variables.iter().chain(&function.env).cloned()).current_dir(&function.folder);
     let output =
         command.timeout(limits.exec_timeout()).output_limit(limits.output).run().map_err(|error| match error {
             process::Error::Timeout(limit) => Abort::Time(limit),

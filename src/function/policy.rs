@@ -36,7 +36,12 @@ impl ExecPolicy {
         Err(Diagnostic::error(format!("`{name}` may not run: {refusal}")))
     }
 
-    pub(super) fn check_variable(&self, name: &str) -> Result<()> {
+    pub fn allows_nothing(&self) -> bool {
+        matches!(self, ExecPolicy::Only { programs, .. } if programs.is_empty())
+    }
+
+    /// Refuses a variable that would get round the list.
+    pub fn check_variable(&self, name: &str) -> Result<()> {
         let ExecPolicy::Only { refusal, .. } = self else { return Ok(()) };
         if LOADER_NAMES.contains(&name) || LOADER_PREFIXES.iter().any(|prefix| name.starts_with(prefix)) {
             return Err(Diagnostic::error(format!("setting `{name}` could start other programs: {refusal}")));

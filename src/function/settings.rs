@@ -21,6 +21,8 @@ pub struct Settings {
     pub plugin_roots: Vec<PathBuf>,
     /// `NAME=value`, or a `NAME` that WASM functions may inherit.
     pub env: Vec<String>,
+    /// An Application's variables: every executable gets them, and a WASM function those that it asks for.
+    pub variables: Vec<(String, String)>,
     /// An image or a plugin's kind, and the file that runs in its place.
     pub overrides: Vec<(String, PathBuf)>,
     pub limits: Limits,
@@ -53,6 +55,11 @@ impl Limits {
 }
 
 impl Settings {
+    /// Whether anything might run outside the sandbox.
+    pub fn may_start_programs(&self) -> bool {
+        (self.enable_plugins || !self.overrides.is_empty()) && !self.exec_policy.allows_nothing()
+    }
+
     /// The file that stands in for an image. An override without a tag covers every tag and digest.
     pub(super) fn override_for(&self, image: &str) -> Option<&PathBuf> {
         let named = image.split_once('@').map_or(image, |(name, _)| name);
@@ -68,8 +75,9 @@ impl Settings {
         let is_wanted = |name: &str| declared.is_none() || entries().any(|entry| entry.split('=').next() == Some(name));
         let pair = |entry: &str| entry.split_once('=').map(|(name, value)| (name.to_owned(), value.to_owned()));
         let inherit = |name: &String| Some((name.clone(), std::env::var(name).ok().filter(|_| is_wanted(name))?));
+        let offered = self.variables.iter().filter(|(name, _)| is_wanted(name)).cloned();
         let passed = self.env.iter().filter_map(|entry| pair(entry).or_else(|| inherit(entry)));
-        let variables: BTreeMap<String, String> = entries().filter_map(pair).chain(passed).collect();
+        let variables: BTreeMap<String, String> = entries().filter_map(pair).chain(offered).chain(passed).collect();
         variables.into_iter().collect()
     }
 }
