@@ -29,7 +29,7 @@ fn long_lists_and_maps_merge() {
 fn copies_that_double_a_resource_are_refused() {
     let patch: String = (0..60).map(|step| format!("- {{op: copy, from: /spec, path: /spec/c{step}}}\n")).collect();
     let error = build(&service(0..1, |_| "old"), &patch).failure();
-    assert!(error.contains("may copy at most 1000000 values"), "{error}");
+    assert!(error.contains("would copy more than 2000000 values"), "{error}");
 }
 
 #[test]
@@ -38,5 +38,5 @@ fn moves_that_nest_without_end_are_refused() {
                 - {op: move, from: /spec, path: /outer/inner}\n\
                 - {op: move, from: /outer, path: /spec}\n";
     let error = build(&service(0..1, |_| "old"), &wrap.repeat(1000)).failure();
-    assert!(error.contains("may nest values at most 500 deep"), "{error}");
+    assert!(error.contains("more than 500 levels deep"), "{error}");
 }

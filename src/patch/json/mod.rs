@@ -9,6 +9,7 @@ use serde_json::Value;
 use self::operation::Operation;
 use self::skeleton::Skeleton;
 use crate::diagnostic::{Diagnostic, Result, Source};
+use crate::field::Copied;
 use crate::schema::read_json_or_yaml;
 use crate::yaml::{Node, json, parse};
 
@@ -52,7 +53,7 @@ impl JsonPatch {
         // A value's meaning can depend on the style around it, so it is settled before it moves.
         let moves_values = self.operations.iter().flatten().any(Operation::moves_a_value);
         let mut skeleton = Skeleton::new(if moves_values { json::reread(target)? } else { target.clone() });
-        let (mut copied, mut warnings) = (0, Vec::new());
+        let (mut copied, mut warnings) = (Copied::default(), Vec::new());
         for operation in &self.operations {
             let operation = operation.as_ref().map_err(Diagnostic::clone)?;
             warnings.extend(operation.slip(&mut skeleton));

@@ -8,13 +8,10 @@ use serde_json::Value;
 use super::pointer::Pointer;
 use super::skeleton::Skeleton;
 use crate::diagnostic::{Diagnostic, Result, closest, did_you_mean};
-use crate::yaml::parse::MAX_DEPTH;
+use crate::field::Copied;
 use crate::yaml::{Node, json};
 
 const NAMES: [&str; 6] = ["add", "remove", "replace", "move", "copy", "test"];
-
-/// Each `copy` can double a resource.
-const MAX_COPIED_VALUES: usize = 1_000_000;
 
 /// Keeps the search for a misspelt key cheap in a large map.
 const MAX_KEYS_COMPARED: usize = 100;
@@ -108,7 +105,7 @@ impl Operation {
         }
     }
 
-    pub fn apply(&self, skeleton: &mut Skeleton, copied: &mut usize) -> Result<()> {
+    pub fn apply(&self, skeleton: &mut Skeleton, copied: &mut Copied) -> Result<()> {
         let path = &self.path;
         // A key that is missing reads as null.
         let mut read = |pointer: &Pointer, verb: &str| -> Result<Node> {
@@ -117,7 +114,7 @@ impl Operation {
         };
         match &self.action {
             Action::Add(node) => {
-                self.measure(node)?;
+                self.measure(node, &mut Copied::default())?;
                 skeleton.add(path, node.clone()).map_err(|miss| path.explain("add", &miss))
             }
             Action::Remove => skeleton.remove(path).map_err(|miss| path.explain("remove", &miss)),
@@ -125,22 +122,18 @@ impl Operation {
                 Err(Diagnostic::error("only a map can replace the whole resource").at(node.span()))
             }
             Action::Replace(node) => {
-                self.measure(node)?;
+                self.measure(node, &mut Copied::default())?;
                 skeleton.replace(path, node.clone()).map_err(|miss| path.explain("replace", &miss))
             }
             Action::Move(from) => {
                 let node = read(from, "move")?;
-                self.measure(&node)?;
+                self.measure(&node, &mut Copied::default())?;
                 skeleton.remove(from).map_err(|miss| from.explain("move", &miss))?;
                 skeleton.add(path, node).map_err(|miss| path.explain("move to", &miss))
             }
             Action::Copy(from) => {
                 let node = read(from, "copy")?;
-                *copied += self.measure(&node)?;
-                if *copied > MAX_COPIED_VALUES {
-                    let message = format!("a JSON patch may copy at most {MAX_COPIED_VALUES} values");
-                    return Err(Diagnostic::error(message).at(from.span));
-                }
+                self.measure(&node, copied)?;
                 skeleton.add(path, node).map_err(|miss| path.explain("copy to", &miss))
             }
             Action::Test(expected) => self.test(&read(path, "test")?, expected),
@@ -163,15 +156,9 @@ impl Operation {
         })
     }
 
-    /// Counts the values in a node that is to be put at the path.
-    fn measure(&self, node: &Node) -> Result<usize> {
-        fn count(node: &Node, depth: usize) -> Option<usize> {
-            let inside = node.items().iter().chain(node.entries().iter().map(|entry| &entry.value));
-            (depth <= MAX_DEPTH).then(|| inside.map(|child| count(child, depth + 1)).chain([Some(1)]).sum())?
-        }
-        count(node, self.path.segments.len()).ok_or_else(|| {
-            Diagnostic::error(format!("a JSON patch may nest values at most {MAX_DEPTH} deep")).at(self.path.span)
-        })
+    /// Holds a node that is to be put at the path to the limits on size and depth.
+    fn measure(&self, node: &Node, total: &mut Copied) -> Result<()> {
+        total.add(node, self.path.segments.len()).map_err(|error| error.at(self.path.span))
     }
 }
 
