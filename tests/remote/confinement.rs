@@ -85,3 +85,35 @@ fn a_malformed_tree_writes_nothing_outside_the_checkout() {
         assert!(!user.tree.path("planted").exists());
     }
 }
+
+#[test]
+fn a_plugin_cannot_change_the_cached_checkout() {
+    let site = Site::new();
+    let function = "config.kubernetes.io/function: 'exec: {path: ./count}'";
+    let config =
+        format!("{{apiVersion: example.com/v1, kind: Count, metadata: {{name: a, annotations: {{{function}}}}}}}");
+    let script = format!("#!/bin/sh\necho run >> runs\ncat <<END\n{}END\n", config_map("a", "runs-$(grep -c . runs)"));
+    site.tree.write_executable(&format!("{APP}/plugin/count"), script);
+    site.commit(APP, &[("plugin/kustomization.yaml", "generators: [count.yaml]\n"), ("plugin/count.yaml", &config)]);
+    let user = User::listing(&[&site.url("//plugin")]);
+    for _ in 0..2 {
+        user.build_with(&["--enable-alpha-plugins", "--enable-exec", "."]).has_value("runs-1");
+    }
+}
+
+#[test]
+fn helm_cannot_follow_a_link_out() {
+    let site = Site::new();
+    let user = User::listing(&[&site.url("//helm")]);
+    let chart = [
+        ("helm/kustomization.yaml", "helmCharts: [{name: chart, releaseName: a}]\n"),
+        ("helm/charts/chart/Chart.yaml", "apiVersion: v2\nname: chart\nversion: 1.0.0\n"),
+        ("helm/charts/chart/values.yaml", "{}\n"),
+        ("helm/charts/chart/templates/map.yaml", &config_map("chart", "inside")),
+    ];
+    site.commit(APP, &chart);
+    user.build_with(&["--enable-helm", "."]).has_value("inside");
+    site.link("helm/charts/chart/templates/link.yaml", user.tree.write("map.yaml", config_map("local", "local")));
+    site.commit(APP, &[]);
+    user.build_with(&["--enable-helm", "."]).fails_with("link.yaml");
+}
