@@ -109,14 +109,13 @@ impl Function<'_> {
     }
 
     fn check_dropped(&self, ignored_input: bool, is_blank: bool, output: &[Node]) -> Result<()> {
-        const WARNING: &str = "function-dropped-input";
         if ignored_input && output.is_empty() {
             let hint = "a transformer must read the resources from standard input, and print them again";
             return Err(self.error("never read its input, and printed no resources").help(hint));
         } else if ignored_input {
-            self.warn(WARNING, "never read its input, so its output replaces every resource");
+            self.warn("function-dropped-input", "never read its input, so its output replaces every resource");
         } else if is_blank {
-            self.warn(WARNING, "printed nothing, which removes every resource");
+            self.warn("function-dropped-input", "printed nothing, which removes every resource");
         }
         Ok(())
     }
