@@ -1,11 +1,147 @@
 //! `krmfn appset`.
 
-use super::Console;
+use std::mem::ManuallyDrop;
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value as Json, json};
+
+use super::{Console, build_flags};
+use crate::appset::{self, Application, Options, Project, Repos};
+use crate::build::Session;
 use crate::diagnostic::{Diagnostic, Result};
+use crate::source::write_atomically;
+use crate::yaml::{Node, emit, json};
 
+/// Expand an Argo CD ApplicationSet into its Applications, or down to their manifests, with no cluster
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Example:\n  krmfn appset apps.yaml --repo https://example.com/deploy.git=. --render")]
+pub struct Args {
+    /// Files with ApplicationSets or Applications, and the ConfigMaps of their plugins; `-` is standard input
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// `yaml`, `json`, or with --render a folder, which gets a folder for each Application
+    #[arg(short, long, value_name = "FORMAT|DIR", default_value = "yaml")]
+    output: String,
+    /// Print each Application's manifests
+    #[arg(long)]
+    render: bool,
+    /// Print each generator's parameter sets as a table
+    #[arg(long, conflicts_with_all = ["render", "output"])]
+    params: bool,
+    /// Use a local checkout in the place of a repository, at every revision
+    #[arg(long, value_name = "URL=DIR")]
+    repo: Vec<String>,
+    /// A file of cluster Secrets, for the `clusters` generator
+    #[arg(long, value_name = "FILE")]
+    clusters: Option<PathBuf>,
+    /// A file of answers for generators
+    #[arg(long, value_name = "FILE")]
+    fixtures: Option<PathBuf>,
+    /// The address of the plugin generator whose `configMapRef` has this name
+    #[arg(long, value_name = "NAME=URL")]
+    plugin: Vec<String>,
+    /// Send the token in this environment variable to this host
+    #[arg(long, value_name = "HOST=VARIABLE")]
+    token_env: Vec<String>,
+    /// Match a git generator's `files` as globs with `**`, as Argo CD does with this flag
+    #[arg(long)]
+    enable_new_git_file_globbing: bool,
+    #[command(flatten, next_help_heading = "Options for --render, as for `krmfn build`")]
+    flags: build_flags::Flags,
+}
 
-pub fn run(_: Args, _: &Console) -> Result<()> {
-    Err(Diagnostic::error("`krmfn appset` is not available yet"))
+pub fn run(args: Args, console: &Console) -> Result<()> {
+    let is_json = args.output == "json";
+    let folder = (!is_json && args.output != "yaml").then(|| Path::new(&args.output));
+    if args.output.is_empty() || (folder.is_some() && !args.render) {
+        let error = Diagnostic::error(format!("`-o` must be `yaml` or `json`, not `{}`", args.output));
+        return Err(error.help("with --render, it can also name a folder"));
+    }
+    let settings = args.flags.settings(&console.reporter)?;
+    let repos = Repos::new(&pairs(&args.repo, "--repo URL=DIR")?, settings.offline)?;
+    let options = Options {
+        files: args.files,
+        clusters: args.clusters,
+        fixtures: args.fixtures,
+        plugins: pairs(&args.plugin, "--plugin NAME=URL")?,
+        tokens: pairs(&args.token_env, "--token-env HOST=VARIABLE")?,
+        new_file_globbing: args.enable_new_git_file_globbing,
+        offline: settings.offline,
+    };
+    let project = Project::read(&options, &repos, &console.reporter)?;
+    if args.params {
+        return console.print([project.tables()?]);
+    }
+    let applications = project.applications()?;
+    if !args.render {
+        let objects = applications.iter().map(Application::to_json).collect::<Result<Vec<_>>>()?;
+        if is_json {
+            return print_json(objects, console);
+        }
+        return console.print([objects.iter().map(appset::to_yaml).collect::<Result<Vec<_>>>()?.join("---\n")]);
+    }
+    let session = Session::new(settings, &console.reporter);
+    if is_json {
+        return print_json(appset::render(&applications, &repos, &session, as_json)?, console);
+    }
+    let streams =
+        ManuallyDrop::new(appset::render(&applications, &repos, &session, |_, manifests| as_yaml(manifests))?);
+    match folder {
+        Some(folder) => console.flush_warnings().and_then(|()| write_folders(folder, &applications, &streams)),
+        None => console.print(applications.iter().zip(streams.iter()).flat_map(|(application, stream)| {
+            [format!("---\n# Application: {}\n", application.name().escape_debug()).into_bytes(), stream.clone()]
+        })),
+    }
+}
+
+/// The message does not repeat the argument, which may hold a password.
+fn pairs(arguments: &[String], usage: &str) -> Result<Vec<(String, String)>> {
+    let pair = |argument: &String| match argument.split_once('=') {
+        Some((key, value)) if !key.is_empty() && !value.is_empty() => Ok((key.to_owned(), value.to_owned())),
+        _ => Err(Diagnostic::error(format!("write this option as `{usage}`"))),
+    };
+    arguments.iter().map(pair).collect()
+}
+
+fn print_json(objects: Vec<Json>, console: &Console) -> Result<()> {
+    console.print([format!("{:#}\n", Json::Array(objects))])
+}
+
+fn as_json(application: &Application, manifests: &[Node]) -> Result<Json> {
+    let manifests = manifests.iter().map(json::to_value).collect::<Result<Vec<_>>>()?;
+    Ok(json!({"application": application.name(), "manifests": manifests}))
+}
+
+fn as_yaml(manifests: &[Node]) -> Result<Vec<u8>> {
+    let mut stream = Vec::new();
+    for manifest in manifests {
+        if !stream.is_empty() {
+            stream.extend_from_slice(b"---\n");
+        }
+        emit::manifest(manifest, &mut stream)?;
+    }
+    Ok(stream)
+}
+
+fn write_folders(top: &Path, applications: &[Application], streams: &[Vec<u8>]) -> Result<()> {
+    let mut files: Vec<(PathBuf, &[Vec<u8>])> = Vec::new();
+    for (application, stream) in applications.iter().zip(streams) {
+        let name = application.name();
+        let file = top.join(name).join("manifests.yaml");
+        // They are sorted by name, so the same name in another namespace comes next.
+        let is_taken = files.last().is_some_and(|(last, _)| *last == file);
+        if is_taken || matches!(name, "" | "." | "..") || name.contains(['/', '\0']) {
+            let error =
+                Diagnostic::error(format!("the Application `{name}` cannot have a folder of that name to itself"));
+            return Err(error.at(application.name_span()));
+        }
+        files.push((file, std::slice::from_ref(stream)));
+    }
+    for folder in std::iter::once(top).chain(files.iter().filter_map(|(file, _)| file.parent())) {
+        let fail = |error: std::io::Error| {
+            Diagnostic::error(format!("cannot create `{}`: {}", folder.display(), error.kind()))
+        };
+        std::fs::create_dir_all(folder).map_err(fail)?;
+    }
+    write_atomically(&files)
 }

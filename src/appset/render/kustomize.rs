@@ -1,0 +1,116 @@
+//! A kustomization, with the edits that Argo CD makes for `source.kustomize`. The file itself stays as it is.
+
+use std::str::FromStr;
+
+use super::Task;
+use crate::appset::document::Fields;
+use crate::build::{Job, Session, Settings, chart};
+use crate::config::{FILE_NAMES, Kustomization};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::edit::{Draft, List, PairField, Setting};
+use crate::yaml::{Entry, Node};
+
+pub fn render(task: &Task, settings: &Node) -> Result<Vec<Node>> {
+    let target = task.repo.reach(&task.folder);
+    let file = FILE_NAMES.iter().find(|name| task.has(name)).filter(|_| !settings.is_vacant());
+    let kustomization = file.map(|name| edited(task, name, settings)).transpose()?;
+    let job = Job { kustomization, ..Job::new(&target) };
+    let shared = &task.session.settings;
+    let (kube_version, api_versions) = task.capabilities(settings);
+    // A base's charts depend on these, so it cannot be shared with builds that have others.
+    let built = if shared.helm.enabled
+        && (&kube_version, &api_versions) != (&shared.helm.kube_version, &shared.helm.api_versions)
+    {
+        let helm = chart::Settings { kube_version, api_versions, ..shared.helm.clone() };
+        Session::new(Settings { helm, ..shared.clone() }, task.session.reporter).build(&job)?
+    } else {
+        task.session.build(&job)?
+    };
+    Ok(built.resources.iter().map(|resource| resource.node.clone()).collect())
+}
+
+fn edited(task: &Task, file: &str, settings: &Node) -> Result<Node> {
+    let document = Kustomization::parse(&*task.repo.read(&task.path(file), task.sources())?)?;
+    let mut draft = Draft::new(&document, task.session.reporter)?;
+    for (key, setting) in
+        [("namePrefix", Setting::NamePrefix), ("nameSuffix", Setting::NameSuffix), ("namespace", Setting::Namespace)]
+    {
+        settings.get(key).into_iter().for_each(|value| draft.set(setting, value.text()));
+    }
+    if let Some(images) = settings.get("images") {
+        draft.set_images(&parse_each(images.items(), |image| (task.variables.expand(image.text()), image))?);
+    }
+    if let Some(replicas) = settings.get("replicas") {
+        let count = |item: &Node| item.get("count").map_or("0", Node::text).to_owned();
+        draft.set_replicas(&parse_each(replicas.items(), |item| {
+            (format!("{}={}", item.text_of("name"), count(item)), item)
+        })?);
+    }
+    let labels = match (settings.flag("labelWithoutSelector"), settings.flag("labelIncludeTemplates")) {
+        (true, include_templates) => PairField::Labels { include_templates },
+        (false, true) if settings.get("commonLabels").is_some() => {
+            let error = Diagnostic::error("`labelIncludeTemplates` needs `labelWithoutSelector`");
+            return Err(error.at(settings.span_of("labelIncludeTemplates")));
+        }
+        (false, _) => PairField::CommonLabels,
+    };
+    for (key, field, force, expands) in [
+        ("commonLabels", labels, "forceCommonLabels", true),
+        (
+            "commonAnnotations",
+            PairField::CommonAnnotations,
+            "forceCommonAnnotations",
+            settings.flag("commonAnnotationsEnvsubst"),
+        ),
+    ] {
+        let value = |value: &Node| if expands { task.variables.expand(value.text()) } else { value.text().to_owned() };
+        let map = settings.field(key);
+        let pairs = parse_each(map.entries(), |entry: &Entry| {
+            (format!("{}:{}", entry.key.text(), value(&entry.value)), &entry.key)
+        })?;
+        draft.add_pairs(field, &pairs, settings.flag(force)).map_err(|error| {
+            let place = error.labels.first().map(|(span, _)| *span).unwrap_or_default();
+            Diagnostic::error(error.message.clone())
+                .at(map.span())
+                .label(place, "set here")
+                .help(format!("set `{force}: true`"))
+        })?;
+    }
+    if let Some(patches) = settings.get("patches") {
+        draft.append_patches(patches.items().iter().cloned());
+    }
+    add_components(task, settings, &mut draft)?;
+    Ok(draft.finish())
+}
+
+/// Argo CD hands these to `kustomize edit` as arguments.
+fn parse_each<I, T: FromStr<Err = &'static str>>(
+    items: &[I],
+    argument: impl Fn(&I) -> (String, &Node),
+) -> Result<Vec<T>> {
+    let parse = |(text, node): (String, &Node)| {
+        text.parse().map_err(|why| Diagnostic::error(format!("`{text}` is not valid: {why}")).at(node.span()))
+    };
+    items.iter().map(argument).map(parse).collect()
+}
+
+fn add_components(task: &Task, settings: &Node, draft: &mut Draft) -> Result<()> {
+    let mut components = Vec::new();
+    for component in settings.list("components") {
+        let path = task.path(component.text());
+        let is_there = matches!(task.repo.locate(&path), Ok(Some(_)));
+        if !is_there && settings.flag("ignoreMissingComponents") {
+            continue;
+        }
+        if !is_there && crate::remote::RepoSpec::parse(component.text()).is_none() {
+            task.repo.require(&path).map_err(|error| error.at(component.span()))?;
+        }
+        components.push(component.text().to_owned());
+    }
+    if !components.is_empty() {
+        let listed = draft.read()?.components;
+        components.retain(|component| listed.iter().all(|other| other.value != component.as_str()));
+        draft.add(List::Components, &components);
+    }
+    Ok(())
+}
