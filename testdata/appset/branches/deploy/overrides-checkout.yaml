@@ -1,0 +1,2 @@
+image:
+  tag: 2.5.0-checkout.3

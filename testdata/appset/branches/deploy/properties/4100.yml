@@ -1,0 +1,2 @@
+title: Current release
+replicas: 3

@@ -1,0 +1,2 @@
+title: One-page checkout
+replicas: 1

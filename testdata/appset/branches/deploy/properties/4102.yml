@@ -1,0 +1,2 @@
+title: Faster search
+replicas: 1

@@ -1,0 +1,10 @@
+kind: ApplicationSet
+metadata: {name: apps}
+spec:
+  goTemplate: true
+  generators:
+  - clusters: {}
+  template:
+    metadata:
+      name: '{{.name}}/App'
+    spec: {project: default, destintaion: {}}

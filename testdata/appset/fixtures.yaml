@@ -1,0 +1,3 @@
+- clusterDecisionResource: {name: chosen}
+  parameters:
+  - {name: staging, server: 'https://staging.example.invalid', clusterName: staging, reason: nearest}

@@ -1,0 +1,2 @@
+tier: default
+order: chart

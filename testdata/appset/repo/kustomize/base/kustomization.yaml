@@ -1,0 +1,2 @@
+resources: [deployment.yaml]
+configMapGenerator: [{name: settings, literals: [mode=base]}]

@@ -1,0 +1,2 @@
+helmGlobals: {chartHome: ../..}
+helmCharts: [{name: chart, releaseName: charted, valuesFile: values.yaml}]

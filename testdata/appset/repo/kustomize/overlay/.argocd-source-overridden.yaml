@@ -1,0 +1,2 @@
+path: ignored
+kustomize: {nameSuffix: -file, namePrefix: null}

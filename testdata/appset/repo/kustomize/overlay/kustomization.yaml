@@ -1,0 +1,4 @@
+resources: [../base]
+namePrefix: own-
+commonAnnotations: {owner: overlay}
+images: [{name: registry.example.com/web, newTag: own}]

@@ -1,0 +1,3 @@
+- &shop {team: shop, members: [web, api], n: no}
+- <<: *shop
+  team: data

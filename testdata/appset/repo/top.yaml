@@ -1,0 +1,4 @@
+team: top
+path: overridden
+---
+team: second-document

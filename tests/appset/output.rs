@@ -1,0 +1,175 @@
+//! What the command prints and writes, and where it finds repositories and fixtures.
+
+use crate::support::{KRMFN, Tree, run, run_with_input, tool};
+use crate::{appset, names, set};
+
+const CONFIG_MAP: &str = "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\n";
+
+fn application(name: &str, source: &str) -> String {
+    format!("kind: Application\nmetadata: {{name: '{name}'}}\nspec: {{project: default, source: {{{source}}}}}\n")
+}
+
+#[test]
+fn applications_are_printed_by_name() {
+    let tree = Tree::new(&[]);
+    let text = set("  - list: {elements: [{id: b}, {id: '010'}, {id: a}]}", "{{.id}}", "");
+    insta::assert_snapshot!(run_with_input(tree.command(KRMFN).args(["appset", "-"]), text).success());
+}
+
+#[test]
+fn params_are_a_table_for_each_generator() {
+    let generators = "
+  - matrix:
+      generators:
+      - list: {elements: [{env: dev, note: \"two\\nlines\"}, {env: prod}]}
+      - git: {repoURL: REPO, files: [{path: '{{.env}}.yaml'}]}";
+    let text = set(generators, "{{broken", "");
+    let tree = Tree::new(&[("apps.yaml", &text), ("dev.yaml", "db: {size: 1}"), ("prod.yaml", "db: {size: 10}")]);
+    insta::assert_snapshot!(appset(&tree, &["--params"]).success());
+}
+
+#[test]
+fn a_matrix_runs_in_dependency_order_however_it_is_written() {
+    let (first, second, third) = (
+        "{list: {elements: [{a: x}]}}",
+        "{git: {repoURL: REPO, files: [{path: '{{.a}}.yaml'}]}}",
+        "{git: {repoURL: REPO, files: [{path: '{{.b}}.yaml'}]}}",
+    );
+    let matrix = |children: &[&str]| format!("{{matrix: {{generators: [{}]}}}}", children.join(", "));
+    let tree = Tree::new(&[("x.yaml", "b: w"), ("w.yaml", "c: z")]);
+    for [p, q, r] in [[first, second, third], [first, third, second], [third, second, first], [second, third, first]] {
+        let (left, right) = (matrix(&[&matrix(&[p, q]), r]), matrix(&[p, &matrix(&[q, r])]));
+        for nesting in [&left, &right, &matrix(&[p, q, r])] {
+            let text = set(&format!("  - {nesting}"), "{{.a}}{{.b}}{{.c}}", "");
+            tree.write("apps.yaml", &text);
+            let mut run = appset(&tree, &["-o", "json"]);
+            assert_eq!(names(&run.stdout), ["xwz"], "{nesting}");
+            if (nesting, p, q) != (&left, first, second) {
+                tree.write("apps.yaml", crate::example::renested(&text, &run.stderr));
+                run = appset(&tree, &["-o", "json"]);
+            }
+            assert_eq!((run.stderr.as_str(), names(&run.stdout)), ("", vec!["xwz".to_owned()]), "{nesting}");
+        }
+    }
+}
+
+#[test]
+fn fixtures_stand_in_for_any_provider_and_are_filtered() {
+    let generators = "
+  - pullRequest:
+      gitea: {owner: acme, repo: shop}
+      filters: [{branchMatch: ^feature}]
+      values: {kind: pull}
+  - scmProvider:
+      bitbucket: {owner: acme}
+      filters: [{labelMatch: ^web$}]
+  - git: {repoURL: ELSEWHERE, directories: [{path: '*'}]}";
+    let fixtures = "
+- pullRequest: {gitea: {repo: other}}
+  parameters: [{number: 1, branch: feature/wrong}]
+- pullRequest: {gitea: {repo: shop}}
+  parameters: [{number: 2, branch: feature/A_b}, {number: 3, branch: fix}]
+- scmProvider: {}
+  parameters: [{branch: Main, labels: [go, web]}, {branch: other, labels: [go]}]
+- git: {}
+  parameters: [{number: folder}]";
+    let name = r#"{{list .number .branch_slug .branchNormalized .values.kind | compact | join "."}}"#;
+    let tree = Tree::new(&[("apps.yaml", &set(generators, name, "")), ("fixtures.yaml", fixtures)]);
+    let output = appset(&tree, &["--fixtures", "fixtures.yaml", "--offline", "-o", "json"]).success();
+    assert_eq!(names(&output), ["2.feature-a-b.pull", "folder", "main"]);
+}
+
+#[test]
+fn new_globbing_stops_at_slashes() {
+    let text =
+        set("  - git: {repoURL: REPO, files: [{path: 'a/*.json'}, {path: '**/{b,c}.json'}]}", "{{.path.filename}}", "");
+    let tree = Tree::new(&[("apps.yaml", &text), ("a/x.json", "{}"), ("a/deep/y.json", "{}"), ("b.json", "{}")]);
+    assert_eq!(names(&appset(&tree, &["-o", "json"]).success()), ["x.json", "y.json"]);
+    assert_eq!(
+        names(&appset(&tree, &["-o", "json", "--enable-new-git-file-globbing"]).success()),
+        ["b.json", "x.json"]
+    );
+}
+
+#[test]
+fn a_repository_is_fetched_at_each_revision_unless_a_checkout_stands_in() {
+    let tree =
+        Tree::new(&[("origin/app/kustomization.yaml", "resources: [a.yaml]"), ("origin/app/a.yaml", CONFIG_MAP)]);
+    let git = |args: &str| {
+        let identity = ["-C", "origin", "-c", "user.name=test", "-c", "user.email=test@example.com"];
+        run(tree.command(tool("git")).args(identity).args(args.split(' '))).success().trim().to_owned()
+    };
+    let mut commits = Vec::new();
+    git("init --quiet --initial-branch main");
+    for branch in ["one", "two"] {
+        tree.write("origin/config.yaml", format!("word: {branch}"));
+        commits.extend(
+            ["add .", "commit --message next", &format!("branch {branch}"), "rev-parse HEAD"].map(git).last().cloned(),
+        );
+    }
+    let url = format!("file://{}", tree.path("origin").display());
+    let generators = format!(
+        "  - matrix:\n      generators:\n      - list: {{elements: [{{branch: one}}, {{branch: two}}]}}\n      \
+         - git: {{repoURL: '{url}', revision: '{{{{.branch}}}}', files: [{{path: config.yaml}}]}}"
+    );
+    let source = format!(
+        "source: {{repoURL: '{url}', path: app, targetRevision: '{{{{.branch}}}}', \
+         kustomize: {{commonLabels: {{at: $ARGOCD_APP_REVISION}}}}}}"
+    );
+    tree.write("apps.yaml", set(&generators, "{{.branch}}-{{.word}}", "").replace("project: default", &source));
+    let stream = |pairs: [(&str, &String); 2]| {
+        let labelled = |commit| CONFIG_MAP.replace("  name", &format!("  labels:\n    at: {commit}\n  name"));
+        pairs.map(|(name, commit)| format!("---\n# Application: {name}\n{}", labelled(commit))).concat()
+    };
+    assert_eq!(appset(&tree, &["--render"]).success(), stream([("one-one", &commits[0]), ("two-two", &commits[1])]));
+    tree.write("origin/config.yaml", "word: edited");
+    let local = appset(&tree, &["--render", "--repo", &format!("{url}.git/=origin")]).success();
+    assert_eq!(local, stream([("one-edited", &commits[1]), ("two-edited", &commits[1])]));
+}
+
+#[test]
+fn a_checkout_serves_both_urls_of_a_repository() {
+    let text = application("a", "repoURL: 'git@git.example.invalid:Acme/deploy.git', path: app");
+    let tree = Tree::new(&[("apps.yaml", &text), ("app/a.yaml", CONFIG_MAP)]);
+    let output = appset(&tree, &["--render", "--offline", "--repo", "https://git.example.invalid/acme/deploy=."]);
+    assert_eq!(output.success(), format!("---\n# Application: a\n{CONFIG_MAP}"));
+}
+
+#[test]
+fn nothing_is_written_unless_every_application_renders_into_a_folder_of_its_own() {
+    let tree = Tree::new(&[("app/a.yaml", CONFIG_MAP)]);
+    for (name, path, complaint) in [("b", "absent", "does not exist"), ("../b", "app", "cannot have a folder")] {
+        let other = application(name, &format!("repoURL: REPO, path: {path}"));
+        tree.write("apps.yaml", format!("{}---\n{other}", application("a", "repoURL: REPO, path: app")));
+        assert!(appset(&tree, &["--render", "-o", "out"]).failure().contains(complaint));
+        assert!(!tree.path("out").exists() && !tree.path("b").exists());
+    }
+}
+
+#[test]
+fn rendering_stays_in_the_repository_and_leaves_it_as_it_was() {
+    let kustomization = "resources: [a.yaml] # mine\n";
+    let tree =
+        Tree::new(&[("app/a.yaml", CONFIG_MAP), ("app/kustomization.yaml", kustomization), ("plain/a.yaml", "")]);
+    tree.write("apps.yaml", application("a", "repoURL: REPO, path: app, kustomize: {namePrefix: x-}"));
+    assert!(appset(&tree, &["--render"]).success().contains("name: x-a"));
+    assert_eq!(tree.read("app/kustomization.yaml"), kustomization);
+
+    std::fs::write(tree.home().join("private.yaml"), CONFIG_MAP).unwrap();
+    std::os::unix::fs::symlink(tree.home().join("private.yaml"), tree.path("plain/link.yaml")).unwrap();
+    for source in ["path: ../home", "path: plain", "path: app, helm: {valueFiles: [../../home/private.yaml]}"] {
+        tree.write("apps.yaml", application("a", &format!("repoURL: REPO, {source}")));
+        assert!(appset(&tree, &["--render"]).failure().contains("leads out of the repository"), "{source}");
+    }
+}
+
+#[test]
+fn params_show_no_credentials_of_a_cluster() {
+    let secret = "kind: Secret\nstringData: {name: one, config: hunter2}\nmetadata:\n  \
+                  labels: {argocd.argoproj.io/secret-type: cluster}\n  \
+                  annotations: {kubectl.kubernetes.io/last-applied-configuration: hunter2}";
+    let tree = Tree::new(&[("apps.yaml", &set("  - clusters: {}", "a", ""))]);
+    let args = ["appset", "apps.yaml", "--params", "--clusters", "/dev/stdin"];
+    let table = run_with_input(tree.command(KRMFN).args(args), secret).success();
+    assert!(table.contains("one") && !table.contains("hunter2"), "{table}");
+}
