@@ -135,7 +135,7 @@ impl Inflation<'_> {
         };
         let reference =
             Reference { repository: &source.repo, name: &source.name, version: &source.version, devel: source.devel };
-        let chart = self.helm.pull(reference, logins).map_err(|error| error.or_at(source.name.span))?;
+        let chart = self.helm.pull(reference, logins)?;
         Ok(Found { chart, place, is_pulled: true })
     }
 
@@ -145,7 +145,6 @@ impl Inflation<'_> {
         let listing = home.and_then(|home| fs::read_dir(home).ok()).into_iter().flatten().flatten();
         let hint = did_you_mean(&entry.name, listing.filter_map(|found| found.file_name().into_string().ok()));
         Diagnostic::error(format!("there is no chart at `{shown}`, and no `repo` to pull it from"))
-            .at(entry.name.span)
             .help(hint.unwrap_or_else(|| "add `repo`, or point `helmGlobals.chartHome` at the charts' folder".into()))
     }
 

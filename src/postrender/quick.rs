@@ -34,7 +34,12 @@ impl QuickEdits {
         let document = Node::map([Entry::new("patches", Node::seq(patches)), Entry::new("images", Node::seq(images))]);
         // The user named these files, wherever they are.
         let session = Session::new(Settings { unrestricted: true, ..settings }, reporter);
-        apply(&session, Path::new("."), Some(document), Input { file_name: USUAL_FILE_NAME.to_owned(), resources })
+        let input = Input { file_name: USUAL_FILE_NAME.to_owned(), resources };
+        apply(&session, Path::new("."), Some(document), input).map_err(|error| {
+            let hint = "`--patch` takes strategic merge patches: list a JSON patch and its `target` in a kustomization";
+            let is_json_patch = error.message.contains("needs a `target`");
+            error.maybe_help(is_json_patch.then(|| hint.to_owned()))
+        })
     }
 
     /// As if a finished build had been piped in: objects go by their final names, and keep their order.

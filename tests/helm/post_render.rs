@@ -65,6 +65,7 @@ fn quick_edits_need_no_kustomization_and_follow_one_that_is_there() {
 fn nothing_is_printed_unless_all_is_well() {
     let workshop = Workshop::new(4);
     let object = "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}\n";
+    workshop.write("operations.yaml", "- {op: remove, path: /data}");
     workshop.write("adds/kustomization.yaml", "configMapGenerator: [{name: made}]");
     workshop.write("deletes/kustomization.yaml", "patches: [{path: delete.yaml}]");
     workshop.write("deletes/delete.yaml", object.replacen('{', "{$patch: delete, ", 1));
@@ -76,6 +77,7 @@ fn nothing_is_printed_unless_all_is_well() {
         ("deletes", object, "no object is left"),
         ("nowhere", object, "does not exist"),
         ("", object, "has no kustomization.yaml"),
+        ("--patch operations.yaml", object, "`--patch` takes strategic merge patches"),
         ("--patch none.yaml", object, "`none.yaml` does not exist"),
     ] {
         assert_mentions(
