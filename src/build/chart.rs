@@ -22,6 +22,8 @@ pub struct Settings {
     pub kube_version: String,
     pub api_versions: Vec<String>,
     pub debug: bool,
+    /// Added to helm's environment.
+    pub variables: Vec<(String, String)>,
 }
 
 /// What a session's charts share.
@@ -32,7 +34,8 @@ pub struct Charts {
 impl Charts {
     pub fn new(settings: &super::Settings) -> Self {
         let program = settings.helm.command.clone().unwrap_or_else(|| "helm".into());
-        Charts { helm: Helm::new(program, settings.offline, Cache::from_env()) }
+        let helm = Helm::new(program, settings.offline, Cache::from_env());
+        Charts { helm: helm.with_variables(settings.helm.variables.clone()) }
     }
 }
 

@@ -34,6 +34,7 @@ impl Flags {
             kube_version: self.helm_kube_version.clone().unwrap_or_default(),
             api_versions: self.helm_api_versions.clone(),
             debug: self.helm_debug,
+            variables: Vec::new(),
         }
     }
 }

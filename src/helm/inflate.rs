@@ -62,6 +62,9 @@ impl Inflation<'_> {
         if entry.name.is_empty() {
             return Err(Diagnostic::error("this chart has no `name`"));
         }
+        if self.loader.access.boundary.is_some() {
+            check_name_template(&entry.name_template)?;
+        }
         let precedence = Precedence::parse(&entry.values_merge)?;
         let found = self.find(entry, logins)?;
         let merge = Merge {
@@ -173,4 +176,14 @@ impl Inflation<'_> {
         };
         Ok(Values { shown, content })
     }
+}
+
+/// Unlike a chart's templates, this one may read the environment, which under Argo CD is not the Application's.
+pub(super) fn check_name_template(template: &str) -> Result<()> {
+    let actions = template.split_once("{{").map_or("", |(_, rest)| rest);
+    let mut words = actions.split(|character: char| !character.is_ascii_alphabetic());
+    words.find(|word| matches!(*word, "env" | "expandenv" | "getHostByName")).map_or(Ok(()), |function| {
+        Err(Diagnostic::error(format!("`nameTemplate` cannot use `{function}` under Argo CD"))
+            .help("set `releaseName`"))
+    })
 }

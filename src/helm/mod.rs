@@ -39,6 +39,7 @@ const WORKER_STACK_BYTES: usize = 16 << 20;
 /// One for a run, shared by its threads. It costs nothing until the first chart.
 pub struct Helm {
     program: OsString,
+    variables: Vec<(String, String)>,
     offline: bool,
     cache: Cache,
     major_version: OnceLock<Result<u32>>,
@@ -67,12 +68,19 @@ impl Helm {
         }
         Helm {
             program,
+            variables: Vec::new(),
             offline,
             cache,
             major_version: OnceLock::new(),
             pulls: pull::Memo::default(),
             workers: OnceLock::new(),
         }
+    }
+
+    /// Adds to helm's environment. Variables can make it start programs, so the caller must trust them.
+    #[must_use]
+    pub fn with_variables(self, variables: Vec<(String, String)>) -> Self {
+        Helm { variables, ..self }
     }
 
     /// Maps `items` in order, several at once, for work that mostly waits for helm.

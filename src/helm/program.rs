@@ -39,7 +39,9 @@ impl Helm {
             ("HELM_REPOSITORY_CONFIG", REPOSITORY_LIST),
             ("TMPDIR", "."),
         ];
-        Program::new(&self.program).envs(places.map(|(name, path)| (name, scratch.join(path))))
+        Program::new(&self.program)
+            .envs(self.variables.iter().cloned())
+            .envs(places.map(|(name, path)| (name, scratch.join(path))))
     }
 
     /// The same, and without the user's plugins: only a download can need them.

@@ -73,7 +73,9 @@ impl Helm {
         };
         let options = [u8::from(form == Form::Folder), u8::from(reference.devel && reference.version.is_empty())];
         let names = [url.trim_end_matches('/'), reference.name, reference.version].map(str::as_bytes);
-        let given = logins.given.fingerprint();
+        // A variable may hold a login for a plugin, or name a proxy that answers differently.
+        let variables = self.variables.iter().map(|(name, value)| format!("{name}={value}").into_bytes());
+        let given: Vec<Vec<u8>> = logins.given.fingerprint().into_iter().chain(variables).collect();
         let key_in =
             |area| Key::new(area, names.into_iter().chain([&options[..]]).chain(given.iter().map(Vec::as_slice)));
         let key = key_in("charts");

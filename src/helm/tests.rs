@@ -97,3 +97,16 @@ fn arguments_of_repo_add_become_a_login() {
     assert!(refusal("--repository-config=/tmp/list").contains("`--repository-config` in"));
     assert!(!refusal("--password open sesame").contains("sesame"));
 }
+
+#[test]
+fn variables_reach_helm_and_a_name_template_that_reads_them_is_recognised() {
+    let Fixture { scratch, helm, chart } = Fixture::new(4);
+    let fixture = Fixture { scratch, chart, helm: helm.with_variables(vec![("WORD".to_owned(), "hello".to_owned())]) };
+    fixture.write("templates/values.yaml", "values: {{ .Release.Name }}");
+    for template in [r#"{{ env "WORD" }}"#, r#"{{"$WORD"|expandenv}}"#] {
+        let release = Release { name_template: template.to_owned(), ..Release::default() };
+        assert_eq!(fixture.values(&release).unwrap(), "hello");
+        assert!(inflate::check_name_template(template).is_err());
+    }
+    assert!(inflate::check_name_template(r#"env-{{ lower "ENVOY" }}"#).is_ok());
+}
