@@ -12,7 +12,8 @@ const SHELL: &str = "bash";
 
 /// What messages call a command line. Its arguments and variables may be secrets.
 pub fn name_of(line: &str) -> &str {
-    line.split_whitespace().next().filter(|word| !word.contains('=')).unwrap_or(SHELL)
+    let first = line.trim_start().split(|next: char| next.is_whitespace() || ";|&<>".contains(next)).next();
+    first.filter(|word| !word.is_empty() && !word.contains('=')).unwrap_or(SHELL)
 }
 
 /// The program for a command line, to be started in `folder`.

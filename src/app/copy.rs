@@ -23,8 +23,11 @@ fn copy_entry(root: &Path, copy: &Path, path: &Path, waiting: &mut Vec<PathBuf>)
     let (from, to) = (clean(&root.join(path)), clean(&copy.join(path)));
     let metadata = fs::symlink_metadata(&from)?;
     if path.ends_with(".git") {
-        // History is large, and commands such as `git describe` only read it.
-        symlink(&from, &to)
+        // History is large, and commands such as `git describe` only read it. This is git's own form of a link, which
+        // a chart at the root may hold.
+        let linked = fs::read_to_string(&from).unwrap_or_default();
+        let history = linked.strip_prefix("gitdir: ").map_or(from.clone(), |path| from.with_file_name(path.trim_end()));
+        fs::write(&to, format!("gitdir: {}\n", history.display()))
     } else if metadata.is_symlink() {
         // An absolute link would lead back into the original, and a relative one may not reach as far from the copy.
         let target = match fs::canonicalize(&from) {

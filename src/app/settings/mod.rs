@@ -124,9 +124,8 @@ impl Settings {
     ) -> Result<(Settings, ByFolder)> {
         let json = environment.get(PARAMETERS).filter(|json| !json.is_empty()).unwrap_or("null");
         // The reader's own message may quote a value.
-        let parameters: Option<Vec<Parameter>> = serde_json::from_str(json).map_err(|error| {
-            Diagnostic::error(format!("{PARAMETERS} is not a JSON list of parameters, at column {}", error.column()))
-        })?;
+        let parameters: Option<Vec<Parameter>> = serde_json::from_str(json)
+            .map_err(|_| Diagnostic::error(format!("{PARAMETERS} is not a JSON list of parameters")))?;
         let places = Places { flags, parameters: parameters.unwrap_or_default(), environment };
         places.warn_of_slips(reporter);
         let mut settings = Settings::default();

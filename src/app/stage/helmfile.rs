@@ -1,5 +1,7 @@
 //! A sub-application that the user's `helmfile` renders.
 
+use std::sync::{Mutex, PoisonError};
+
 use super::edits::Edits;
 use super::{HELMFILE_FOLDER, Stage};
 use crate::app::command::output_of;
@@ -15,8 +17,8 @@ const VETTED: Syntax = Syntax {
     short: &[("-b", "helm-binary"), ("-f", "file"), ("-k", "kustomize-binary")],
 };
 
-/// `file` is the helmfile, or the folder of them.
-pub fn render(stage: &Stage, file: &str) -> Result<Piece> {
+/// `file` is the helmfile, or the folder of them. Helmfiles take turns, since two may build one chart's dependencies.
+pub fn render(stage: &Stage, file: &str, turn: &Mutex<()>) -> Result<Piece> {
     let (settings, tree) = (stage.settings, stage.run.tree);
     let program = stage.run.trust.program(settings.text(&HELMFILE_PATH).unwrap_or("helmfile"), &stage.folder)?;
     let arguments = arguments(stage).map_err(|error| settings.blame(&HELMFILE_TEMPLATE_PARAMS, error))?;
@@ -35,6 +37,7 @@ pub fn render(stage: &Stage, file: &str) -> Result<Piece> {
     let command = stage.tool(program, scratch.path()).current_dir(&stage.folder).arg("template");
     let command = command.args(settings.is_on(&HELMFILE_CRDS).then_some("--include-crds")).args(arguments);
     let what = format!("helmfile in `{}`", stage.shown);
+    let _turn = turn.lock().unwrap_or_else(PoisonError::into_inner);
     Piece::release(&what, output_of(command, &what)?, stage.sources())
 }
 
@@ -47,6 +50,9 @@ fn arguments(stage: &Stage) -> Result<Vec<String>> {
     let vet = |argument: Argument| {
         match &argument {
             Argument::Valued("args", _) => stage.run.trust.require_all(&argument.describe())?,
+            Argument::Valued("file" | "state-values-file" | "values", url) if url.contains("://") => {
+                stage.run.trust.require_all(&format!("a URL after {}", argument.describe()))?
+            }
             Argument::Valued("file" | "state-values-file" | "values", path) => {
                 drop(stage.run.tree.locate(stage.path(path))?)
             }

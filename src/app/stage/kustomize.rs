@@ -42,6 +42,7 @@ pub fn apply_arguments(run: &Run, words: Vec<String>, settings: &mut build::Sett
             Argument::Valued("helm-command", name) if name != "helm" => {
                 settings.helm.command = Some(run.trust.program(name, &run.tree.app)?.into());
             }
+            Argument::Valued("load-restrictor", rule) if rule == "none" => settings.unrestricted = true,
             Argument::Valued("load-restrictor", rule) => {
                 settings.unrestricted = choose(&argument, rule, ["LoadRestrictionsNone", "LoadRestrictionsRootOnly"])?;
             }

@@ -10,7 +10,7 @@ pub mod kustomize;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 pub use filters::preprocess;
 pub use functions::function_configs;
@@ -79,17 +79,13 @@ impl<'a> Stage<'a> {
         Stage { run, session, settings, name, folder: clean(&run.tree.app.join(name)), shown: run.tree.show(name) }
     }
 
-    /// Helmfiles take turns, because two may build the dependencies of one chart.
     pub fn render(&self, tools: &Tools, helmfile_turn: &Mutex<()>) -> Result<Outcome> {
         let release = match (tools.helmfile, tools.chart) {
             (Some(file), true) => {
                 return Err(Diagnostic::error(format!("`{}` has both a chart and `{file}`", self.shown))
                     .help("move the chart into a folder below, and name that in the helmfile"));
             }
-            (Some(file), false) => {
-                let _turn = helmfile_turn.lock().unwrap_or_else(PoisonError::into_inner);
-                Some(helmfile::render(self, file)?)
-            }
+            (Some(file), false) => Some(helmfile::render(self, file, helmfile_turn)?),
             (None, true) => Some(chart::render(self)?),
             (None, false) => None,
         };

@@ -1,0 +1,2 @@
+# This file does not make its folder one sub-application.
+{}

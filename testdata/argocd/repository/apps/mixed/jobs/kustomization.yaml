@@ -1,0 +1,3 @@
+namePrefix: jobs-
+resources:
+- ../../../bases/worker

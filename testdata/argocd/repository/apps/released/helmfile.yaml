@@ -1,0 +1,6 @@
+releases:
+- name: shop
+  namespace: store
+  chart: ../../charts/web
+  values:
+  - replicas: 3

@@ -1,0 +1,2 @@
+replicas: 1
+tag: "1.0"
