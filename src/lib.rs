@@ -15,6 +15,8 @@ mod edit;
 mod explain;
 mod field;
 mod function;
+#[cfg(any(fuzzing, test))]
+pub mod fuzzing;
 mod helm;
 mod net;
 mod patch;

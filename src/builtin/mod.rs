@@ -15,6 +15,8 @@ mod replicas;
 mod value_add;
 
 pub use data::{DataKind, DataSources};
+#[cfg(any(fuzzing, test))]
+pub use env_file::read as read_env_file;
 pub use hash::HashSuffix;
 pub use images::{Images, split_image};
 pub use labels::MapEntries;

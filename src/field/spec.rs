@@ -1,6 +1,6 @@
 //! Field specs: which fields of which kinds a transformer writes to.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use ecow::EcoVec;
 
@@ -92,7 +92,8 @@ pub struct FieldSpec {
     pub path: Text,
     pub create: bool,
     pub span: Span,
-    segments: EcoVec<Segment>,
+    /// Split on first use: a build uses few of the built-in specs.
+    segments: OnceLock<EcoVec<Segment>>,
 }
 
 decodable! {
@@ -113,8 +114,7 @@ impl Decode for FieldSpec {
 
 impl FieldSpec {
     pub fn new(gvk: Gvk, path: &str, create: bool) -> Self {
-        let segments = split_escaped(path, '/').iter().map(|segment| Segment::new(segment)).collect();
-        FieldSpec { gvk, path: path.into(), create, span: Span::NONE, segments }
+        FieldSpec { gvk, path: path.into(), create, span: Span::NONE, segments: OnceLock::new() }
     }
 
     /// The same field of other kinds.
@@ -131,7 +131,8 @@ impl FieldSpec {
         mut visit: impl FnMut(&mut Node, &Trail) -> Result<()>,
     ) -> Result<()> {
         let mut walk = Walk { create: create.filter(|_| self.create), trail: Trail::new(), visit: &mut visit };
-        walk.descend(root, &self.segments).map_err(|error| {
+        let split = || split_escaped(&self.path, '/').iter().map(|segment| Segment::new(segment)).collect();
+        walk.descend(root, self.segments.get_or_init(split)).map_err(|error| {
             error.label(self.span, "this field spec leads there").note(format!("at the field `{}`", self.path))
         })
     }

@@ -31,9 +31,24 @@ pub struct Identity<'a> {
 }
 
 fn fields(object: &Node) -> [Option<&Node>; 4] {
-    let metadata = object.get("metadata");
-    let in_metadata = |key| metadata?.get(key).filter(|field| !field.is_null());
-    [object.get("apiVersion"), object.get("kind"), in_metadata("name"), in_metadata("namespace")]
+    // This runs after every change, so each map is gone through once. Backwards, so that the first of a repeated key counts.
+    let [mut api_version, mut kind, mut metadata, mut name, mut namespace] = [None; 5];
+    for entry in object.entries().iter().rev() {
+        match entry.key.text() {
+            "apiVersion" => api_version = Some(&entry.value),
+            "kind" => kind = Some(&entry.value),
+            "metadata" => metadata = Some(&entry.value),
+            _ => {}
+        }
+    }
+    for entry in metadata.map_or(&[][..], Node::entries).iter().rev() {
+        match entry.key.text() {
+            "name" => name = Some(&entry.value),
+            "namespace" => namespace = Some(&entry.value),
+            _ => {}
+        }
+    }
+    [api_version, kind, name.filter(|name| !name.is_null()), namespace.filter(|namespace| !namespace.is_null())]
 }
 
 impl Id {

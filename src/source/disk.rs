@@ -1,9 +1,11 @@
 //! Paths and files on disk.
 
+use std::ffi::OsString;
 use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind, Read, Write};
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::os::unix::fs::PermissionsExt;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{Diagnostic, Result};
 
@@ -11,15 +13,26 @@ pub const MAX_FILE_BYTES: u64 = 64 << 20;
 
 /// Removes `.` and `..` without asking the file system, as Go does. The result may be empty.
 pub fn clean(path: &Path) -> PathBuf {
-    let mut cleaned = PathBuf::with_capacity(path.as_os_str().len());
-    for component in path.components() {
-        match (component, cleaned.components().next_back()) {
-            (Component::CurDir, _) | (Component::ParentDir, Some(Component::RootDir)) => {}
-            (Component::ParentDir, Some(Component::Normal(_))) => drop(cleaned.pop()),
-            _ => cleaned.push(component),
+    let path = path.as_os_str().as_bytes();
+    let root = usize::from(path.starts_with(b"/"));
+    let mut cleaned = Vec::with_capacity(path.len());
+    cleaned.extend_from_slice(&path[..root]);
+    for part in path.split(|byte| *byte == b'/').filter(|part| !matches!(*part, b"" | b".")) {
+        let last_slash = || cleaned.iter().rposition(|byte| *byte == b'/');
+        if part == b".." && !matches!(&cleaned[last_slash().map_or(0, |slash| slash + 1)..], b"" | b"..") {
+            cleaned.truncate(last_slash().unwrap_or(0).max(root));
+        } else if part != b".." || root == 0 {
+            cleaned.extend((cleaned.len() > root).then_some(b'/'));
+            cleaned.extend_from_slice(part);
         }
     }
-    cleaned
+    OsString::from_vec(cleaned).into()
+}
+
+/// [`Path::starts_with`] for two clean absolute paths, which can be compared as bytes.
+pub(super) fn is_within(path: &Path, folder: &Path) -> bool {
+    let (path, folder) = (path.as_os_str().as_bytes(), folder.as_os_str().as_bytes());
+    path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest[0] == b'/' || folder == b"/")
 }
 
 /// Where `path` really is, given a `base` that has no symbolic links. Only the parts that are not
@@ -27,7 +40,7 @@ pub fn clean(path: &Path) -> PathBuf {
 pub(super) fn resolve(base: &Path, path: &str) -> io::Result<(PathBuf, Metadata)> {
     let joined = clean(&base.join(path));
     let mut own_metadata = None;
-    for part in joined.ancestors().take_while(|part| !base.starts_with(part)) {
+    for part in joined.ancestors().take_while(|part| !is_within(base, part)) {
         let metadata = fs::symlink_metadata(part)?;
         if metadata.is_symlink() {
             let real = fs::canonicalize(&joined)?;
@@ -107,4 +120,21 @@ fn stage<T: AsRef<[u8]>>(path: &Path, chunks: &[T]) -> io::Result<Option<(tempfi
     }
     write(copy.as_file_mut())?;
     Ok(Some((copy.into_temp_path(), path)))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn paths_are_cleaned_as_in_go() {
+        for (path, cleaned) in [
+            ("a/./b//", "a/b"),
+            ("a/..", ""),
+            ("../../a/../b", "../../b"),
+            ("a/../..", ".."),
+            ("/../a/..", "/"),
+            ("/a/b/../c", "/a/c"),
+        ] {
+            assert_eq!(super::clean(path.as_ref()).as_os_str(), cleaned);
+        }
+    }
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::disk::clean;
+use super::disk::{clean, is_within};
 use crate::diagnostic::{Diagnostic, Result};
 
 pub const MAX_DEPTH: usize = 1000;
@@ -58,10 +58,4 @@ impl Folder {
             .help("move the base into a folder of its own, beside the overlay and not above it")
         })
     }
-}
-
-/// [`Path::starts_with`] for two clean absolute paths, which can be compared as bytes.
-pub(super) fn is_within(path: &Path, folder: &Path) -> bool {
-    let (path, folder) = (path.as_os_str().as_encoded_bytes(), folder.as_os_str().as_encoded_bytes());
-    path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest[0] == b'/' || folder == b"/")
 }

@@ -5,8 +5,8 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::disk::{cannot_read, clean, read_resolved, resolve};
-use super::folder::{Folder, is_within};
+use super::disk::{cannot_read, clean, is_within, read_resolved, resolve};
+use super::folder::Folder;
 use super::remote::{Checkout, Remote, leaves_clone};
 use crate::config::{FILE_NAMES, Word};
 use crate::diagnostic::{Diagnostic, Result, Source, Sources, closest};
