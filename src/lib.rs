@@ -1,6 +1,5 @@
 //! A native Kustomize and KRM function host. [`build`] renders a kustomization to the same bytes as
 //! `kustomize build`.
-#![allow(dead_code, unused_imports)]
 
 mod api;
 mod app;

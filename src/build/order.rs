@@ -5,13 +5,13 @@ use foldhash::HashMap;
 use crate::config::SortOptions;
 use crate::diagnostic::{Diagnostic, Reporter, Result};
 use crate::field::{FieldTables, Gvk, split_api_version};
-use crate::resource::Resource;
+use crate::resource::Resources;
 use crate::yaml::Text;
 use crate::yaml::decode::Spanned;
 
 /// `reorder` is the flag, which the kustomization overrules.
 pub fn sort(
-    resources: &mut Vec<Box<Resource>>,
+    resources: &mut Resources,
     options: Option<&Spanned<SortOptions>>,
     reorder: Option<bool>,
     reporter: &Reporter,
@@ -39,7 +39,7 @@ pub fn sort(
     Ok(())
 }
 
-fn sort_by_kind<T: AsRef<str>>(resources: &mut Vec<Box<Resource>>, first: &[T], last: &[T]) {
+fn sort_by_kind<T: AsRef<str>>(resources: &mut Resources, first: &[T], last: &[T]) {
     let mut types: HashMap<(Text, Text), u32> = HashMap::default();
     let mut type_of: Vec<u32> = Vec::with_capacity(resources.len());
     for id in resources.iter().map(|resource| resource.id()) {

@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use crate::diagnostic::{Diagnostic, Result};
-use crate::resource::{CLUSTER_SCOPE, Resource};
+use crate::resource::{CLUSTER_SCOPE, Resource, Resources};
 use crate::source::write_atomically;
 use crate::yaml::emit;
 
@@ -15,14 +15,14 @@ const PARALLEL_FROM_RESOURCES: usize = 200;
 
 pub struct Built {
     /// In the order of the output.
-    pub resources: Vec<Box<Resource>>,
+    pub resources: Resources,
     /// What patches and `local-config` took out, if the build kept a journal.
-    pub removed: Vec<Box<Resource>>,
+    pub removed: Resources,
     is_large: bool,
 }
 
 impl Built {
-    pub(super) fn new(resources: Vec<Box<Resource>>, removed: Vec<Box<Resource>>, bytes_read: usize) -> Self {
+    pub(super) fn new(resources: Resources, removed: Resources, bytes_read: usize) -> Self {
         Built {
             is_large: bytes_read >= PARALLEL_FROM_BYTES || resources.len() >= PARALLEL_FROM_RESOURCES,
             removed,

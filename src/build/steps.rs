@@ -8,7 +8,7 @@ use crate::builtin::*;
 use crate::config::{DataGenerator, Labels, Word};
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::field::{FieldSpecs, FieldTables, child_map};
-use crate::resource::{Cause, Resource, ResourceSet, annotations};
+use crate::resource::{Cause, Resource, ResourceSet, Resources, annotations};
 use crate::yaml::{Node, Text, emit};
 
 /// A transformer that is ready to run.
@@ -28,7 +28,7 @@ impl Scope<'_> {
     }
 
     /// The objects under `generators`, `transformers` or `validators`: inline ones, then files and folders.
-    fn plugin_configs(&self, entries: &[Word], built: &mut Accumulated) -> Result<Vec<Box<Resource>>> {
+    fn plugin_configs(&self, entries: &[Word], built: &mut Accumulated) -> Result<Resources> {
         if entries.is_empty() {
             return Ok(Vec::new());
         }

@@ -196,6 +196,7 @@ fn logins_in_urls(line: &str) -> Vec<std::ops::Range<usize>> {
     hidden
 }
 
+/// Those of a remote base. Any other may be a token.
 pub const PUBLIC_URL_PARAMETERS: [&str; 4] = ["ref", "version", "timeout", "submodules"];
 
 #[cfg(test)]

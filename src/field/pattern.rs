@@ -79,7 +79,7 @@ impl Pattern {
 }
 
 /// Rewrites what RE2 and the regex crate read differently.
-pub fn from_go_syntax(pattern: &str) -> String {
+fn from_go_syntax(pattern: &str) -> String {
     let mut out = String::with_capacity(pattern.len());
     let mut rest = pattern;
     let mut class_start = None;

@@ -1,7 +1,6 @@
 //! URLs without their secrets.
 
-/// Query parameters that say what to fetch. Any other might be a token.
-const PUBLIC_PARAMETERS: [&str; 4] = ["ref", "version", "timeout", "submodules"];
+use crate::diagnostic::PUBLIC_URL_PARAMETERS;
 
 /// The URL as a message may show it. It need not be valid: a mistyped URL holds the same password.
 pub fn redact(url: &str) -> String {
@@ -16,7 +15,7 @@ pub fn redact(url: &str) -> String {
     };
     let Some((place, query)) = rest.split_once('?') else { return format!("{scheme}{login}{rest}") };
     let hide = |parameter: &str| match parameter.split_once('=') {
-        Some((name, _)) if PUBLIC_PARAMETERS.contains(&name) => parameter.to_owned(),
+        Some((name, _)) if PUBLIC_URL_PARAMETERS.contains(&name) => parameter.to_owned(),
         Some((name, _)) => format!("{name}=***"),
         None => "***".to_owned(),
     };

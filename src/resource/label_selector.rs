@@ -38,6 +38,14 @@ impl LabelSelector {
         self.0.iter().map(|(key, _)| key.as_str())
     }
 
+    /// A label that every match has.
+    pub fn required_label(&self) -> Option<(&str, &str)> {
+        self.0.iter().find_map(|(key, test)| match test {
+            Test::In(values) if values.len() == 1 => Some((key.as_str(), values[0].as_str())),
+            _ => None,
+        })
+    }
+
     /// `value_of` gives the value of the label with a key.
     pub fn matches<'a>(&self, value_of: impl Fn(&str) -> Option<&'a str>) -> bool {
         self.0.iter().all(|(key, test)| {

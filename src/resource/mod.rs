@@ -21,7 +21,7 @@ pub use label_selector::LabelSelector;
 pub use links::unlinked;
 pub use read::{check_object, objects, open_lists};
 pub use selector::{Selector, WrittenSelector};
-pub use set::{MAX_RESOURCES, Narrow, PARALLEL_FROM, ResourceSet, Slot};
+pub use set::{Narrow, PARALLEL_FROM, ResourceSet, Resources, Slot};
 
 use crate::diagnostic::{Reporter, Result, Source, Span};
 use crate::field::{child_map, set_field};

@@ -64,9 +64,17 @@ impl Selector {
         !self.written.labels.is_empty() || !self.written.annotations.is_empty()
     }
 
-    pub fn narrow(&self) -> Narrow<'_> {
-        let name = self.name.as_ref().and_then(Pattern::literal).map(Narrow::Name);
-        name.or_else(|| self.kind.as_ref()?.literal().map(Narrow::Kind)).unwrap_or(Narrow::All)
+    /// What every match has, the likeliest to be rare first.
+    pub fn narrows<'a>(&'a self) -> [Narrow<'a>; 4] {
+        let literal = |pattern: &'a Option<Pattern>| pattern.as_ref().and_then(Pattern::literal);
+        let label = self.labels.as_ref().ok().and_then(LabelSelector::required_label);
+        [
+            literal(&self.name).map(Narrow::Name),
+            literal(&self.namespace).map(Narrow::Namespace),
+            literal(&self.kind).map(Narrow::Kind),
+            label.map(|(key, value)| Narrow::Label(key, value)),
+        ]
+        .map(|narrow| narrow.unwrap_or(Narrow::All))
     }
 
     fn fits_api(&self, resource: &Resource) -> bool {
@@ -88,7 +96,7 @@ impl Selector {
 
     /// A patch's targets: the name and the namespace may each be the original or the present one.
     pub fn select(&self, resources: &mut ResourceSet) -> Result<Vec<Slot>> {
-        resources.find(self.narrow(), |resource| {
+        resources.find_by_narrowest(&self.narrows(), |resource| {
             let ends = [resource.original(), resource.id().identity()];
             Ok(fits(&self.kind, &resource.id().kind)
                 && ends.iter().any(|end| fits(&self.name, end.name))

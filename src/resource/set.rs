@@ -4,12 +4,12 @@ use rayon::prelude::*;
 
 use super::hints::defined_twice;
 use super::index::Index;
-use super::{Context, Id, Resource};
+use super::{Context, Id, Resource, annotations};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::schema::Schema;
 use crate::yaml::Node;
 
-pub const MAX_RESOURCES: usize = 250_000;
+const MAX_RESOURCES: usize = 250_000;
 /// Up to this many, a scan is cheaper than an index.
 const SCAN_LIMIT: usize = 24;
 /// From this many, threads are worth their start.
@@ -18,6 +18,10 @@ pub const PARALLEL_FROM: usize = 256;
 /// A resource's place in a set. It stays valid when others are removed.
 pub type Slot = u32;
 
+/// Boxed, since resources are large and move at every level of bases.
+#[expect(clippy::vec_box)]
+pub type Resources = Vec<Box<Resource>>;
+
 /// Something that a wanted resource has or once had.
 #[derive(Clone, Copy, Hash)]
 pub enum Narrow<'a> {
@@ -25,6 +29,9 @@ pub enum Narrow<'a> {
     Kind(&'a str),
     Name(&'a str),
     NameInScope(&'a str, &'a str),
+    /// A scope, or a namespace as written.
+    Namespace(&'a str),
+    Label(&'a str, &'a str),
 }
 
 #[derive(Clone, Debug, Default)]
@@ -32,6 +39,7 @@ pub struct ResourceSet {
     slots: Vec<Option<Box<Resource>>>,
     /// By [`Narrow`].
     ever: Option<Index>,
+    by_label: Option<Index>,
     /// By present identity, for the slots that have been checked.
     checked: Index,
     /// Added or renamed since [`ResourceSet::check_unique`].
@@ -39,16 +47,12 @@ pub struct ResourceSet {
     /// Added or changed since [`ResourceSet::take_touched`].
     touched: Vec<Slot>,
     /// Kept only with a journal, which ends in null.
-    pub removed: Vec<Box<Resource>>,
+    pub removed: Resources,
 }
 
 impl ResourceSet {
     pub fn iter(&self) -> impl Iterator<Item = &Resource> {
         self.slots.iter().flatten().map(Box::as_ref)
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.iter().next().is_none()
     }
 
     /// The slot that the next resource will get.
@@ -115,6 +119,9 @@ impl ResourceSet {
         if let Some(index) = &mut self.ever {
             index_identities(index, resource, slot);
         }
+        if let Some(index) = &mut self.by_label {
+            index_labels(index, resource, slot);
+        }
     }
 
     /// Changes one resource, unless it has been removed.
@@ -128,7 +135,10 @@ impl ResourceSet {
         let before = resource.id.clone();
         resource.change(context, write)?;
         self.touched.push(slot);
-        if !resource.id.is_same_object(&before) {
+        if let Some(index) = &mut self.by_label {
+            index_labels(index, resource, slot);
+        }
+        if !resource.id.is_same_object(&before) || resource.id.namespace != before.namespace {
             self.note_new_identity(slot);
         }
         Ok(())
@@ -156,6 +166,7 @@ impl ResourceSet {
         } else {
             self.slots.par_iter_mut().with_min_len(PARALLEL_FROM / 4).map(change).reduce(|| Ok(false), either)
         };
+        self.by_label = None;
         self.touched.clear();
         self.touched.extend(0..self.slots.len() as Slot);
         if renamed? {
@@ -180,20 +191,37 @@ impl ResourceSet {
 
     /// The resources that pass `test`, in order. All of them must fit `narrow`.
     pub fn find(&mut self, narrow: Narrow, test: impl Fn(&Resource) -> Result<bool>) -> Result<Vec<Slot>> {
-        let mut candidates: Vec<Slot> = if self.slots.len() <= SCAN_LIMIT || matches!(narrow, Narrow::All) {
-            (0..self.slots.len() as Slot).collect()
-        } else {
-            let slots = &self.slots;
-            let index = self.ever.get_or_insert_with(|| {
+        self.find_by_narrowest(&[narrow], test)
+    }
+
+    /// As [`ResourceSet::find`], for resources that fit all of `narrows`.
+    pub fn find_by_narrowest(
+        &mut self,
+        narrows: &[Narrow],
+        test: impl Fn(&Resource) -> Result<bool>,
+    ) -> Result<Vec<Slot>> {
+        let mut candidates: Option<Vec<Slot>> = None;
+        for narrow in narrows {
+            let count = candidates.as_ref().map_or(self.slots.len(), Vec::len);
+            let (index, fill): (_, Fill) = match narrow {
+                _ if count <= SCAN_LIMIT => break,
+                Narrow::All => continue,
+                Narrow::Label(..) => (&mut self.by_label, index_labels),
+                _ => (&mut self.ever, index_identities),
+            };
+            let index = index.get_or_insert_with(|| {
                 let mut index = Index::default();
-                index.reserve(slots.len());
-                for (slot, resource) in slots.iter().enumerate() {
-                    resource.iter().for_each(|resource| index_identities(&mut index, resource, slot as Slot));
+                index.reserve(self.slots.len());
+                for (slot, resource) in self.slots.iter().enumerate() {
+                    resource.iter().for_each(|resource| fill(&mut index, resource, slot as Slot));
                 }
                 index
             });
-            index.get(narrow).to_vec()
-        };
+            if index.get(narrow).len() < count {
+                candidates = Some(index.get(narrow).to_vec());
+            }
+        }
+        let mut candidates = candidates.unwrap_or_else(|| (0..self.end()).collect());
         candidates.sort_unstable();
         candidates.dedup();
         let mut found = Vec::new();
@@ -240,9 +268,23 @@ impl ResourceSet {
     }
 }
 
+type Fill = fn(&mut Index, &Resource, Slot);
+
+fn index_labels(index: &mut Index, resource: &Resource, slot: Slot) {
+    for label in annotations::entries(&resource.node, "labels") {
+        index.insert(Narrow::Label(label.key.text(), label.value.text()), slot);
+    }
+}
+
 fn index_identities(index: &mut Index, resource: &Resource, slot: Slot) {
+    index.insert(Narrow::Namespace(&resource.id.namespace), slot);
     for had in resource.identities() {
-        for key in [Narrow::Kind(had.kind), Narrow::Name(had.name), Narrow::NameInScope(had.name, had.scope)] {
+        for key in [
+            Narrow::Kind(had.kind),
+            Narrow::Name(had.name),
+            Narrow::Namespace(had.scope),
+            Narrow::NameInScope(had.name, had.scope),
+        ] {
             index.insert(key, slot);
         }
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::disk::{clean, is_within};
 use crate::diagnostic::{Diagnostic, Result};
 
-pub const MAX_DEPTH: usize = 1000;
+const MAX_DEPTH: usize = 1000;
 
 #[derive(Debug)]
 pub struct Folder {

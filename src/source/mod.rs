@@ -6,5 +6,5 @@ mod loader;
 pub mod remote;
 
 pub use disk::{MAX_FILE_BYTES, clean, read_file, write_atomically};
-pub use folder::{Folder, MAX_DEPTH};
+pub use folder::Folder;
 pub use loader::{Access, Loader, Target};

@@ -5,5 +5,6 @@ mod command_line;
 mod confinement;
 mod crowds;
 mod library;
+mod manual;
 #[path = "../support/mod.rs"]
 mod support;

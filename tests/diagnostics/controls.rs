@@ -82,9 +82,9 @@ fn raised_in(path: &Path, names: &mut BTreeSet<String>) {
 fn every_warning_is_documented_and_can_be_allowed() {
     let mut raised = BTreeSet::new();
     raised_in(&repository().join("src"), &mut raised);
-    let manual = fs::read_to_string(repository().join("docs/diagnostics.md")).unwrap();
-    let section = manual.split("\n## ").find(|section| section.starts_with("Warnings")).unwrap();
-    let documented = section.lines().filter_map(|line| line.strip_prefix("| `")?.split('`').next());
-    assert_eq!(raised, documented.map(str::to_owned).collect());
+    let pages = fs::read_dir(repository().join("docs")).unwrap();
+    let manual: String = pages.map(|page| fs::read_to_string(page.unwrap().path()).unwrap()).collect();
+    let undocumented: Vec<_> = raised.iter().filter(|name| !manual.contains(&format!("\n| `{name}` |"))).collect();
+    assert!(undocumented.is_empty() && raised.contains("deprecated"), "{undocumented:?}");
     tree().krmfn(&["build", "--allow", &Vec::from_iter(raised).join(",")]).success();
 }

@@ -152,12 +152,15 @@ fn find_source<'a>(
     source: &Spanned<ReplacementSource>,
     resources: &'a mut ResourceSet,
 ) -> Result<(Slot, &'a Resource)> {
-    let narrow = match (source.name.as_str(), source.gvk.kind.as_str()) {
-        ("", "") => Narrow::All,
-        ("", kind) => Narrow::Kind(kind),
-        (name, _) => Narrow::Name(name),
+    let name = if source.name.is_empty() { Narrow::All } else { Narrow::Name(&source.name) };
+    let kind = if source.gvk.kind.is_empty() { Narrow::All } else { Narrow::Kind(&source.gvk.kind) };
+    // `default` also finds what has no namespace, or cannot have one.
+    let namespace = if effective_namespace(&source.namespace) == "default" {
+        Narrow::All
+    } else {
+        Narrow::Namespace(&source.namespace)
     };
-    let mut slots = resources.find(narrow, |resource| {
+    let mut slots = resources.find_by_narrowest(&[name, namespace, kind], |resource| {
         let id = resource.id();
         let earlier = resource.history.earlier_identities().map(|had| (had.kind, had.name, had.scope));
         let present = (id.kind.as_str(), id.name.as_str(), effective_namespace(&id.namespace));

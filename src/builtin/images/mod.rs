@@ -1,42 +1,27 @@
 //! `images`. kustomize rewrites each image up to twice for each entry: under any `containers` or
 //! `initContainers` list, and again by field spec. Here a resource is searched once for all entries.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+mod rules;
+
+pub use rules::split_image;
+use rules::{Rule, Rules};
 
 use super::Transformer;
 use crate::config::Image;
-use crate::diagnostic::{Diagnostic, Reporter, Result, Span, did_you_mean};
-use crate::field::{FieldSpecs, Pattern, Trail, expect_kind, follow, follow_mut, set_scalar};
+use crate::diagnostic::{Diagnostic, Reporter, Result, did_you_mean};
+use crate::field::{FieldSpecs, Trail, expect_kind, follow, follow_mut, set_scalar};
 use crate::resource::{Context, Resource, ResourceSet};
 use crate::yaml::decode::Spanned;
 use crate::yaml::{Kind, Node, Tag};
 
 pub struct Images {
-    rules: Vec<Rule>,
+    rules: Rules,
     fields: FieldSpecs,
-}
-
-struct Rule {
-    image: Spanned<Image>,
-    name: Pattern,
-    matched: AtomicBool,
 }
 
 impl Images {
     pub fn new(images: &[Spanned<Image>], fields: FieldSpecs, reporter: &Reporter) -> Self {
-        let rule = |image: &Spanned<Image>| {
-            let name = &image.name;
-            let expression = || format!("^{name}(:[a-zA-Z0-9_.{{}}-]*)?(@sha256:[a-zA-Z0-9_.{{}}-]*)?$");
-            let pattern = Pattern::plain(name).map_or_else(|| Pattern::regex(&expression(), name), Ok);
-            let pattern = pattern.unwrap_or_else(|error| {
-                let warning =
-                    Diagnostic::warning("kustomize-refuses", format!("{}; it is taken literally", error.message));
-                reporter.warn(warning.at(name.span));
-                Pattern::Literal(name.value.clone())
-            });
-            Rule { image: image.clone(), name: pattern, matched: AtomicBool::new(false) }
-        };
-        Images { rules: images.iter().map(rule).collect(), fields }
+        Images { rules: Rules::new(images, reporter), fields }
     }
 
     /// Each place appears once for each time that an entry is applied to it.
@@ -58,15 +43,7 @@ impl Images {
     fn rewrite(&self, resource: &mut Resource) -> Result<()> {
         for same_place in self.places(resource)?.chunk_by(|a, b| a == b) {
             let Some(old) = follow(&resource.node, &same_place[0]) else { continue };
-            let mut new: Option<(String, Span)> = None;
-            for rule in self.rules.iter().flat_map(|rule| std::iter::repeat_n(rule, same_place.len())) {
-                let current = new.as_ref().map_or(old.text(), |(text, _)| text);
-                if rule.matches(current) {
-                    rule.matched.store(true, Ordering::Relaxed);
-                    new = Some((rule.apply(current), rule.image.span));
-                }
-            }
-            if let Some((text, span)) = new
+            if let Some((text, span)) = self.rules.rewrite(old.text(), same_place.len())
                 && let Some(node) = follow_mut(&mut resource.node, &same_place[0])
             {
                 set_scalar(node, text, Tag::Untyped, span)?;
@@ -76,7 +53,7 @@ impl Images {
     }
 
     fn warn_of_unused_rules(&self, resources: &ResourceSet, reporter: &Reporter) {
-        let unused: Vec<&Rule> = self.rules.iter().filter(|rule| !rule.matched.load(Ordering::Relaxed)).collect();
+        let unused: Vec<&Rule> = self.rules.unused().collect();
         if unused.is_empty() {
             return;
         }
@@ -115,40 +92,6 @@ impl Transformer for Images {
 
 fn has_images(resource: &Resource) -> bool {
     resource.id().kind != "CustomResourceDefinition"
-}
-
-impl Rule {
-    fn matches(&self, image: &str) -> bool {
-        if let Pattern::Regex(_) = self.name {
-            return self.name.matches(image);
-        }
-        fn skip<'a>(text: &'a str, marker: &str) -> &'a str {
-            let is_tag_character = |next: char| next.is_ascii_alphanumeric() || "_.{}-".contains(next);
-            text.strip_prefix(marker).map_or(text, |rest| rest.trim_start_matches(is_tag_character))
-        }
-        self.name.strip_from(image).is_some_and(|rest| skip(skip(rest, ":"), "@sha256:").is_empty())
-    }
-
-    fn apply(&self, image: &str) -> String {
-        let Image { new_name, tag_suffix, new_tag, digest: new_digest, .. } = &self.image.value;
-        let (name, old_tag, old_digest) = split_image(image);
-        let (tag, digest) = if !new_tag.is_empty() || !new_digest.is_empty() {
-            (new_tag.to_string(), new_digest.as_str())
-        } else {
-            ([old_tag, tag_suffix].concat(), if tag_suffix.is_empty() { old_digest } else { "" })
-        };
-        let marked = |marker, part: &str| if part.is_empty() { "" } else { marker };
-        [if new_name.is_empty() { name } else { new_name }, marked(":", &tag), &tag, marked("@", digest), digest]
-            .concat()
-    }
-}
-
-/// Name, tag and digest. A colon before the first slash is the registry's port.
-pub fn split_image(image: &str) -> (&str, &str, &str) {
-    let path_start = image.find('/').unwrap_or(0);
-    let (named, digest) = image[path_start..].split_once('@').unwrap_or((&image[path_start..], ""));
-    let (path, tag) = named.split_once(':').unwrap_or((named, ""));
-    (&image[..path_start + path.len()], tag, digest)
 }
 
 fn find_in_container_lists(node: &Node, trail: &mut Trail, places: &mut Vec<Trail>) -> Result<()> {
