@@ -142,3 +142,23 @@ spec:
     repoURL: LAB_REPO
     path: kustomize/charted
     kustomize: {kubeVersion: 1.29.1, apiVersions: [example.com/v1]}
+---
+apiVersion: argoproj.io/v1alpha1
+kind: Application
+metadata: {name: plugin-sources, namespace: argocd}
+spec:
+  project: default
+  destination: {server: 'https://kubernetes.default.svc', namespace: shop}
+  sources:
+  - repoURL: LAB_REPO
+    path: mixed
+    plugin:
+      name: krmfn
+      env: [{name: GREETING, value: 'from $ARGOCD_APP_NAMESPACE for $$5'}]
+      parameters: [{name: images, array: ['registry.example.com/web:2.0']}]
+  - repoURL: LAB_REPO
+    path: chart
+    plugin:
+      name: krmfn
+      env: [{name: LOVELY_HELM_VALUES, value: env/b.yaml}]
+      parameters: [{name: lovely_helm_name, string: by-parameter}]

@@ -64,6 +64,7 @@ fn ask_argo_cd(tree: &Tree) {
     let path = std::env::join_paths(first.into_iter().chain(std::env::split_paths(&std::env::var_os("PATH").unwrap())));
     let mut lab = tree.command(std::env::var_os("ARGOCD_LAB").expect("ARGOCD_LAB is not set"));
     lab.env("PATH", path.unwrap()).args(["--repo", "repo", "--cm", "kustomize.buildOptions=--enable-helm"]);
+    lab.arg("--plugin").arg(repository().join("plugin.yaml"));
     run(lab.arg("--").arg(repository().join("tests/appset/ask-argocd")).arg(data)).success();
 }
 

@@ -4,6 +4,7 @@ use crate::appset::Application;
 use crate::appset::document::Fields;
 use crate::yaml::Node;
 
+#[derive(Clone)]
 pub struct Variables(pub Vec<(String, String)>);
 
 impl Variables {

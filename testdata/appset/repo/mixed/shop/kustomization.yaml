@@ -1,0 +1,2 @@
+resources: [../../kustomize/base]
+configMapGenerator: [{name: context, envs: [context.env]}]
