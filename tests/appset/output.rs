@@ -173,3 +173,21 @@ fn params_show_no_credentials_of_a_cluster() {
     let table = run_with_input(tree.command(KRMFN).args(args), secret).success();
     assert!(table.contains("one") && !table.contains("hunter2"), "{table}");
 }
+
+#[test]
+fn a_proposed_nesting_shows_no_password() {
+    let generators = "
+  - matrix:
+      generators:
+      - git:
+          repoURL: https://me:hunter2@git.example.invalid/deploy
+          files: [{path: '{{.id}}.yaml'}]
+      - list: {elements: [{id: a}]}";
+    let tree = Tree::new(&[("apps.yaml", &set(generators, "{{.id}}", "")), ("a.yaml", "")]);
+    let run = appset(&tree, &["--offline", "--repo", "https://git.example.invalid/deploy=."]);
+    assert!(
+        run.stderr.contains("https://***@git.example.invalid") && !run.stderr.contains("hunter2"),
+        "{}",
+        run.stderr
+    );
+}
