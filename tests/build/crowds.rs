@@ -49,7 +49,7 @@ fn many_images_apply_in_their_order() {
     let mut kustomization = String::from("resources: [pod.yaml]\nimages:\n- {name: 'b[0-9]', newName: r.io/a7}\n");
     for number in 0..20 {
         kustomization +=
-            &format!("- {{name: r.io/a{number}, newName: r.io/a{}, tagSuffix: -{number}}}\n", (number + 7) % 20);
+            &format!("- {{name: r.io/a{number}, newName: r.io/a{}, tagSuffix: -s{number}}}\n", (number + 7) % 20);
     }
     let pod = format!("{{kind: Pod, metadata: {{name: p}}, spec: {{containers: [{containers}]}}}}");
     let tree = Tree::new(&[("kustomization.yaml", &kustomization), ("pod.yaml", &pod)]);
