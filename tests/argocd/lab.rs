@@ -86,8 +86,21 @@ fn applications_render_in_argo_cd() {
     expect(&results.manifests("sandboxed"), &[r#""tier":"gold""#]);
 
     let chain = "env: [{name: LOVELY_PLUGINS, value: 'sed s/TIER/tin/, sed s/tin/lead/'}]";
-    let allowed = ["--env", "KRMFN_ALLOW_EXEC=SedTransformer,sed"];
-    let results = Results::of(&sources, &allowed, &[script, application("filtered", "apps/mixed", chain)]);
+    // A second sidecar has the manual's rule for discovery, and takes an Application that names no plugin.
+    let rule = "discover: {find: {command: [krmfn, render, --discover]}}";
+    expect(include_str!("../../docs/argocd.md"), &[rule]);
+    let discovering = sources.home().join("discovering.yaml");
+    let plugin = include_str!("../../plugin.yaml").replace("name: krmfn", "name: discovering");
+    std::fs::write(&discovering, format!("{plugin}  {rule}\n")).unwrap();
+    let (name, unnamed) = application("unnamed", "apps/mixed", "");
+    let applications = [
+        script,
+        application("filtered", "apps/mixed", chain),
+        (name, unnamed.replace(", plugin: {name: krmfn, }", "")),
+    ];
+    let options = ["--env", "KRMFN_ALLOW_EXEC=SedTransformer,sed", "--plugin", discovering.to_str().unwrap()];
+    let results = Results::of(&sources, &options, &applications);
+    expect(&results.manifests("unnamed"), &[r#""name":"unnamed-backend""#, r#""name":"jobs-worker""#]);
     expect(&results.manifests("script"), &[r#""tier":"gold""#]);
     let filtered = results.manifests("filtered");
     assert_eq!((filtered.lines().count(), filtered.matches(r#""tier":"lead""#).count()), (4, 2), "{filtered}");
