@@ -94,6 +94,6 @@ mod tests {
         }
         let [first, second] = ["a", "b"].map(|end| release_name(&format!("{}{end}", "pull-request-".repeat(5))));
         assert_ne!(first, second);
-        assert_eq!(first.len(), LONGEST_RELEASE_NAME);
+        assert!(first.len() <= LONGEST_RELEASE_NAME && !first.contains("--"), "{first}");
     }
 }
