@@ -26,6 +26,19 @@ fn long_lists_and_maps_merge() {
 }
 
 #[test]
+fn long_lists_merge_when_the_first_key_tells_little() {
+    let service =
+        |ports: &str| format!("apiVersion: v1\nkind: Service\nmetadata:\n  name: big\nspec:\n  ports:\n{ports}");
+    let sharing = |at| format!("  - port: 80\n    protocol: p{at}\n");
+    let ports: String = (0..20_000).map(sharing).collect();
+    assert!(build(&service(&ports), &service(&ports)).success() == service(&ports));
+
+    let ports: String = (0..20_000).map(|at| format!("  - port: {at}\n    protocol: TCP\n")).collect();
+    let merged = build(&service(&(ports.clone() + "  - protocol: UDP\n")), &service(&ports)).success();
+    assert!(merged.contains(&ports));
+}
+
+#[test]
 fn copies_that_double_a_resource_are_refused() {
     let patch: String = (0..60).map(|step| format!("- {{op: copy, from: /spec, path: /spec/c{step}}}\n")).collect();
     let error = build(&service(0..1, |_| "old"), &patch).failure();

@@ -2,18 +2,15 @@
 
 use std::borrow::Cow;
 
-use foldhash::{HashMap, HashSet};
 use smallvec::SmallVec;
 
 use super::directive::{self, Directive, is_blank};
+use super::identity::{identities, most_telling_key};
 use super::row::{OWN_VALUE, Row, Wanted, key_of, misfit};
 use super::{Merger, Outcome, Place, is_same_node};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::schema::{MergeKeys, Shape};
-use crate::yaml::{Node, Tag, Text};
-
-/// The text of each merge key in one entry; empty where the entry lacks it.
-type Identity = SmallVec<[Text; 2]>;
+use crate::yaml::{Node, Tag};
 
 /// What a merge did with one entry of the pool.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -124,17 +121,19 @@ impl KeyedMerge<'_> {
     /// Merges the entries identity by identity, then joins the outcome with what is left of the
     /// target's list. With the patch's entries first, the target's entry wins a tie in that join.
     fn run(&mut self, merger: &Merger, is_new: bool, shape: Option<Shape>, place: &Place) -> Result<()> {
-        let (all, first_key) = (self.pool.len(), self.keys[0]);
+        let (all, index_key) = (self.pool.len(), most_telling_key(&self.pool, self.keys));
         let in_list = |error: Diagnostic| error.note(format!("the entries of {place} are merged with the patch's"));
-        let identities = self.identities(merger.patch_entries_first);
+        let (ours, theirs) = self.pool.split_at(self.from_target);
+        let (front, back) = if merger.patch_entries_first { (theirs, ours) } else { (ours, theirs) };
+        let identities = identities(front.iter().chain(back), self.keys);
         let in_use = |position: &usize| identities.iter().any(|identity| !identity[*position].is_empty());
         let mut positions: SmallVec<[usize; 2]> = (0..self.keys.len()).filter(in_use).collect();
         if positions.is_empty() {
             positions.extend(0..self.keys.len());
         }
-        let mut target = Row::new(first_key, 0..if is_new { all } else { self.from_target }, &self.pool);
-        let patch = (!is_new).then(|| Row::new(first_key, self.from_target..all, &self.pool));
-        let mut merged = Row::new(first_key, 0..0, &self.pool);
+        let mut target = Row::new(index_key, 0..if is_new { all } else { self.from_target }, &self.pool);
+        let patch = (!is_new).then(|| Row::new(index_key, self.from_target..all, &self.pool));
+        let mut merged = Row::new(index_key, 0..0, &self.pool);
         for identity in &identities {
             let wanted: Wanted = positions.iter().map(|at| (self.keys[*at], identity[*at].clone())).collect();
             let mut stated = wanted.clone();
@@ -155,27 +154,6 @@ impl KeyedMerge<'_> {
         let (front, back) = if merger.patch_entries_first { (merged, target) } else { (target, merged) };
         self.result = self.join(front, &back, &keys).map_err(in_list)?;
         Ok(())
-    }
-
-    /// Each distinct identity, in the order of first appearance.
-    fn identities(&self, patch_entries_first: bool) -> Vec<Identity> {
-        let (target, patch) = self.pool.split_at(self.from_target);
-        let (front, back) = if patch_entries_first { (patch, target) } else { (target, patch) };
-        let text = |entry: &Node, key: &str| {
-            key_of(entry, key)
-                .filter(|value| key == OWN_VALUE || !value.is_null())
-                .map(Node::to_text)
-                .unwrap_or_default()
-        };
-        let mut seen = HashSet::default();
-        let mut identities: Vec<Identity> = (front.iter().chain(back))
-            .map(|entry| self.keys.iter().map(|key| text(entry, key)).collect::<Identity>())
-            .filter(|identity| seen.insert(identity.clone()))
-            .collect();
-        if self.keys.len() > 1 {
-            complete(&mut identities);
-        }
-        identities
     }
 
     /// Stores the outcome of merging two entries, and returns the one that holds it.
@@ -234,29 +212,4 @@ fn has_distinct_keys(entries: &[Node], key: &str) -> bool {
     let mut texts: SmallVec<[&str; 16]> = entries.iter().map(|entry| entry.text_of(key)).collect();
     texts.sort_unstable();
     texts.first() != Some(&"") && texts.windows(2).all(|pair| pair[0] != pair[1])
-}
-
-/// Fills the gaps in identities from others that agree with them: port 80 becomes 80/TCP.
-fn complete(identities: &mut [Identity]) {
-    if identities.iter().flatten().all(|text| !text.is_empty()) {
-        return;
-    }
-    // Identities whose first keys differ never agree, unless one of them lacks it.
-    let first_key_is_known = identities.iter().all(|identity| !identity[0].is_empty());
-    let mut groups: HashMap<Text, SmallVec<[usize; 2]>> = HashMap::default();
-    for (position, identity) in identities.iter().enumerate() {
-        groups.entry(if first_key_is_known { identity[0].clone() } else { Text::new() }).or_default().push(position);
-    }
-    for group in groups.values() {
-        for &first in group {
-            let ours = identities[first].clone();
-            for &second in group {
-                let pairs = || ours.iter().zip(&identities[second]);
-                if pairs().any(|(a, b)| a == b) && pairs().all(|(a, b)| a == b || a.is_empty() || b.is_empty()) {
-                    identities[first] = pairs().map(|(a, b)| if a.is_empty() { b } else { a }.clone()).collect();
-                    identities[second] = identities[first].clone();
-                }
-            }
-        }
-    }
 }

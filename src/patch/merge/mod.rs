@@ -5,6 +5,7 @@
 //! nulls and directives disappear.
 
 mod directive;
+mod identity;
 mod list;
 mod list_warnings;
 mod map;

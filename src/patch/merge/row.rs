@@ -1,4 +1,4 @@
-//! A merged list while it is being worked on: an order of entries, indexed by their first merge key.
+//! A merged list while it is being worked on: an order of entries, indexed by one merge key.
 //!
 //! The target's, the patch's and the result's rows all refer to one pool of entries by number, so
 //! an entry that is edited in one row is edited in the others.
@@ -23,17 +23,17 @@ pub fn key_of<'a>(entry: &'a Node, key: &str) -> Option<&'a Node> {
 type Slots = SmallVec<[usize; 2]>;
 
 pub struct Row<'a> {
-    first_key: &'a str,
+    index_key: &'a str,
     /// `None` where an entry was removed.
     slots: Vec<Option<usize>>,
-    by_first_key: HashMap<Text, Slots>,
+    by_text: HashMap<Text, Slots>,
     /// Slots that the next [`Row::set`] must look at whatever it wants: it drops or refuses them.
     strays: Slots,
 }
 
 impl<'a> Row<'a> {
-    pub fn new(first_key: &'a str, entries: std::ops::Range<usize>, pool: &[Node]) -> Self {
-        let mut row = Row { first_key, slots: Vec::new(), by_first_key: HashMap::default(), strays: Slots::new() };
+    pub fn new(index_key: &'a str, entries: std::ops::Range<usize>, pool: &[Node]) -> Self {
+        let mut row = Row { index_key, slots: Vec::new(), by_text: HashMap::default(), strays: Slots::new() };
         entries.for_each(|entry| row.push(entry, pool));
         row
     }
@@ -48,17 +48,17 @@ impl<'a> Row<'a> {
     }
 
     fn index(&mut self, slot: usize, entry: &Node) {
-        if let Some(value) = key_of(entry, self.first_key) {
-            self.by_first_key.entry(value.to_text()).or_default().push(slot);
+        if let Some(value) = key_of(entry, self.index_key) {
+            self.by_text.entry(value.to_text()).or_default().push(slot);
         }
-        if is_blank(entry) || (self.first_key == OWN_VALUE && !entry.is_scalar()) {
+        if is_blank(entry) || (self.index_key == OWN_VALUE && !entry.is_scalar()) {
             self.strays.push(slot);
         }
     }
 
     /// The text under which the index holds all that `wanted` can match, if there is one.
     fn indexed_text<'w>(&self, wanted: &'w Wanted) -> Option<&'w Text> {
-        wanted.first().filter(|(key, text)| *key == self.first_key && !text.is_empty()).map(|(_, text)| text)
+        wanted.iter().find(|(key, text)| *key == self.index_key && !text.is_empty()).map(|(_, text)| text)
     }
 
     /// The first entry that has exactly these keys' texts.
@@ -67,7 +67,7 @@ impl<'a> Row<'a> {
             wanted.iter().all(|(key, text)| key_of(&pool[*entry], key).is_some_and(|value| value.text() == text))
         };
         match self.indexed_text(wanted) {
-            Some(text) => self.by_first_key.get(text)?.iter().filter_map(|slot| self.slots[*slot]).find(fits),
+            Some(text) => self.by_text.get(text)?.iter().filter_map(|slot| self.slots[*slot]).find(fits),
             None => self.entries().find(fits),
         }
     }
@@ -77,13 +77,13 @@ impl<'a> Row<'a> {
     /// empties the row: this is how an entry without its merge key wipes out others.
     pub fn set(&mut self, wanted: &Wanted, new: Option<usize>, pool: &[Node]) -> Result<()> {
         if wanted.is_empty() {
-            *self = Row::new(self.first_key, 0..0, pool);
+            *self = Row::new(self.index_key, 0..0, pool);
         }
         let mut candidates = std::mem::take(&mut self.strays);
         match self.indexed_text(wanted) {
-            Some(text) => candidates.extend(self.by_first_key.remove(text).into_iter().flatten()),
+            Some(text) => candidates.extend(self.by_text.remove(text).into_iter().flatten()),
             None => {
-                self.by_first_key.clear();
+                self.by_text.clear();
                 candidates = (0..self.slots.len()).collect();
             }
         }
