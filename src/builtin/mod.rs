@@ -23,7 +23,7 @@ pub use labels::MapEntries;
 pub use names::Affix;
 pub use namespace::Namespace;
 pub use patches::Patches;
-pub use plugin_config::{as_printed, generate_from_config, transformer_from_config};
+pub use plugin_config::{GENERATORS, TRANSFORMERS, as_printed, generate_from_config, transformer_from_config};
 pub use replacements::Replacements;
 pub use replicas::Replicas;
 

@@ -15,9 +15,9 @@ use crate::yaml::decode::{Decode, Rules, Spanned};
 use crate::yaml::scalar::{self, Value};
 use crate::yaml::{Node, Style, Tag};
 
-const GENERATORS: [&str; 4] =
+pub const GENERATORS: [&str; 4] =
     ["ConfigMapGenerator", "SecretGenerator", "IAMPolicyGenerator", "HelmChartInflationGenerator"];
-const TRANSFORMERS: [&str; 14] = [
+pub const TRANSFORMERS: [&str; 14] = [
     "AnnotationsTransformer",
     "HashTransformer",
     "ImageTagTransformer",

@@ -5,11 +5,13 @@ mod arguments;
 mod fix;
 mod remove;
 mod set;
+mod wildcards;
 mod workspace;
 
 pub use workspace::{Workspace, existing_files};
 
 use super::Console;
+use crate::builtin::{GENERATORS, TRANSFORMERS};
 use crate::diagnostic::Result;
 
 /// Change the kustomization in this folder, keeping its comments and layout
@@ -37,37 +39,15 @@ enum Action {
     AlphaListBuiltinPlugin,
 }
 
-const BUILTIN_PLUGINS: [&str; 18] = [
-    "ConfigMapGenerator",
-    "HelmChartInflationGenerator",
-    "IAMPolicyGenerator",
-    "SecretGenerator",
-    "AnnotationsTransformer",
-    "HashTransformer",
-    "ImageTagTransformer",
-    "LabelTransformer",
-    "NamespaceTransformer",
-    "PatchJson6902Transformer",
-    "PatchStrategicMergeTransformer",
-    "PatchTransformer",
-    "PrefixSuffixTransformer",
-    "PrefixTransformer",
-    "ReplacementTransformer",
-    "ReplicaCountTransformer",
-    "SuffixTransformer",
-    "ValueAddTransformer",
-];
-
 pub fn run(args: Args, console: &Console) -> Result<()> {
     match args.action {
         Action::Add(item) => item.add(&Workspace::new(console)?),
         Action::Set(item) => item.set(&Workspace::new(console)?),
         Action::Remove(item) => item.remove(&Workspace::new(console)?),
         Action::Fix(args) => fix::run(args, &Workspace::new(console)?),
-        Action::AlphaListBuiltinPlugin => console.print(
-            ["Builtin plugins:\n\n"]
-                .into_iter()
-                .chain(BUILTIN_PLUGINS.into_iter().flat_map(|kind| [" * ", kind, "\n"])),
-        ),
+        Action::AlphaListBuiltinPlugin => {
+            let lines = GENERATORS.iter().chain(&TRANSFORMERS).map(|kind| format!(" * {kind}\n"));
+            console.print(["Builtin plugins:\n\n".to_owned(), lines.collect()])
+        }
     }
 }

@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use super::arguments::{BuildMetadata, Generator, Patch, short_switch};
-use super::workspace::{Workspace, matching_paths};
+use super::wildcards::matching_paths;
+use super::workspace::Workspace;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::edit::{GeneratorKind, List, NewData, Pair, PairField};
 use crate::net::redact;
