@@ -116,10 +116,12 @@ fn engine_for(spec: &Node) -> Result<Engine> {
 fn applications_of(expansion: &mut Expansion) -> Result<Vec<Application>, Vec<Fault>> {
     let (owner, mut applications) = (expansion.owner, Vec::new());
     let spec = owner.field("spec");
-    for (Generator { body, span, .. }, sets) in expansion.run()? {
+    for (Generator { body, .. }, sets) in expansion.run()? {
         let template = application::overlay(&body.field("template"), &spec.field("template"));
         if template.is_null() {
-            return Err(vec![Diagnostic::error("the ApplicationSet has no `template`").at(span).into()]);
+            return Err(vec![
+                Diagnostic::error("the ApplicationSet has no `template`").at(owner.span_of("spec")).into(),
+            ]);
         }
         for set in &sets {
             let made = Application::from_template(&template, owner, set, &mut expansion.filler);

@@ -106,6 +106,11 @@ impl Repo {
         if self.is_local { &self.shown } else { &self.root }.join(path)
     }
 
+    /// The folder in the cache and what messages call it, unless it is a local checkout.
+    pub fn stand_in(&self) -> Option<(PathBuf, PathBuf)> {
+        (!self.is_local).then(|| (self.root.clone(), self.shown.clone()))
+    }
+
     /// The real place of a path from the root, or `None` if nothing is there. It may not lie outside.
     pub fn locate(&self, path: &str) -> Result<Option<PathBuf>> {
         let outside = || Diagnostic::error(format!("`{path}` leads out of the repository"));

@@ -133,13 +133,17 @@ fn write_folders(top: &Path, applications: &[Application], streams: &[Vec<u8>]) 
         if is_taken || matches!(name, "" | "." | "..") || name.contains(['/', '\0']) {
             let error =
                 Diagnostic::error(format!("the Application `{name}` cannot have a folder of that name to itself"));
-            return Err(error.at(application.name_span()));
+            let reason = if is_taken { "one in another namespace has the same name" } else { "it is not a plain name" };
+            return Err(error
+                .label(application.name_span(), reason)
+                .help("without `-o DIR`, the manifests are printed"));
         }
         files.push((file, std::slice::from_ref(stream)));
     }
     for folder in std::iter::once(top).chain(files.iter().filter_map(|(file, _)| file.parent())) {
         let fail = |error: std::io::Error| {
-            Diagnostic::error(format!("cannot create `{}`: {}", folder.display(), error.kind()))
+            let reason = if folder.is_file() { "a file has that name".to_owned() } else { error.kind().to_string() };
+            Diagnostic::error(format!("cannot create the folder `{}`: {reason}", folder.display()))
         };
         std::fs::create_dir_all(folder).map_err(fail)?;
     }

@@ -6,6 +6,7 @@ mod support;
 mod argocd;
 mod cases;
 mod diagnostics;
+mod errors;
 mod example;
 mod mock;
 mod output;

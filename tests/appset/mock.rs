@@ -84,6 +84,7 @@ fn answer(request: &mut Request, token: &str, is_repeat: bool) -> Answer {
             return limited(vec![("X-RateLimit-Remaining", "0".into()), ("Retry-After", "1800".into())]);
         }
         [_, _, "orgs", "endless", _] => return (200, vec![("Link", "<?page=1>; rel=\"next\"".into())], json!([])),
+        [_, _, "orgs", "single", _] => Some(json!({})),
         ["api", version @ ("v3" | "v4"), ref rest @ ..] => forge(version == "v3", rest, &query),
         _ => None,
     };

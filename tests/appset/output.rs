@@ -99,6 +99,7 @@ fn a_repository_is_fetched_at_each_revision_unless_a_checkout_stands_in() {
         let identity = ["-C", "origin", "-c", "user.name=test", "-c", "user.email=test@example.com"];
         run(tree.command(tool("git")).args(identity).args(args.split(' '))).success().trim().to_owned()
     };
+    tree.write("origin/broken/kustomization.yaml", "resources: [absent.yaml]");
     let mut commits = Vec::new();
     git("init --quiet --initial-branch main");
     for branch in ["one", "two"] {
@@ -122,6 +123,10 @@ fn a_repository_is_fetched_at_each_revision_unless_a_checkout_stands_in() {
         pairs.map(|(name, commit)| format!("---\n# Application: {name}\n{}", labelled(commit))).concat()
     };
     assert_eq!(appset(&tree, &["--render"]).success(), stream([("one-one", &commits[0]), ("two-two", &commits[1])]));
+    let faulty = application("a", &format!("repoURL: '{url}', path: app, kustomize: {{patches: [{{path: absent}}]}}"));
+    tree.write("faulty.yaml", faulty + "---\n" + &application("b", &format!("repoURL: '{url}', path: broken")));
+    let error = tree.krmfn(&["appset", "faulty.yaml", "--render"]).failure();
+    assert!(error.contains("origin@HEAD/broken/kustomization.yaml:1") && !error.contains(".cache"), "{error}");
     tree.write("origin/config.yaml", "word: edited");
     let local = appset(&tree, &["--render", "--repo", &format!("{url}.git/=origin")]).success();
     assert_eq!(local, stream([("one-edited", &commits[1]), ("two-edited", &commits[1])]));

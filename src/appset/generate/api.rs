@@ -103,8 +103,10 @@ pub fn parse_url(url: &str) -> Result<Url> {
 /// The body of a successful answer.
 pub fn json_of(response: Response, had_token: bool) -> Result<Json> {
     let (host, is_refusal) = (site(&response.url), matches!(response.status, 401 | 403 | 404));
-    let help = (is_refusal && !had_token)
-        .then(|| format!("no token was sent; to send one, pass `--token-env {host}=VARIABLE`"));
+    let help = is_refusal.then(|| match had_token {
+        true => "check the name, and that the token is valid and may read this".to_owned(),
+        false => format!("no token was sent; to send one, pass `--token-env {host}=VARIABLE`"),
+    });
     let response = response.success().map_err(|error| Diagnostic::from(error).maybe_help(help))?;
     serde_json::from_slice(&response.body).map_err(|_| unexpected(&response.url, "JSON"))
 }

@@ -14,7 +14,9 @@ impl Expansion<'_> {
         merge.check_depth(depth)?;
         let keys = merge.body.list("mergeKeys");
         if keys.is_empty() {
-            return Err(Diagnostic::error("a `merge` needs `mergeKeys`").into());
+            return Err(Diagnostic::error("a `merge` needs `mergeKeys`")
+                .help("list the parameters that pair its sets")
+                .into());
         }
         // All run before any error is raised, since one may supply what another lacks.
         let mut outcomes = Vec::new();
@@ -55,6 +57,7 @@ fn index(sets: &[Set], keys: &[Node]) -> diagnostic::Result<HashMap<String, usiz
             Some(key) if names.contains(key) => {
                 error.help(format!("with `goTemplate: true`, a key such as `{key}` cannot be nested"))
             }
+            Some(key) if names.is_empty() => error.note(format!("neither has `{key}`")),
             Some(key) => error.note(format!("neither has `{key}`; the parameters are: {}", listed(&names))),
             None => error,
         });

@@ -3,8 +3,9 @@
 use std::str::FromStr;
 
 use super::Task;
+use super::sessions::Variant;
 use crate::appset::document::Fields;
-use crate::build::{Job, Session, Settings, chart};
+use crate::build::Job;
 use crate::config::{FILE_NAMES, Kustomization};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::edit::{Draft, List, PairField, Setting};
@@ -15,17 +16,8 @@ pub fn render(task: &Task, settings: &Node) -> Result<Vec<Node>> {
     let file = FILE_NAMES.iter().find(|name| task.has(name)).filter(|_| !settings.is_vacant());
     let kustomization = file.map(|name| edited(task, name, settings)).transpose()?;
     let job = Job { kustomization, ..Job::new(&target) };
-    let shared = &task.session.settings;
-    let (kube_version, api_versions) = task.capabilities(settings);
-    // A base's charts depend on these, so it cannot be shared with builds that have others.
-    let built = if shared.helm.enabled
-        && (&kube_version, &api_versions) != (&shared.helm.kube_version, &shared.helm.api_versions)
-    {
-        let helm = chart::Settings { kube_version, api_versions, ..shared.helm.clone() };
-        Session::new(Settings { helm, ..shared.clone() }, task.session.reporter).build(&job)?
-    } else {
-        task.session.build(&job)?
-    };
+    let variant = Variant { stand_in: task.repo.stand_in(), capabilities: task.capabilities(settings) };
+    let built = task.sessions.build(&job, variant)?;
     Ok(built.resources.iter().map(|resource| resource.node.clone()).collect())
 }
 

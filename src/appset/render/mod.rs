@@ -4,6 +4,7 @@ mod directory;
 mod helm;
 mod kustomize;
 mod plugin;
+mod sessions;
 mod variables;
 
 use std::collections::HashSet;
@@ -20,6 +21,7 @@ use crate::build::Session;
 use crate::config::FILE_NAMES;
 use crate::diagnostic::{Diagnostic, Result, Source, Sources};
 use crate::yaml::{Node, json};
+use sessions::Sessions;
 use variables::Variables;
 
 /// Gives each Application's manifests to `finish`, on several threads. One session builds a common base once.
@@ -29,8 +31,9 @@ pub fn render<T: Send>(
     session: &Session,
     finish: impl Fn(&Application, &[Node]) -> Result<T> + Sync,
 ) -> Result<Vec<T>> {
+    let sessions = Sessions::new(session);
     let one =
-        |application| manifests(application, repos, session).and_then(|manifests| finish(application, &manifests));
+        |application| manifests(application, repos, &sessions).and_then(|manifests| finish(application, &manifests));
     let outcomes: Vec<Result<T>> = applications.par_iter().with_max_len(1).map(one).collect();
     // A fault in a base would otherwise be told once for each Application.
     let mut told = HashSet::new();
@@ -44,7 +47,7 @@ pub fn render<T: Send>(
     }))
 }
 
-fn manifests(application: &Application, repos: &Repos, session: &Session) -> Result<Vec<Node>> {
+fn manifests(application: &Application, repos: &Repos, sessions: &Sessions) -> Result<Vec<Node>> {
     let spec = application.node.field("spec");
     let only = spec.get("source").or_else(|| spec.get_path(&["sourceHydrator", "drySource"]));
     let sources = match (spec.list("sources"), only) {
@@ -55,19 +58,20 @@ fn manifests(application: &Application, repos: &Repos, session: &Session) -> Res
     let is_only_referred_to =
         |source: &&Node| source.get("ref").is_some() && source.get("path").or(source.get("chart")).is_none();
     let of_source = |source: &Node| {
-        let task = Task::new(application, source, repos, session);
+        let task = Task::new(application, source, repos, sessions);
         task.and_then(|task| task.render()).map_err(|error| error.or_at(source.span_of("path")))
     };
     Ok(Diagnostic::gather(sources.iter().filter(|source| !is_only_referred_to(source)).map(of_source))?.concat())
 }
 
 /// One source of one Application.
-struct Task<'a> {
+struct Task<'a, 'm, 'r> {
     application: &'a Application,
     /// With the overrides in its folder applied.
     source: Node,
     repos: &'a Repos,
-    session: &'a Session<'a>,
+    session: &'m Session<'r>,
+    sessions: &'a Sessions<'m, 'r>,
     /// A chart from a Helm repository counts as a repository of its own.
     repo: Arc<Repo>,
     /// The source's folder, from the root.
@@ -75,8 +79,14 @@ struct Task<'a> {
     variables: Variables,
 }
 
-impl<'a> Task<'a> {
-    fn new(application: &'a Application, source: &Node, repos: &'a Repos, session: &'a Session<'a>) -> Result<Self> {
+impl<'a, 'm, 'r> Task<'a, 'm, 'r> {
+    fn new(
+        application: &'a Application,
+        source: &Node,
+        repos: &'a Repos,
+        sessions: &'a Sessions<'m, 'r>,
+    ) -> Result<Self> {
+        let session = sessions.main;
         let (repo, folder) = if source.get("chart").is_some() {
             (helm::pull(source, session).map(Arc::new), ".".to_owned())
         } else {
@@ -84,10 +94,11 @@ impl<'a> Task<'a> {
         };
         let repo = repo.map_err(|error| error.or_at(source.span_of("repoURL")))?;
         if !repo.require(&folder)?.is_dir() {
-            return Err(Diagnostic::error(format!("`{}` is a file, where a folder is needed", repo.show(&folder))));
+            let error = Diagnostic::error(format!("`{}` is a file, where a folder is needed", repo.show(&folder)));
+            return Err(error.help("name its folder; `directory.include` picks files in it"));
         }
         let variables = Variables::new(application, source, &repo.commit);
-        let mut task = Task { application, source: source.clone(), repos, session, repo, folder, variables };
+        let mut task = Task { application, source: source.clone(), repos, session, sessions, repo, folder, variables };
         task.apply_overrides()?;
         Ok(task)
     }

@@ -13,7 +13,7 @@ pub fn render(task: &Task, settings: &Node) -> Result<Vec<Node>> {
     // A plugin that has a version is named `NAME-VERSION`.
     if !matches!(name, "" | "krmfn") && !name.starts_with("krmfn-") {
         let error = Diagnostic::error(format!("only the `krmfn` plugin can be rendered, not `{name}`"));
-        return Err(error.at(settings.span_of("name")));
+        return Err(error.at(settings.span_of("name")).help("without --render, the Application is still printed"));
     }
     let request = Request {
         folder: &task.repo.require(&task.folder)?,

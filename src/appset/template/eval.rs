@@ -4,21 +4,27 @@ use std::rc::Rc;
 
 use gotmpl::parse::{BranchNode, Expr, ListNode, Node, Number, PipeNode, SmolStr, TemplateNode};
 
-use super::functions::{self, MAX_SIZE};
-use super::{Dict, Error, Miss, MissingKey, Program, Rendered, Value};
+use super::limits::{MAX_BLOCKS, MAX_DEPTH, MAX_SIZE, MAX_WORK, TOO_LARGE, weight};
+use super::{Dict, Error, Miss, MissingKey, Program, Rendered, Value, functions};
 use crate::yaml::Text;
-
-const MAX_STEPS: usize = 2_000_000;
-const MAX_DEPTH: usize = 200;
 
 type Result<T> = std::result::Result<T, Error>;
 
 pub fn run(program: &Program, params: &Dict, missing_key: MissingKey) -> Result<Rendered> {
     let dot = Value::Dict(params.clone());
     let (variables, output) = (vec![("$".into(), dot.clone())], Rendered { text: Text::new(), misses: Vec::new() });
-    let mut run = Run { program, missing_key, variables, output, steps: 0, depth: 0 };
-    run.list(&program.body, &dot)?;
-    Ok(run.output)
+    let mut run = Run { program, missing_key, variables, output, blocks: 0, work: 0, depth: 0, changed: Vec::new() };
+    let outcome = run.list(&program.body, &dot);
+    if !run.changed.is_empty() && weight(&dot).is_none() {
+        // Messages list the parameters, so these must not stay as they are.
+        run.changed.iter().for_each(Dict::clear);
+        return Err(Error::new(0, TOO_LARGE));
+    }
+    outcome.map(|_| run.output)
+}
+
+fn runs_away(offset: usize) -> Error {
+    Error::new(offset, "the template loops or calls itself too many times")
 }
 
 #[derive(PartialEq)]
@@ -33,20 +39,28 @@ struct Run<'a> {
     missing_key: MissingKey,
     variables: Vec<(SmolStr, Value)>,
     output: Rendered,
-    steps: usize,
+    blocks: usize,
+    work: usize,
     depth: usize,
+    /// The dicts that grew in place, and so made all that hold them grow unseen. Dropping them last, and in this
+    /// order, keeps a long chain of them from overflowing the stack.
+    changed: Vec<Dict>,
 }
 
 impl Run<'_> {
     fn list(&mut self, list: &ListNode, dot: &Value) -> Result<Flow> {
-        self.steps += 1;
+        self.blocks += 1;
         self.depth += 1;
-        if self.steps > MAX_STEPS || self.depth > MAX_DEPTH || self.output.text.len() > MAX_SIZE {
-            return Err(Error::new(list.pos.offset, "the template loops or calls itself too many times"));
+        self.work += list.nodes.len();
+        if self.blocks > MAX_BLOCKS || self.depth > MAX_DEPTH || self.work > MAX_WORK {
+            return Err(runs_away(list.pos.offset));
         }
         let mut flow = Flow::Next;
         for node in &list.nodes {
             flow = self.node(node, dot)?;
+            if self.output.text.len() > MAX_SIZE {
+                return Err(Error::new(list.pos.offset, TOO_LARGE));
+            }
             if flow != Flow::Next {
                 break;
             }
@@ -61,6 +75,7 @@ impl Run<'_> {
             Node::Action(action) => {
                 let value = self.pipe(&action.pipe, dot)?;
                 if action.pipe.decl.is_empty() {
+                    self.spend_on(&value, action.pipe.pos.offset)?;
                     self.print(&value, &action.pipe);
                 }
             }
@@ -74,6 +89,11 @@ impl Run<'_> {
             Node::Continue(_) => return Ok(Flow::Continue),
         }
         Ok(Flow::Next)
+    }
+
+    fn spend_on(&mut self, value: &Value, offset: usize) -> Result<()> {
+        self.work += weight(value).ok_or_else(|| Error::new(offset, TOO_LARGE))?;
+        if self.work > MAX_WORK { Err(runs_away(offset)) } else { Ok(()) }
     }
 
     fn print(&mut self, value: &Value, pipe: &PipeNode) {
@@ -106,17 +126,20 @@ impl Run<'_> {
     }
 
     fn range(&mut self, branch: &BranchNode, dot: &Value) -> Result<Flow> {
-        let numbered = |at: usize| Value::Int(at as i64);
-        let items: Vec<(Value, Value)> = match self.commands(&branch.pipe, dot)? {
-            Value::List(items) => items.iter().enumerate().map(|(at, item)| (numbered(at), item.clone())).collect(),
-            Value::Dict(dict) => dict.entries().iter().map(|(key, item)| (key.clone().into(), item.clone())).collect(),
-            Value::Int(count) | Value::Int64(count) => {
-                (0..count.min(MAX_STEPS as i64)).map(|at| (Value::Int(at), Value::Int(at))).collect()
+        let subject = self.commands(&branch.pipe, dot)?;
+        let items: Box<dyn Iterator<Item = (Value, Value)>> = match &subject {
+            Value::List(items) => Box::new((0..).map(Value::Int).zip(items.iter().cloned())),
+            Value::Dict(dict) => {
+                let entries = dict.entries().clone();
+                self.work += entries.len();
+                Box::new(entries.into_iter().map(|(key, item)| (key.into(), item)))
             }
-            Value::Nil | Value::Missing(_) => Vec::new(),
+            Value::Int(count) | Value::Int64(count) => Box::new((0..*count).map(|at| (Value::Int(at), Value::Int(at)))),
+            Value::Nil | Value::Missing(_) => Box::new(std::iter::empty()),
             other => return Err(Error::new(branch.pipe.pos.offset, format!("cannot range over {}", other.describe()))),
         };
-        if items.is_empty() {
+        let mut items = items.peekable();
+        if items.peek().is_none() {
             return self.otherwise(branch, dot);
         }
         for (key, item) in items {
@@ -251,6 +274,16 @@ impl Run<'_> {
                 _ => None,
             }));
         }
-        functions::call(name, &arguments, offset)
+        // A look-up costs the same however large its subject is.
+        if !matches!(name, "index" | "get" | "hasKey" | "dig" | "len") {
+            arguments.iter().try_for_each(|argument| self.spend_on(argument, offset))?;
+        }
+        if let ("set" | "merge" | "mergeOverwrite" | "mustMerge" | "mustMergeOverwrite", [Value::Dict(dict), ..]) =
+            (name, &arguments[..])
+        {
+            self.changed.push(dict.clone());
+        }
+        let value = functions::call(name, &arguments, offset)?;
+        self.spend_on(&value, offset).map(|()| value)
     }
 }

@@ -5,6 +5,7 @@
 
 mod eval;
 mod functions;
+mod limits;
 mod printf;
 mod program;
 mod value;

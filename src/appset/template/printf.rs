@@ -4,6 +4,7 @@ use std::fmt::Write;
 use std::sync::Arc;
 
 use super::Value;
+use super::limits::check_size;
 
 pub fn printf(mut format: &str, arguments: &[Value]) -> Result<String, String> {
     let (mut output, mut next, mut is_reordered) = (String::new(), 0, false);
@@ -17,7 +18,8 @@ pub fn printf(mut format: &str, arguments: &[Value]) -> Result<String, String> {
         let mut flags = rest[..end].to_owned();
         if let Some((before, (number, after))) = flags.split_once('[').and_then(|(a, b)| Some((a, b.split_once(']')?)))
         {
-            next = number.parse::<usize>().ok().and_then(|number| number.checked_sub(1)).ok_or("bad `%[n]`")?;
+            next =
+                number.parse::<usize>().ok().and_then(|number| number.checked_sub(1)).ok_or("`%[n]` counts from 1")?;
             (flags, is_reordered) = (format!("{before}{after}"), true);
         }
         while flags.contains('*') {
@@ -28,6 +30,7 @@ pub fn printf(mut format: &str, arguments: &[Value]) -> Result<String, String> {
             _ if verb == '%' => output.push('%'),
             Some(argument) => {
                 output.push_str(&format_value(&flags, verb, argument)?);
+                check_size(1, output.len())?;
                 next += 1;
             }
             None => drop(write!(output, "%!{verb}(MISSING)")),
@@ -46,15 +49,12 @@ pub fn format_value(flags: &str, verb: char, value: &Value) -> Result<String, St
     let inner = |item: &Value| if item.is_nil() { Ok(item.to_string()) } else { format_value(flags, verb, item) };
     let (verb, single) = match (verb, value) {
         ('T', _) => ('s', text(value.go_type())),
-        (_, Value::List(items)) => {
-            let items: Result<Vec<_>, _> = items.iter().map(inner).collect();
-            return Ok(format!("[{}]", items?.join(" ")));
-        }
+        (_, Value::List(items)) => return Ok(format!("[{}]", spaced(items.iter().map(inner))?)),
         (_, Value::Dict(dict)) => {
             let entry = |(key, value): (&crate::yaml::Text, &Value)| -> Result<String, String> {
                 Ok(format!("{}:{}", inner(&key.clone().into())?, inner(value)?))
             };
-            return Ok(format!("map[{}]", dict.entries().iter().map(entry).collect::<Result<Vec<_>, _>>()?.join(" ")));
+            return Ok(format!("map[{}]", spaced(dict.entries().iter().map(entry))?));
         }
         ('v' | 'd' | 'b' | 'o' | 'x' | 'X' | 'c' | 'q' | 'U', Value::Int(number) | Value::Int64(number)) => {
             (if verb == 'v' { 'd' } else { verb }, gotmpl::Value::Int(*number))
@@ -70,6 +70,16 @@ pub fn format_value(flags: &str, verb: char, value: &Value) -> Result<String, St
     let pair = gotmpl::Value::List(Arc::from([text(&format!("%{flags}{verb}")), single]));
     let template = gotmpl::Template::new("").parse("{{printf (index . 0) (index . 1)}}");
     template.and_then(|template| template.execute_to_string(&pair)).map_err(|error| error.to_string())
+}
+
+/// A width applies to each item, so the total is checked on the way.
+fn spaced(items: impl Iterator<Item = Result<String, String>>) -> Result<String, String> {
+    let mut output = String::new();
+    for (at, item) in items.enumerate() {
+        output.extend([if at == 0 { "" } else { " " }, &item?]);
+        check_size(1, output.len())?;
+    }
+    Ok(output)
 }
 
 fn with_type(value: &Value) -> String {

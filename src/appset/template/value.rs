@@ -64,6 +64,10 @@ impl Dict {
         self.entries.borrow_mut().remove(key);
     }
 
+    pub fn clear(&self) {
+        self.entries.borrow_mut().clear();
+    }
+
     pub fn is(&self, other: &Dict) -> bool {
         Rc::ptr_eq(&self.entries, &other.entries)
     }

@@ -1,5 +1,8 @@
 //! Sprig's list and dict functions.
 
+use std::collections::HashMap;
+
+use super::super::limits::check_size;
 use super::math::to_int;
 use super::{Args, Dict, Function, Outcome, Value, ok};
 use crate::yaml::Text;
@@ -21,7 +24,7 @@ pub const FUNCTIONS: &[Function] = &[
     ("slice", "la*", slice),
     ("chunk", "il", chunk),
     ("toStrings", "a", |a| ok(Value::list(texts(a.any(0))))),
-    ("join", "sa", |a| ok(texts(a.any(1)).join(a.str(0)))),
+    ("join", "sa", join),
     ("sortAlpha", "a", sort),
     ("dict", "a*", dict),
     ("get", "ds", |a| ok(a.dict(0).get(a.str(1)).unwrap_or(Value::text("")))),
@@ -47,6 +50,12 @@ fn texts(value: &Value) -> Vec<Text> {
     items.iter().filter(|item| !item.is_nil()).map(Value::to_text).collect()
 }
 
+fn join(arguments: Args) -> Outcome {
+    let (separator, texts) = (arguments.str(0), texts(arguments.any(1)));
+    check_size(texts.len(), separator.len())?;
+    ok(texts.join(separator))
+}
+
 fn sort(arguments: Args) -> Outcome {
     let mut texts = texts(arguments.any(0));
     texts.sort();
@@ -54,8 +63,14 @@ fn sort(arguments: Args) -> Outcome {
 }
 
 fn unique(arguments: Args) -> Outcome {
-    let items = arguments.list(0);
-    list(items.iter().enumerate().filter(|(at, item)| !items[..*at].contains(item)).map(|(_, item)| item))
+    // Equal values print alike, so only those need comparing.
+    let mut seen: HashMap<Text, Vec<&Value>> = HashMap::new();
+    list(arguments.list(0).iter().filter(|item| {
+        let alike = seen.entry(item.to_text()).or_default();
+        let is_new = !alike.contains(item);
+        alike.extend(is_new.then_some(*item));
+        is_new
+    }))
 }
 
 fn has(arguments: Args) -> Outcome {
@@ -73,7 +88,8 @@ fn slice(arguments: Args) -> Outcome {
         return ok(Value::Nil);
     }
     let bound = |at: usize, default: usize| arguments.from(1).get(at).map_or(default, |bound| to_int(bound) as usize);
-    list(items.get(bound(0, 0)..bound(1, items.len())).ok_or(format!("the list has {} items", items.len()))?)
+    let outside = || format!("the bounds must be in order, and between 0 and {}", items.len());
+    list(items.get(bound(0, 0)..bound(1, items.len())).ok_or_else(outside)?)
 }
 
 fn chunk(arguments: Args) -> Outcome {

@@ -50,7 +50,9 @@ fn escape_html(json: &str) -> String {
 }
 
 fn from_json(arguments: Args) -> Outcome {
-    serde_json::from_str(arguments.str(0)).map(|json| Value::from_json(&json)).map_err(|error| error.to_string())
+    serde_json::from_str(arguments.str(0))
+        .map(|json| Value::from_json(&json))
+        .map_err(|error| format!("the text is not JSON: {error}"))
 }
 
 fn to_yaml(arguments: Args) -> Outcome {
@@ -64,9 +66,9 @@ fn parse_yaml(source: &Source) -> Result<Value> {
 
 fn from_yaml(arguments: Args, empty: Value) -> Outcome {
     let parsed = Sources::default().add("", arguments.str(0).to_owned()).and_then(|source| parse_yaml(&source));
-    match parsed.map_err(|error| error.message.clone())? {
+    match parsed.map_err(|error| format!("the text is not YAML: {}", error.message))? {
         Value::Nil => ok(empty),
         value if value.go_type() == empty.go_type() => ok(value),
-        other => Err(format!("the text holds {}, not {}", other.describe(), empty.describe())),
+        other => Err(format!("the YAML holds {}, not {}", other.describe(), empty.describe())),
     }
 }

@@ -1,6 +1,7 @@
 //! Sprig's arithmetic and its conversions to numbers.
 
-use super::{Args, Function, MAX_SIZE, Outcome, TOO_LARGE, Value, ok};
+use super::super::limits::check_size;
+use super::{Args, Function, Outcome, Value, ok};
 
 pub const FUNCTIONS: &[Function] = &[
     ("int", "a", |a| ok(Value::Int(to_int(a.any(0))))),
@@ -113,8 +114,8 @@ fn round(arguments: Args) -> Outcome {
 
 fn steps(start: i64, stop: i64, step: i64) -> Result<Vec<Value>, String> {
     let is_short_of_stop = |number: &i64| step != 0 && stop.cmp(number) == step.cmp(&0);
-    if is_short_of_stop(&start) && start.abs_diff(stop) / step.unsigned_abs() > MAX_SIZE as u64 / 16 {
-        return Err(TOO_LARGE.to_owned());
+    if is_short_of_stop(&start) {
+        check_size((start.abs_diff(stop) / step.unsigned_abs()) as usize, 16)?;
     }
     let numbers = std::iter::successors(Some(start), |number| number.checked_add(step));
     Ok(numbers.take_while(is_short_of_stop).map(Value::Int).collect())

@@ -15,12 +15,8 @@ pub use words::{normalize, slugify};
 use super::{Dict, Error, Miss, Value};
 use crate::diagnostic::did_you_mean;
 
-/// The most bytes or items that a template may build.
-pub const MAX_SIZE: usize = 16 << 20;
-const MAX_NESTING: usize = 200;
 /// The offset of a key that `index` did not find, until [`call`] fills it in.
 const AT_THE_CALL: usize = usize::MAX;
-const TOO_LARGE: &str = "the result is too large";
 
 type Outcome = Result<Value, String>;
 
@@ -89,13 +85,7 @@ pub fn unknown(name: &str, offset: usize) -> Error {
 pub fn call(name: &str, arguments: &[Value], offset: usize) -> Result<Value, Error> {
     let (_, signature, code) = find(name).ok_or_else(|| unknown(name, offset))?;
     check(name, signature, arguments, offset)?;
-    let mut size = 0;
-    let mut is_too_large = |value: &Value, depth: usize| {
-        size += if let Value::Str(text) = value { text.len() } else { 1 };
-        size > MAX_SIZE || depth > MAX_NESTING
-    };
     let message = match code(Args(arguments)) {
-        Ok(value) if value.any(0, &mut is_too_large) => TOO_LARGE.to_owned(),
         Ok(Value::Missing(miss)) if miss.offset == AT_THE_CALL => {
             return Ok(Value::Missing(Rc::new(Miss { offset, ..Miss::clone(&miss) })));
         }

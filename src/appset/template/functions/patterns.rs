@@ -3,6 +3,7 @@
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 use regex::{NoExpand, Regex};
 
+use super::super::limits::check_size;
 use super::{Args, Dict, Function, Outcome, Value, ok};
 use crate::appset::paths::go_regex;
 
@@ -11,8 +12,8 @@ pub const FUNCTIONS: &[Function] = &[
     ("mustRegexMatch", "ss", |a| ok(compile(a)?.is_match(a.str(1)))),
     ("regexFind", "ss", |a| ok(compile(a)?.find(a.str(1)).map_or("", |found| found.as_str()))),
     ("regexFindAll", "ssi", find_all),
-    ("regexReplaceAll", "sss", |a| ok(&*compile(a)?.replace_all(a.str(1), a.str(2)))),
-    ("regexReplaceAllLiteral", "sss", |a| ok(&*compile(a)?.replace_all(a.str(1), NoExpand(a.str(2))))),
+    ("regexReplaceAll", "sss", |a| ok(&*compile_to_replace(a)?.replace_all(a.str(1), a.str(2)))),
+    ("regexReplaceAllLiteral", "sss", |a| ok(&*compile_to_replace(a)?.replace_all(a.str(1), NoExpand(a.str(2))))),
     ("regexSplit", "ssi", split),
     ("regexQuoteMeta", "s", quote),
     ("urlParse", "s", parse_url),
@@ -21,6 +22,13 @@ pub const FUNCTIONS: &[Function] = &[
 
 fn compile(arguments: Args) -> Result<Regex, String> {
     go_regex(arguments.str(0))
+}
+
+/// Each match becomes the replacement, and each `$` in that may repeat all that is matched.
+fn compile_to_replace(arguments: Args) -> Result<Regex, String> {
+    let (regex, text, replacement) = (compile(arguments)?, arguments.str(1), arguments.str(2));
+    check_size(regex.find_iter(text).count(), replacement.len())?;
+    check_size(replacement.matches('$').count(), text.len()).map(|()| regex)
 }
 
 fn limit(arguments: Args) -> usize {

@@ -1,7 +1,8 @@
 //! Sprig's functions on text and paths. Lengths and positions count bytes, as in Go.
 
+use super::super::limits::check_size;
 use super::super::printf::format_value;
-use super::{Args, Dict, Function, MAX_SIZE, Outcome, TOO_LARGE, Value, ok};
+use super::{Args, Dict, Function, Outcome, Value, ok};
 use crate::appset::paths;
 
 pub const FUNCTIONS: &[Function] = &[
@@ -14,7 +15,7 @@ pub const FUNCTIONS: &[Function] = &[
     ("contains", "ss", |a| ok(a.str(1).contains(a.str(0)))),
     ("hasPrefix", "ss", |a| ok(a.str(1).starts_with(a.str(0)))),
     ("hasSuffix", "ss", |a| ok(a.str(1).ends_with(a.str(0)))),
-    ("replace", "sss", |a| ok(a.str(2).replace(a.str(0), a.str(1)))),
+    ("replace", "sss", |a| ok(replace(a.str(2), a.str(0), a.str(1))?)),
     ("repeat", "is", |a| ok(repeat(a.str(1), a.int(0))?)),
     ("indent", "is", |a| ok(indent(a)?)),
     ("nindent", "is", |a| ok(format!("\n{}", indent(a)?))),
@@ -26,8 +27,8 @@ pub const FUNCTIONS: &[Function] = &[
     ("trunc", "is", truncate),
     ("abbrev", "is", |a| ok(abbreviate(a.str(1), 0, a.int(0))?)),
     ("abbrevboth", "iis", |a| ok(abbreviate(a.str(2), a.int(0), a.int(1))?)),
-    ("wrap", "is", |a| ok(wrap(a.str(1), a.int(0), "\n", false))),
-    ("wrapWith", "iss", |a| ok(wrap(a.str(2), a.int(0), a.str(1), true))),
+    ("wrap", "is", |a| ok(wrap(a.str(1), a.int(0), "\n", false)?)),
+    ("wrapWith", "iss", |a| ok(wrap(a.str(2), a.int(0), a.str(1), true)?)),
     ("splitList", "ss", |a| ok(Value::list(split(a.str(1), a.str(0), -1)))),
     ("split", "ss", |a| numbered(split(a.str(1), a.str(0), -1))),
     ("splitn", "sis", |a| numbered(split(a.str(2), a.str(0), a.int(1)))),
@@ -42,12 +43,16 @@ pub const FUNCTIONS: &[Function] = &[
 
 fn repeat(text: &str, count: i64) -> Result<String, String> {
     let count = usize::try_from(count).map_err(|_| "the count is negative")?;
-    if count.saturating_mul(text.len()) > MAX_SIZE { Err(TOO_LARGE.to_owned()) } else { Ok(text.repeat(count)) }
+    check_size(count, text.len()).map(|()| text.repeat(count))
+}
+
+fn replace(text: &str, old: &str, new: &str) -> Result<String, String> {
+    check_size(text.matches(old).count(), new.len()).map(|()| text.replace(old, new))
 }
 
 fn indent(arguments: Args) -> Result<String, String> {
     let margin = repeat(" ", arguments.int(0))?;
-    Ok(format!("{margin}{}", arguments.str(1).replace('\n', &format!("\n{margin}"))))
+    Ok(format!("{margin}{}", replace(arguments.str(1), "\n", &format!("\n{margin}"))?))
 }
 
 fn each_spaced(arguments: Args, spell: fn(&Value) -> Result<String, String>) -> Outcome {
@@ -89,7 +94,7 @@ fn abbreviate(text: &str, start: i64, width: i64) -> Result<String, String> {
     })
 }
 
-fn wrap(mut text: &str, width: i64, line_break: &str, splits_words: bool) -> String {
+fn wrap(mut text: &str, width: i64, line_break: &str, splits_words: bool) -> Result<String, String> {
     let (width, line_break) = (width.max(1) as usize, if line_break.is_empty() { "\n" } else { line_break });
     let mut lines = Vec::new();
     while text.len() > width {
@@ -109,7 +114,7 @@ fn wrap(mut text: &str, width: i64, line_break: &str, splits_words: bool) -> Str
         text = rest;
     }
     lines.push(text);
-    lines.join(line_break)
+    check_size(lines.len(), line_break.len()).map(|()| lines.join(line_break))
 }
 
 /// Into at most `limit` parts, unless that is negative. An empty separator stands between any two characters.
