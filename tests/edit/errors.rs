@@ -92,3 +92,40 @@ fn dropping_a_generators_options_is_said() {
     let run = krmfn(&tree, "edit add configmap a --from-literal a=b --disableNameSuffixHash");
     assert!(run.stderr.contains("options-dropped"), "{}", run.stderr);
 }
+
+/// Each with a kustomization of its own, or with none.
+#[test]
+fn messages_about_other_projects() {
+    const VAR: &str = "vars: [{name: V, objref: {apiVersion: v1, kind: Pod, name: a}}]";
+    let generator = "configMapGenerator: [{name: a, namespace: shop, literals: [a=b], options: {immutable: true}}]";
+    let cases = [
+        ("", "create --labels :web", 1),
+        ("", "create --autodetect", 0),
+        (generator, "edit set configmap a", 1),
+        (generator, "edit remove configmap a", 1),
+        (generator, "edit set configmap a --namespace shop --from-literal a", 1),
+        (generator, "edit set configmap a --namespace shop --from-literal other=c", 1),
+        (generator, "edit add configmap a --namespace shop --from-literal c=d --disableNameSuffixHash", 0),
+        ("labels: [{pairs: {a: b}}]", "edit remove label a", 1),
+        ("labels: [{pairs: {a: b}}]", "edit remove label other", 1),
+        ("labels: [{pairs: {a: b}}]\ncommonLabels: {a: c}", "edit fix", 1),
+        (&format!("resources: [pod.yaml]\n{VAR}"), "edit fix --vars", 1),
+        (&format!("patches: [{{path: json.yaml}}]\n{VAR}"), "edit fix --vars", 1),
+        (VAR, "edit fix --vars", 0),
+        ("? namespace\n? namePrefix\n: a-", "edit set namespace x", 0),
+    ];
+    let said = |(kustomization, line, code): (&str, &str, i32)| {
+        let tree = crate::Tree::new(&[
+            ("pod.yaml", "apiVersion: v1\nkind: Pod\nmetadata: {name: a}\nspec: {nodeName: a-$(V).b}\n"),
+            ("json.yaml", "- {op: add, path: /a, value: $(V)}\n"),
+            ("broken.yaml", "apiVersion: v1\nkind: [\n"),
+        ]);
+        if !kustomization.is_empty() {
+            tree.write(FILE, format!("{kustomization}\n"));
+        }
+        let run = krmfn(&tree, line);
+        assert_eq!(run.code, code, "{line}: {}", run.stderr);
+        format!("$ {line}\n{}\n", run.stderr)
+    };
+    insta::assert_snapshot!(cases.map(said).concat());
+}

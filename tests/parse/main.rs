@@ -83,3 +83,26 @@ fn valid_yaml_that_kustomize_refuses_builds_with_a_warning() {
         assert!(ours.success().contains("name: form"));
     }
 }
+
+/// The unit tests' snapshots in testdata/parse have the other syntax errors.
+#[test]
+fn rare_errors_and_limits() {
+    let tenfold = |level| format!("- &a{} [{}]\n", level + 1, format!("*a{level}, ").repeat(10));
+    let cases: [Vec<u8>; 9] = [
+        b"a: caf\xe9\n".into(),
+        "a:\u{200b}b\nc: d\n".into(),
+        "a: [b, }\n".into(),
+        "a: [b,\n- c]\n".into(),
+        "a: &x b\nc: *x d\n".into(),
+        format!("a: b\n{}: c\n", "k".repeat(1100)).into(),
+        format!("a: {}\n", "[".repeat(1000)).into(),
+        format!("- &a0 x\n{}", (0..9).map(tenfold).collect::<String>()).into(),
+        format!("- &a0 {}\n{}", "x".repeat(10_000), (0..4).map(tenfold).collect::<String>()).into(),
+    ];
+    let said = |input| {
+        let tree = Tree::new(&[("kustomization.yaml", KUSTOMIZATION)]);
+        tree.write("input.yaml", input);
+        tree.krmfn(&["build"]).failure()
+    };
+    insta::assert_snapshot!(cases.map(said).join("\n"));
+}

@@ -5,5 +5,6 @@ mod support;
 
 mod cases;
 mod differential;
+mod errors;
 mod large;
 mod random;
