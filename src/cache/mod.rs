@@ -4,6 +4,7 @@
 //! sees half of one. Where the cache cannot be written, entries last for the run instead.
 
 mod clean;
+mod once;
 #[cfg(test)]
 mod tests;
 mod workspace;
@@ -14,10 +15,13 @@ use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
+use data_encoding::HEXLOWER;
 use sha2::{Digest, Sha256};
 use tempfile::TempDir;
 
 use crate::diagnostic::{Diagnostic, Result};
+use crate::process::path_variable;
+pub use once::OnceEach;
 use workspace::Workspace;
 
 /// The one folder that krmfn makes in the cache folder, which may hold other things too.
@@ -40,7 +44,7 @@ impl Key {
             hasher.update((part.as_ref().len() as u64).to_le_bytes());
             hasher.update(part);
         }
-        Key { area, digest: hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect() }
+        Key { area, digest: HEXLOWER.encode(&hasher.finalize()) }
     }
 
     fn under(&self, folder: &Path) -> PathBuf {
@@ -82,12 +86,11 @@ impl Store {
 
 impl Cache {
     pub fn from_env() -> Self {
-        let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
         let base = || {
-            let xdg = variable("XDG_CACHE_HOME").filter(|path| path.is_absolute());
-            xdg.or_else(|| Some(variable("HOME")?.join(".cache")))
+            let xdg = path_variable("XDG_CACHE_HOME").filter(|path| path.is_absolute());
+            xdg.or_else(|| Some(path_variable("HOME")?.join(".cache")))
         };
-        Cache::at(variable("KRMFN_CACHE_DIR").or_else(|| Some(base()?.join("krmfn"))))
+        Cache::at(path_variable("KRMFN_CACHE_DIR").or_else(|| Some(base()?.join("krmfn"))))
     }
 
     /// With no folder, nothing outlasts the run.

@@ -40,7 +40,7 @@ impl Workspace {
 }
 
 /// Removes what killed runs have left in `parent`.
-pub fn sweep(parent: &Path) {
+fn sweep(parent: &Path) {
     for entry in fs::read_dir(parent).into_iter().flatten().flatten() {
         let path = entry.path();
         let is_workspace = entry.file_name().as_encoded_bytes().starts_with(PREFIX.as_bytes())

@@ -1,9 +1,9 @@
 //! `krmfn cache`.
 
 use super::Console;
-use super::console::print_to_stderr;
 use crate::cache::Cache;
 use crate::diagnostic::{Diagnostic, Result};
+use crate::process::print_to_stderr;
 
 /// Show or empty the cache of remote bases, charts and functions
 #[derive(clap::Args)]
@@ -15,8 +15,10 @@ pub struct Args {
 #[derive(clap::Subcommand)]
 enum Action {
     /// Print the cache folder
+    #[command(after_help = "Example:\n  krmfn cache dir")]
     Dir,
     /// Remove everything that krmfn has cached
+    #[command(after_help = "Example:\n  krmfn cache clean")]
     Clean,
 }
 

@@ -8,10 +8,12 @@ use crate::cache::Cache;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::helm::Helm;
 use crate::postrender::plugin;
+use crate::process::path_variable;
 
 /// Install the plugin that makes krmfn a post-renderer for Helm 4
 #[derive(clap::Args)]
-#[command(after_help = "It goes in $HELM_PLUGINS, or else where helm keeps its plugins. Then:\n  \
+#[command(after_help = "It goes in $HELM_PLUGINS, or else where helm keeps its plugins.\n\nExample:\n  \
+    krmfn install-helm-plugin\n  \
     helm install demo ./chart --post-renderer krmfn --post-renderer-args overlay")]
 pub struct Args {
     /// The Helm 4 program
@@ -20,8 +22,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args, console: &Console) -> Result<()> {
-    let folders = match std::env::var_os("HELM_PLUGINS").filter(|folders| !folders.is_empty()) {
-        Some(folders) => folders,
+    let folders = match path_variable("HELM_PLUGINS") {
+        Some(folders) => folders.into_os_string(),
         None => ask_helm(args.helm_command)?,
     };
     let first = std::env::split_paths(&folders).find(|folder| folder != &PathBuf::new());

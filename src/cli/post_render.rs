@@ -1,7 +1,6 @@
 //! `krmfn post-render`.
 
 use std::ffi::OsString;
-use std::io::{IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
 use super::{Console, build_flags};
@@ -10,7 +9,7 @@ use crate::config::FILE_NAMES;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::edit::ImageSpec;
 use crate::postrender::{self, QuickEdits, USUAL_FILE_NAME, relay};
-use crate::process::{DEFAULT_OUTPUT_LIMIT, Program};
+use crate::process::{Program, read_stdin};
 use crate::source::clean;
 
 /// Apply a kustomization to the manifests on standard input, as Helm's post-renderer
@@ -69,17 +68,10 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
 }
 
 fn read_input() -> Result<Vec<u8>> {
-    let stdin = std::io::stdin().lock();
-    if stdin.is_terminal() {
-        return Err(Diagnostic::error("`post-render` reads manifests on standard input, which is a terminal")
-            .help("pipe `helm template` into it"));
-    }
-    let mut input = Vec::new();
-    let read = stdin.take(DEFAULT_OUTPUT_LIMIT as u64 + 1).read_to_end(&mut input);
-    if read.map_err(|error| Diagnostic::error(format!("cannot read standard input: {error}")))? > DEFAULT_OUTPUT_LIMIT {
-        return Err(Diagnostic::error(format!("standard input is over {} MiB, the limit", DEFAULT_OUTPUT_LIMIT >> 20)));
-    }
-    Ok(input)
+    read_stdin()?.ok_or_else(|| {
+        Diagnostic::error("`post-render` reads manifests on standard input, which is a terminal")
+            .help("pipe `helm template` into it")
+    })
 }
 
 /// In a process of its own, so that mistakes in the arguments and the messages of plugins are caught too.

@@ -71,7 +71,7 @@ fn run(function: &Function, program: &Path, command: Program) -> Result<Exit, Ab
         command.timeout(limits.exec_timeout()).output_limit(limits.output).run().map_err(|error| match error {
             process::Error::Timeout(limit) => Abort::Time(limit),
             process::Error::OutputLimit(limit) => Abort::Output(limit),
-            process::Error::Start(error) => why_not_started(&function.folder.join(program), &error),
+            process::Error::Start(error) => why_not_started(function, program, &error),
             process::Error::Pipe(_) => Abort::Other { what: error.to_string(), hint: None },
         })?;
     let failure = match (output.status.code(), output.status.signal()) {
@@ -82,9 +82,11 @@ fn run(function: &Function, program: &Path, command: Program) -> Result<Exit, Ab
     Ok(Exit { failure, stdout: output.stdout, stderr: output.stderr, ignored_input: output.ignored_input })
 }
 
-fn why_not_started(file: &Path, error: &io::Error) -> Abort {
+fn why_not_started(function: &Function, program: &Path, error: &io::Error) -> Abort {
+    let file = &function.folder.join(program);
     let is_bad_format = error.raw_os_error() == Some(rustix::io::Errno::NOEXEC.raw_os_error());
     let (why, hint) = match error.kind() {
+        _ if !file.exists() && function.span == Span::NONE => ("there is no such file", "check its path"),
         _ if !file.exists() => {
             ("there is no such file", "a path is relative to the kustomization that lists the config")
         }

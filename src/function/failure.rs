@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::{Code, Function};
 use crate::diagnostic::Diagnostic;
+use crate::process::units::show_size;
 
 const STDERR_LINES: usize = 40;
 
@@ -38,8 +39,8 @@ impl Function<'_> {
         let (limit, amount, flag) = match abort {
             Abort::Time(limit) => ("time", format!("{limit:?}"), "--function-timeout"),
             #[cfg(feature = "wasm")]
-            Abort::Memory(limit) => ("memory", size(limit), "--function-memory"),
-            Abort::Output(limit) => ("output", size(limit), "--function-max-output"),
+            Abort::Memory(limit) => ("memory", show_size(limit as u64), "--function-memory"),
+            Abort::Output(limit) => ("output", show_size(limit as u64), "--function-max-output"),
             Abort::Other { what, hint } => return self.error(&what).maybe_help(hint),
         };
         self.error(&format!("exceeded the {limit} limit of {amount}")).help(format!("`{flag}` sets it"))
@@ -60,12 +61,6 @@ impl Function<'_> {
             }
         }
     }
-}
-
-fn size(bytes: usize) -> String {
-    let mut units = [(30, "GiB"), (20, "MiB"), (10, "KiB")].into_iter();
-    let (shift, unit) = units.find(|(shift, _)| bytes > 0 && bytes.trailing_zeros() >= *shift).unwrap_or((0, "bytes"));
-    format!("{} {unit}", bytes >> shift)
 }
 
 /// A function's words, without what would drive a terminal.

@@ -93,7 +93,7 @@ impl<'a> Loader<'a, '_> {
         match (&wasm.file, &wasm.image) {
             (Some(file), None) => self.at(file.span).module_file(file, Some(&wasm.invocation)),
             (None, Some(image)) => self.at(image.span).image(image, Some(&wasm.invocation)),
-            _ => Err(self.error("`wasip1` needs either `file` or `image`".to_owned())),
+            _ => Err(self.error("`wasip1` needs either `file` or `image`, and not both".to_owned())),
         }
     }
 
@@ -132,7 +132,12 @@ impl<'a> Loader<'a, '_> {
         } else {
             let here = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
             let on_path = (!here.exists() && !name.contains('/')).then(|| find_on_path(&name)).flatten();
-            Code::Exec(self.permitted(on_path.unwrap_or(here))?)
+            let program = self.permitted(on_path.unwrap_or(here))?;
+            if !program.exists() {
+                let error = self.error(format!("`--function-override` names `{name}`, which does not exist"));
+                return Err(error.help("its path is relative to the working directory"));
+            }
+            Code::Exec(program)
         };
         self.function(&name, code, declared)
     }

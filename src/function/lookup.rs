@@ -4,6 +4,7 @@ use std::path::{Component, Path, PathBuf};
 
 use super::Settings;
 use crate::diagnostic::{Diagnostic, Result, closest, did_you_mean};
+use crate::process::path_variable;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Form {
@@ -37,7 +38,7 @@ pub struct Folders(pub Vec<Folder>);
 impl Folders {
     pub fn new(settings: &Settings) -> Self {
         let under = |variable, rest: &str| {
-            let value = PathBuf::from(std::env::var_os(variable).filter(|value| !value.is_empty())?);
+            let value = path_variable(variable)?;
             Some((if rest.is_empty() { value } else { value.join(rest) }, variable))
         };
         let defaults = [

@@ -47,8 +47,8 @@ impl Host {
     }
 
     /// Compiles a module into `folder`, where runs look if `KRMFN_PRECOMPILED` names it.
-    pub fn precompile(&self, module: &[u8], folder: &Path) -> Result<()> {
-        self.wasm.precompile(module, folder)
+    pub fn precompile(&self, name: &str, module: &[u8], folder: &Path) -> Result<()> {
+        self.wasm.precompile(name, module, folder)
     }
 }
 

@@ -28,7 +28,7 @@ impl Runtime {
         unsupported()
     }
 
-    pub fn precompile(&self, _module: &[u8], _folder: &Path) -> Result<()> {
+    pub fn precompile(&self, _name: &str, _module: &[u8], _folder: &Path) -> Result<()> {
         unsupported()
     }
 }

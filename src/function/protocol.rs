@@ -36,15 +36,18 @@ pub fn resource_list(items: impl IntoIterator<Item = Node>) -> Node {
     ])
 }
 
+pub fn metadata<'a>(object: &'a Node, key: &str) -> &'a str {
+    object.get("metadata").map_or("", |metadata| metadata.text_of(key))
+}
+
 pub fn with_identity(object: &Node) -> Result<Node> {
     let (group, version) = split_api_version(object.text_of("apiVersion"));
-    let metadata = |key| object.get("metadata").map_or("", |metadata| metadata.text_of(key));
     let parts = [
         ("group", group),
         ("version", version),
         ("kind", object.text_of("kind")),
-        ("name", metadata("name")),
-        ("namespace", metadata("namespace")),
+        ("name", metadata(object, "name")),
+        ("namespace", metadata(object, "namespace")),
     ];
     let written =
         parts.into_iter().filter(|(_, text)| !text.is_empty()).map(|(key, text)| Entry::new(key, Node::string(text)));
@@ -152,9 +155,12 @@ fn path_of(object: &Node) -> Option<Text> {
 /// kustomize files each object that a function returns under a path, which later functions see.
 pub fn assign_path(object: &mut Node) {
     let path = path_of(object).unwrap_or_else(|| {
-        let metadata = |key| object.get("metadata").map_or("", |metadata| metadata.text_of(key));
-        let file = format!("{}_{}.yaml", object.text_of("kind").to_lowercase(), metadata("name"));
-        if metadata("namespace").is_empty() { file.into() } else { format!("{}/{file}", metadata("namespace")).into() }
+        let file = format!("{}_{}.yaml", object.text_of("kind").to_lowercase(), metadata(object, "name"));
+        if metadata(object, "namespace").is_empty() {
+            file.into()
+        } else {
+            format!("{}/{file}", metadata(object, "namespace")).into()
+        }
     });
     annotations::rebuild_with(object, "annotations", &PATHS.map(|key| Entry::new(key, Node::string(path.clone()))));
 }

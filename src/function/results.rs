@@ -2,7 +2,9 @@
 
 use super::Function;
 use super::failure::printable;
+use super::protocol::metadata;
 use crate::diagnostic::{Diagnostic, Span};
+use crate::process::print_to_stderr;
 use crate::resource::metadata_span;
 use crate::yaml::Node;
 
@@ -21,7 +23,7 @@ impl Function<'_> {
             let message = describe(result);
             let diagnostic = match result.text_of("severity") {
                 "info" => {
-                    super::run::print_to_stderr(&format!("info: {}: {message}\n", self.name));
+                    print_to_stderr(&format!("info: {}: {message}\n", self.name));
                     continue;
                 }
                 _ if is_error(result) && failed => Diagnostic::error(message),
@@ -33,7 +35,7 @@ impl Function<'_> {
             if diagnostic.warning.is_some() { self.reporter.warn(diagnostic) } else { errors.push(diagnostic) }
         }
         if results.len() > MOST_SHOWN {
-            super::run::print_to_stderr(&format!(
+            print_to_stderr(&format!(
                 "info: {}: {} more results are not shown\n",
                 self.name,
                 results.len() - MOST_SHOWN
@@ -69,10 +71,9 @@ fn describe(result: &Node) -> String {
 fn locate(result: &Node, input: &[Node]) -> Span {
     let Some([kind, name, namespace]) = subject(result) else { return Span::NONE };
     let is_subject = |object: &&Node| {
-        let metadata = |key| object.get("metadata").map_or("", |metadata| metadata.text_of(key));
         object.text_of("kind") == kind
-            && metadata("name") == name
-            && (namespace.is_empty() || metadata("namespace") == namespace)
+            && metadata(object, "name") == name
+            && (namespace.is_empty() || metadata(object, "namespace") == namespace)
     };
     let Some(mut node) = input.iter().find(is_subject) else { return Span::NONE };
     let mut span = metadata_span(node, "name");

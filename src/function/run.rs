@@ -1,13 +1,12 @@
 //! Runs a function over a list of objects.
 
-use std::io::Write;
-
 use foldhash::HashMap;
 
 use super::failure::printable;
 use super::protocol::{self, IDENTITY, Items, NUMBER};
 use super::{Code, Exit, Function, exec, spans};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::process::print_to_stderr;
 use crate::resource::annotations;
 use crate::yaml::Node;
 
@@ -119,9 +118,4 @@ impl Function<'_> {
         }
         Ok(())
     }
-}
-
-/// For what a function says that is neither an error nor a warning.
-pub fn print_to_stderr(text: &str) {
-    let _ = std::io::stderr().write_all(text.as_bytes());
 }

@@ -87,7 +87,8 @@ impl Subject<'_> {
             return Err(Diagnostic::error(format!(
                 "`{name}` is not in {}/{SUBCHARTS}, and has no `repository`",
                 self.chart.shown
-            )));
+            ))
+            .help("put the chart there, or give its `repository` in Chart.yaml"));
         }
         match repository.strip_prefix("file://") {
             Some(path) => self.package(path, scratch),

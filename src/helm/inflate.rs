@@ -60,7 +60,8 @@ impl Inflation<'_> {
 
     fn inflate(&self, entry: &Spanned<Entry>, logins: &Logins) -> Result<Vec<Resource>> {
         if entry.name.is_empty() {
-            return Err(Diagnostic::error("this chart has no `name`"));
+            return Err(Diagnostic::error("this chart has no `name`")
+                .help("add the name that it has in its repository, or its folder in `chartHome`"));
         }
         if self.loader.access.boundary.is_some() {
             check_name_template(&entry.name_template)?;

@@ -3,12 +3,13 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use percent_encoding::percent_decode_str;
 use serde::{Deserialize, Serialize};
 
 use super::message::Wording;
 use super::program::flag;
 use crate::diagnostic::{Diagnostic, Result};
+use crate::net::percent_decode;
+use crate::process::path_variable;
 
 /// An entry of Helm's `repositories.yaml`.
 #[derive(Clone, Default, Deserialize, Serialize)]
@@ -154,17 +155,13 @@ pub(super) fn alias_in(repository: &str) -> Option<&str> {
     repository.strip_prefix('@').or_else(|| repository.strip_prefix("alias:"))
 }
 
-fn variable(name: &str) -> Option<PathBuf> {
-    std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
-}
-
 impl Logins {
     /// A file of Helm's configuration, found as helm finds it.
     fn config_file(&self, own_variable: &str, name: &str) -> Option<PathBuf> {
         let platform = if cfg!(target_os = "macos") { "Library/Preferences" } else { ".config" };
-        let base = || variable("XDG_CONFIG_HOME").or_else(|| Some(variable("HOME")?.join(platform)));
-        let home = || self.config_home.clone().or_else(|| variable("HELM_CONFIG_HOME"));
-        variable(own_variable).or_else(|| Some(home().or_else(|| Some(base()?.join("helm")))?.join(name)))
+        let base = || path_variable("XDG_CONFIG_HOME").or_else(|| Some(path_variable("HOME")?.join(platform)));
+        let home = || self.config_home.clone().or_else(|| path_variable("HELM_CONFIG_HOME"));
+        path_variable(own_variable).or_else(|| Some(home().or_else(|| Some(base()?.join("helm")))?.join(name)))
     }
 
     pub(super) fn registry_config(&self) -> Option<PathBuf> {
@@ -186,8 +183,8 @@ impl Logins {
         let (login, bare_url) = split_login(written);
         // helm sends a login only if it has both halves. A lone token stays in the URL, from where Go sends it.
         if let Some((username, password)) = login.split_once(':').filter(|(a, b)| !a.is_empty() && !b.is_empty()) {
-            let decoded = |text| percent_decode_str(text).decode_utf8_lossy().into_owned();
-            given = Repository { url: bare_url, username: decoded(username), password: decoded(password), ..given };
+            let (username, password) = (percent_decode(username), percent_decode(password));
+            given = Repository { url: bare_url, username, password, ..given };
         }
         let own = known.filter(|entry| is_same_url(&entry.url, &given.url)).max_by_key(|entry| !entry.is_public());
         Ok(given.or(own.unwrap_or_default()))
@@ -200,6 +197,7 @@ fn read_list(path: &Path) -> Result<Vec<Repository>> {
         // The parser's message may quote a password.
         let line = error.location().map_or(String::new(), |place| format!(" at line {}", place.line()));
         Diagnostic::error(format!("Helm's list of repositories, {}, is not valid{line}", path.display()))
+            .help("correct it, or remove it and run `helm repo add` again")
     })?;
     Ok(list.unwrap_or_default().repositories)
 }

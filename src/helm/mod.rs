@@ -5,6 +5,7 @@
 
 pub mod config;
 mod dependencies;
+mod download;
 mod folder;
 mod inflate;
 mod login;
@@ -24,7 +25,7 @@ use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
-use crate::cache::Cache;
+use crate::cache::{Cache, Key, OnceEach};
 use crate::diagnostic::Result;
 pub use inflate::Inflation;
 pub use login::{Logins, Repository};
@@ -43,7 +44,7 @@ pub struct Helm {
     offline: bool,
     cache: Cache,
     major_version: OnceLock<Result<u32>>,
-    pulls: pull::Memo,
+    pulls: OnceEach<Key, Result<PathBuf>>,
     workers: OnceLock<Option<rayon::ThreadPool>>,
 }
 
@@ -72,7 +73,7 @@ impl Helm {
             offline,
             cache,
             major_version: OnceLock::new(),
-            pulls: pull::Memo::default(),
+            pulls: OnceEach::default(),
             workers: OnceLock::new(),
         }
     }

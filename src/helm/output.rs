@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, Result, Source, Sources};
 use crate::resource::{Context, Resource};
+use crate::yaml::parse;
 
 /// Values and rendered manifests hold passwords under any name, so messages never quote their lines.
 pub(super) fn private_source(name: &str, bytes: Vec<u8>, sources: &Sources) -> Result<Arc<Source>> {
-    let text = String::from_utf8(bytes).map_err(|_| Diagnostic::error(format!("{name} is not valid UTF-8")))?;
-    let text = text.strip_prefix('\u{feff}').unwrap_or(&text).replace("\r\n", "\n");
-    sources.add_private(name, text)
+    let decoded = parse::text(name, bytes, &Sources::default())
+        .map_err(|_| Diagnostic::error(format!("{name} is not valid UTF-8 or UTF-16")))?;
+    sources.add_private(name, decoded.text.clone())
 }
 
 /// The objects in rendered manifests. `name` is what messages call the text.

@@ -10,6 +10,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::process::{Output, Program};
 
 const TIME_LIMIT: Duration = Duration::from_secs(600);
+const INSTALL_HINT: &str = "install Helm 3 or 4, or name it with --helm-command";
 /// The file in a call's scratch folder that lists its repositories.
 pub(super) const REPOSITORY_LIST: &str = "repositories.yaml";
 
@@ -65,8 +66,7 @@ impl Helm {
         program.timeout(Some(TIME_LIMIT)).run().map_err(|error| {
             let name = self.program.display();
             if error.is_not_found() {
-                Diagnostic::error(format!("charts need Helm, and `{name}` was not found"))
-                    .help("install Helm 3 or 4, or name it with --helm-command")
+                Diagnostic::error(format!("charts need Helm, and `{name}` was not found")).help(INSTALL_HINT)
             } else {
                 Diagnostic::error(format!("`{name}` {error}"))
             }
@@ -82,11 +82,16 @@ impl Helm {
             match first_version(&said) {
                 Some((major @ (3 | 4), _)) => Ok(major),
                 Some((_, version)) => {
-                    Err(Diagnostic::error(format!("charts need Helm 3 or 4, and `{name}` is version {version}")))
+                    Err(Diagnostic::error(format!("charts need Helm 3 or 4, and `{name}` is version {version}"))
+                        .help(INSTALL_HINT))
                 }
-                None => Err(Diagnostic::error(format!("`{name} version --short` did not print a version")).note(
-                    if output.stderr.is_empty() { output.status.to_string() } else { output.stderr.trim().into() },
-                )),
+                None => Err(Diagnostic::error(format!("`{name} version --short` did not print a version"))
+                    .note(if output.stderr.is_empty() {
+                        output.status.to_string()
+                    } else {
+                        output.stderr.trim().into()
+                    })
+                    .help(INSTALL_HINT)),
             }
         };
         self.major_version.get_or_init(ask).clone()

@@ -4,6 +4,7 @@ use std::io;
 
 use super::redact;
 use crate::diagnostic::Diagnostic;
+use crate::process::units::show_size;
 
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("cannot download {url}: {reason}")]
@@ -52,7 +53,7 @@ impl Error {
         use ureq::Error as Cause;
         let (kind, reason) = match &error {
             Cause::Timeout(_) => (ErrorKind::Timeout, "it timed out".to_owned()),
-            Cause::BodyExceedsLimit(limit) => (ErrorKind::TooLarge, format!("it is larger than {}", size(*limit))),
+            Cause::BodyExceedsLimit(limit) => (ErrorKind::TooLarge, format!("it is larger than {}", show_size(*limit))),
             Cause::HostNotFound => (ErrorKind::Connection, "the host was not found".to_owned()),
             Cause::ConnectionFailed => (ErrorKind::Connection, "no connection could be made".to_owned()),
             Cause::ConnectProxyFailed(why) => (ErrorKind::Other, format!("the proxy refused to connect ({why})")),
@@ -77,10 +78,6 @@ fn tls_failure(error: &rustls::Error) -> (ErrorKind, String) {
         }
         other => (ErrorKind::Other, format!("no secure connection could be made ({other})")),
     }
-}
-
-fn size(bytes: u64) -> String {
-    if bytes >= 1 << 20 { format!("{} MiB", bytes >> 20) } else { format!("{bytes} bytes") }
 }
 
 impl From<Error> for Diagnostic {

@@ -4,11 +4,10 @@ use std::io::{self, Read};
 use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use percent_encoding::percent_decode_str;
 use ureq::http::{self, HeaderMap, StatusCode};
 use url::Url;
 
-use super::{Error, ErrorKind};
+use super::{Error, ErrorKind, percent_decode};
 
 #[derive(Clone)]
 pub struct Request {
@@ -53,8 +52,7 @@ impl Request {
         let mut headers = self.headers.clone();
         let has_login = !url.username().is_empty() || url.password().is_some();
         if has_login && !headers.iter().any(|(name, _)| name.eq_ignore_ascii_case("authorization")) {
-            let decode = |text| percent_decode_str(text).decode_utf8_lossy();
-            let login = basic_auth(&decode(url.username()), &decode(url.password().unwrap_or("")));
+            let login = basic_auth(&percent_decode(url.username()), &percent_decode(url.password().unwrap_or("")));
             headers.push(("Authorization".to_owned(), login));
         }
         headers

@@ -6,6 +6,7 @@ mod message;
 mod proxy;
 mod redact;
 mod tls;
+mod urls;
 
 use std::io::Read;
 use std::sync::OnceLock;
@@ -21,6 +22,7 @@ pub use message::{Body, Request, Response, basic_auth};
 pub use proxy::Proxies;
 pub use redact::redact;
 pub use tls::Tls;
+pub use urls::{is_loopback, is_same_site, percent_decode};
 
 const MAX_REDIRECTS: usize = 10;
 const PAUSES: [Duration; 2] = [Duration::from_millis(200), Duration::from_secs(1)];
@@ -145,12 +147,6 @@ pub fn retry<T>(deadline: Instant, mut attempt: impl FnMut() -> T, is_transient:
         std::thread::sleep(pause);
     }
     attempt()
-}
-
-/// Whether credentials that were meant for `first` may go to `next`.
-pub fn is_same_site(first: &Url, next: &Url) -> bool {
-    let is_upgrade = next.scheme() == "https" && first.port().is_none() && next.port().is_none();
-    first.origin() == next.origin() || (is_upgrade && first.host() == next.host())
 }
 
 /// Any other header might be a token, as GitLab's `Private-Token` is.

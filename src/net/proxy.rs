@@ -6,8 +6,9 @@ use ureq::http::request::Builder;
 use ureq::{Proxy, ProxyProtocol};
 use url::{Host, Url};
 
-use super::basic_auth;
 use super::connection::FORWARD;
+use super::{basic_auth, is_loopback};
+use crate::process;
 
 #[derive(Clone, Debug, Default)]
 pub enum Proxies {
@@ -15,6 +16,7 @@ pub enum Proxies {
     #[default]
     LikeGo,
     /// As git chooses: its own setting if there is one, then the same variables, then `ALL_PROXY`.
+    #[cfg(feature = "git")]
     LikeGit(Option<String>),
 }
 
@@ -29,8 +31,9 @@ impl Proxies {
     pub fn address(&self, url: &Url) -> Option<String> {
         let for_scheme = || variable(&format!("{}_proxy", url.scheme()));
         let address = match self {
-            Proxies::LikeGo if is_loopback(url) => None,
+            Proxies::LikeGo if is_loopback(url.as_str()) => None,
             Proxies::LikeGo => for_scheme(),
+            #[cfg(feature = "git")]
             Proxies::LikeGit(setting) => setting.clone().or_else(for_scheme).or_else(|| variable("all_proxy")),
         };
         let is_exempt = || variable("no_proxy").is_some_and(|list| list.split(',').any(|rule| exempts(rule, url)));
@@ -57,7 +60,7 @@ pub(super) fn forward(proxy: &Proxy, head: Builder, url: &str) -> Builder {
 }
 
 fn variable(name: &str) -> Option<String> {
-    [name, &name.to_uppercase()].into_iter().find_map(|name| std::env::var(name).ok().filter(|value| !value.is_empty()))
+    process::variable(name).or_else(|| process::variable(&name.to_uppercase()))
 }
 
 fn address(url: &Url) -> Option<IpAddr> {
@@ -66,10 +69,6 @@ fn address(url: &Url) -> Option<IpAddr> {
         Host::Ipv6(address) => Some(address.into()),
         Host::Domain(_) => None,
     }
-}
-
-fn is_loopback(url: &Url) -> bool {
-    url.host_str() == Some("localhost") || address(url).is_some_and(|address| address.is_loopback())
 }
 
 /// Whether one rule of `NO_PROXY` covers the URL: `*`, an address, a network, or a domain and all below it.

@@ -8,6 +8,10 @@ pub fn redact(url: &str) -> String {
     let is_ssh = scheme.is_empty() || scheme.to_lowercase().ends_with("ssh://");
     let authority = &rest[..rest.find(['/', '?']).unwrap_or(rest.len())];
     let (login, rest) = match authority.rfind('@') {
+        // The password may go on past an unescaped `@` and then a `/`.
+        Some(at) if rest[..at].contains(':') && !is_host(&authority[at + 1..]) => {
+            ("***@", rest.rsplit_once('@').unwrap_or_default().1)
+        }
         // Outside SSH, a lone user name is often a token.
         Some(at) if !is_ssh || rest[..at].contains(':') => ("***@", &rest[at + 1..]),
         None if !is_ssh && ends_within_a_password(authority) => ("***@", rest.rsplit_once('@').unwrap_or_default().1),
@@ -20,6 +24,10 @@ pub fn redact(url: &str) -> String {
         None => "***".to_owned(),
     };
     format!("{scheme}{login}{place}?{}", query.split('&').map(hide).collect::<Vec<_>>().join("&"))
+}
+
+fn is_host(text: &str) -> bool {
+    text.contains(['.', ':']) || text == "localhost"
 }
 
 /// What follows the colon is no port, so it starts a password that has an unescaped slash.
@@ -38,6 +46,9 @@ mod tests {
             ("https://secret@example.com/a", "https://***@example.com/a"),
             ("https://me:se/cr@t@example.com/a", "https://***@example.com/a"),
             ("https://example.com:8443/a@1?ref=v1&token=secret", "https://example.com:8443/a@1?ref=v1&token=***"),
+            ("https://me:se@cr/et@example.com/a", "https://***@example.com/a"),
+            ("https://me:secret@git/a?ref=v1", "https://***@git/a?ref=v1"),
+            ("https://me:secret@example.com/a@1", "https://***@example.com/a@1"),
             ("https://me:se/cr/et", "https://***@"),
             ("htp://secret@example.com/a", "htp://***@example.com/a"),
             ("ssh://git@example.com/a", "ssh://git@example.com/a"),

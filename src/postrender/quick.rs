@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{USUAL_FILE_NAME, apply};
 use crate::build::{Built, Input, Session, Settings};
-use crate::diagnostic::{Reporter, Result};
+use crate::diagnostic::{Diagnostic, Reporter, Result};
 use crate::edit::ImageSpec;
 use crate::resource::{History, Resource};
 use crate::yaml::{Entry, Node, Style};
@@ -15,9 +15,16 @@ pub struct QuickEdits {
     pub images: Vec<ImageSpec>,
 }
 
-fn text_map<const N: usize>(fields: [(&str, &str); N]) -> Node {
+/// An entry of a kustomization, placed at the `argument` that it comes from so that messages can show that.
+fn entry<const N: usize>(argument: String, fields: [(&str, &str); N], reporter: &Reporter) -> Result<Node> {
+    let span = reporter.sources.add("the command line", argument)?.span(0);
+    let placed = |mut node: Node| {
+        node.set_span(span);
+        node
+    };
     let given = fields.into_iter().filter(|(_, value)| !matches!(*value, "" | "*"));
-    Node::map(given.map(|(name, value)| Entry::new(name, Node::string(value).styled(Style::DoubleQuoted))))
+    let field = |(name, value): (&str, &str)| Entry::new(name, placed(Node::string(value).styled(Style::DoubleQuoted)));
+    Ok(placed(Node::map(given.map(field))))
 }
 
 impl QuickEdits {
@@ -26,11 +33,13 @@ impl QuickEdits {
     }
 
     pub fn apply(&self, resources: Vec<Resource>, settings: Settings, reporter: &Reporter) -> Result<Built> {
-        let patches = self.patches.iter().map(|path| text_map([("path", path)]));
+        let patches = self.patches.iter().map(|path| entry(format!("--patch {path}"), [("path", path)], reporter));
         let images = self.images.iter().map(|image| {
             let ImageSpec { name, new_name, new_tag, digest } = image;
-            text_map([("name", name), ("newName", new_name), ("newTag", new_tag), ("digest", digest)])
+            let fields = [("name", &**name), ("newName", new_name), ("newTag", new_tag), ("digest", digest)];
+            entry(format!("--image {name}"), fields, reporter)
         });
+        let (patches, images) = (Diagnostic::gather(patches)?, Diagnostic::gather(images)?);
         let document = Node::map([Entry::new("patches", Node::seq(patches)), Entry::new("images", Node::seq(images))]);
         // The user named these files, wherever they are.
         let session = Session::new(Settings { unrestricted: true, ..settings }, reporter);

@@ -1,16 +1,21 @@
-//! The only place that starts a program.
+//! Our own process, and the only place that starts another.
 //!
 //! Children stay in our process group: Argo CD ends a render by signalling that group.
 
+mod environment;
 mod pump;
 mod stop;
+mod streams;
+pub mod units;
 
 use std::ffi::OsStr;
 use std::io;
-use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
-use std::process::{Child, Command, ExitStatus, Stdio};
+use std::path::Path;
+use std::process::{Command, ExitStatus, Stdio};
 use std::time::Duration;
+
+pub use environment::{find_on_path, is_executable, path_variable, variable};
+pub use streams::{print_to_stderr, read_stdin};
 
 /// The most standard output that a program may print, unless the caller says otherwise.
 pub const DEFAULT_OUTPUT_LIMIT: usize = 256 << 20;
@@ -24,7 +29,7 @@ pub enum Error {
     Pipe(#[from] io::Error),
     #[error("exceeded the time limit of {0:?}")]
     Timeout(Duration),
-    #[error("exceeded the output limit of {0} bytes")]
+    #[error("exceeded the output limit of {}", units::show_size(*.0 as u64))]
     OutputLimit(usize),
 }
 
@@ -112,7 +117,8 @@ impl<'a> Program<'a> {
     }
 
     /// Starts the program for a two-way conversation. The caller enforces the limits, and ends it.
-    pub fn spawn(mut self) -> Result<Child, Error> {
+    #[cfg(feature = "git")]
+    pub fn spawn(mut self) -> Result<std::process::Child, Error> {
         self.command.stdin(Stdio::piped()).spawn().map_err(Error::Start)
     }
 
@@ -127,16 +133,6 @@ impl<'a> Program<'a> {
         }
         outcome
     }
-}
-
-pub fn is_executable(file: &Path) -> bool {
-    file.metadata().is_ok_and(|found| found.is_file() && found.permissions().mode() & 0o111 != 0)
-}
-
-/// The program of this name on our PATH. Relative entries are passed over, as they are in Go.
-pub fn find_on_path(name: &str) -> Option<PathBuf> {
-    let path = std::env::var_os("PATH")?;
-    std::env::split_paths(&path).map(|folder| folder.join(name)).find(|file| file.is_absolute() && is_executable(file))
 }
 
 #[cfg(test)]

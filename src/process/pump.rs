@@ -30,7 +30,7 @@ pub fn exchange(program: &Program, child: &mut Child, stdin: PipeWriter, unread:
         let status = if stdout.is_none() { child.try_wait()? } else { None };
         drain(&mut stderr, &mut complaints)?;
         if program.pass_stderr {
-            let _ = io::stderr().write_all(&std::mem::take(&mut complaints));
+            super::print_to_stderr(&std::mem::take(&mut complaints));
         }
         complaints.drain(..complaints.len().saturating_sub(STDERR_KEPT));
         if let Some(status) = status {

@@ -3,18 +3,17 @@
 mod copy;
 #[cfg(feature = "git")]
 mod git;
-mod once;
 mod spec;
 
-use std::io::{IsTerminal, Write};
+use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::cache::{Cache, Key, cannot_write};
+use crate::cache::{Cache, Key, OnceEach, cannot_write};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::net::{self, Client, Request};
-use once::OnceEach;
+use crate::net::{self, Client, ErrorKind, Request};
+use crate::process::print_to_stderr;
 pub use spec::RepoSpec;
 
 /// What a symlink that led out of its repository points at instead. No checkout has a `.git`, so it never exists.
@@ -22,6 +21,7 @@ pub const BROKEN_LINK: &str = ".git/outside-the-repository";
 
 const MAX_FILE_SIZE: u64 = 64 << 20;
 const FILE_TIMEOUT: Duration = Duration::from_secs(60);
+const TIMEOUT_HELP: &str = "allow more time with the `timeout` parameter, as in `?timeout=120s`";
 const OFFLINE_HELP: &str = "run once without --offline to fill the cache";
 
 #[derive(Clone, Copy, Debug)]
@@ -29,6 +29,7 @@ pub struct Options {
     /// Use only the cache.
     pub offline: bool,
     /// Whether a URL may name a repository on this machine.
+    #[cfg_attr(not(feature = "git"), expect(dead_code))]
     pub allow_local: bool,
 }
 
@@ -81,7 +82,8 @@ impl Remotes {
         #[cfg(feature = "git")]
         return self.git.checkout(spec, &self.cache, options).map(Arc::new);
         #[cfg(not(feature = "git"))]
-        Err(Diagnostic::error(format!("cannot fetch {}: this krmfn was built without git", net::redact(&spec.url))))
+        Err(Diagnostic::error(format!("cannot fetch {}: this krmfn was built without git", net::redact(&spec.url)))
+            .help("install it with its default features"))
     }
 
     /// The root of a copy that is this run's own, and may be changed.
@@ -108,7 +110,7 @@ impl Remotes {
         }
         show_progress("Downloading", url);
         let request = Request::get(url).max_size(MAX_FILE_SIZE).timeout(spec::timeout_in(url).unwrap_or(FILE_TIMEOUT));
-        let content = self.client.send(&request)?.success()?.body;
+        let content = self.client.send(&request).and_then(net::Response::success).map_err(with_hint)?.body;
         if self.cache.read(&key).as_ref() != Some(&content) {
             // The run has what it needs even if the disk is full.
             let _ = self.cache.put_file(&key, &content);
@@ -117,9 +119,18 @@ impl Remotes {
     }
 }
 
+fn with_hint(error: net::Error) -> Diagnostic {
+    let hint = match error.kind {
+        ErrorKind::Status(401 | 403) => "a plain file gets none of git's logins: list its repository as a base",
+        ErrorKind::Status(404) => "check the URL; some servers also answer so for a private file",
+        ErrorKind::Timeout => TIMEOUT_HELP,
+        _ => return error.into(),
+    };
+    Diagnostic::from(error).help(hint)
+}
+
 fn show_progress(action: &str, url: &str) {
-    let mut stderr = std::io::stderr();
-    if stderr.is_terminal() {
-        let _ = stderr.write_all(format!("{action} {}\n", net::redact(url)).as_bytes());
+    if std::io::stderr().is_terminal() {
+        print_to_stderr(&format!("{action} {}\n", net::redact(url)));
     }
 }

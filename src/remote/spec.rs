@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use percent_encoding::percent_decode_str;
+use crate::net::percent_decode;
+use crate::process::units::go_duration;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(27);
 
@@ -139,7 +140,7 @@ fn parameters(query: &str) -> Option<Vec<(String, String)>> {
     if query.contains(';') || !query.split('%').skip(1).all(is_escape) {
         return None;
     }
-    let decode = |text: &str| percent_decode_str(&text.replace('+', " ")).decode_utf8_lossy().into_owned();
+    let decode = |text: &str| percent_decode(&text.replace('+', " "));
     let pairs = query.split('&').map(|pair| pair.split_once('=').unwrap_or((pair, "")));
     Some(pairs.map(|(name, value)| (decode(name), decode(value))).collect())
 }
@@ -147,21 +148,9 @@ fn parameters(query: &str) -> Option<Vec<(String, String)>> {
 /// A URL's `timeout` parameter: whole seconds, or a Go duration such as `1m30s`.
 pub fn timeout_in(url: &str) -> Option<Duration> {
     let (_, text) = parameters(url.split_once('?')?.1)?.into_iter().find(|(name, _)| name == "timeout")?;
-    duration(&text)
-}
-
-fn duration(text: &str) -> Option<Duration> {
-    const UNITS: [(&str, f64); 7] =
-        [("h", 3600.0), ("m", 60.0), ("s", 1.0), ("ms", 1e-3), ("us", 1e-6), ("µs", 1e-6), ("ns", 1e-9)];
-    let is_numeric = |character: char| character.is_ascii_digit() || character == '.';
-    let (mut seconds, mut rest) = text.parse::<u32>().map_or((0.0, text), |seconds| (seconds.into(), ""));
-    while !rest.is_empty() {
-        let (number, after) = rest.split_at(rest.find(|character| !is_numeric(character))?);
-        let (unit, after) = after.split_at(after.find(is_numeric).unwrap_or(after.len()));
-        seconds += number.parse::<f64>().ok()? * UNITS.iter().find(|(name, _)| *name == unit)?.1;
-        rest = after;
-    }
-    (seconds > 0.0).then(|| Duration::from_secs_f64(seconds.min(u32::MAX.into())))
+    let limit = text.parse().map(Duration::from_secs).ok().or_else(|| go_duration(&text))?;
+    // A far longer one could not be added to the present time.
+    (!limit.is_zero()).then(|| limit.min(Duration::from_secs(u32::MAX.into())))
 }
 
 #[cfg(test)]
@@ -205,6 +194,8 @@ mod tests {
             ("version=v1&ref=feature%2Fx&ref=other", "feature/x", 27.0, true),
             ("version=v1&ref=&timeout=90&submodules=false", "v1", 90.0, false),
             ("timeout=1m0.5s&submodules=no", "", 60.5, true),
+            ("timeout=18446744073709551615", "", u32::MAX.into(), true),
+            ("timeout=1.5", "", 27.0, true),
             ("timeout=-3&submodules=0", "", 27.0, false),
             ("ref=v1&x=%zz", "", 27.0, true),
             ("ref=v1;timeout=3", "", 27.0, true),

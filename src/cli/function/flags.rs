@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::function::{Limits, Settings};
+use crate::process::units;
 
 #[derive(clap::Args)]
 #[group(id = "function_flags")]
@@ -98,46 +99,14 @@ fn parse_override(text: &str) -> Result<(String, PathBuf), &'static str> {
     parts.map(|(image, path)| (image.to_owned(), path.into())).ok_or("expected IMAGE=PATH")
 }
 
-/// Splits `1.5s…` into its number, its unit and what follows.
-fn quantity(text: &str) -> Option<(f64, &str, &str)> {
-    let is_numeric = |character: char| character.is_ascii_digit() || character == '.';
-    let (number, rest) = text.split_at(text.find(|character| !is_numeric(character)).unwrap_or(text.len()));
-    let (unit, rest) = rest.split_at(rest.find(is_numeric).unwrap_or(rest.len()));
-    Some((number.parse().ok()?, unit, rest))
+/// A bare number is seconds.
+fn parse_time(text: &str) -> Result<Duration, &'static str> {
+    let unit = if text.ends_with(|last: char| last.is_ascii_digit()) { "s" } else { "" };
+    units::go_duration(&[text, unit].concat()).ok_or("expected a time such as 500ms, 30s or 2m")
 }
 
-/// Go's notation, such as `1m30s`; a bare number is seconds.
-fn parse_time(mut text: &str) -> Result<Duration, &'static str> {
-    const EXPECTED: &str = "expected a time such as 500ms, 30s or 2m";
-    let mut seconds = 0.0;
-    loop {
-        let (number, unit, rest) = quantity(text).ok_or(EXPECTED)?;
-        seconds += match unit {
-            "ms" => number / 1000.0,
-            "s" | "" => number,
-            "m" => number * 60.0,
-            "h" => number * 3600.0,
-            _ => return Err(EXPECTED),
-        };
-        if rest.is_empty() {
-            return Duration::try_from_secs_f64(seconds).map_err(|_| EXPECTED);
-        }
-        text = rest;
-    }
-}
-
-/// Units are powers of 1024, however they are spelt. One is required: `64` could mean bytes or mebibytes.
 fn parse_size(text: &str) -> Result<usize, &'static str> {
-    const EXPECTED: &str = "expected a size with its unit, such as 64MiB or 1GiB";
-    let Some((number, unit, "")) = quantity(text) else { return Err(EXPECTED) };
-    let power = match unit.to_ascii_lowercase().as_str() {
-        "b" => 0,
-        "k" | "kb" | "ki" | "kib" => 1,
-        "m" | "mb" | "mi" | "mib" => 2,
-        "g" | "gb" | "gi" | "gib" => 3,
-        _ => return Err(EXPECTED),
-    };
-    Ok((number * 1024_f64.powi(power)) as usize)
+    units::size(text).ok_or("expected a size with its unit, such as 64MiB or 1GiB")
 }
 
 #[cfg(test)]

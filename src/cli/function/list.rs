@@ -12,6 +12,7 @@ use crate::source::read_file;
 /// Show the installed functions, and the folders that were searched
 #[derive(clap::Args)]
 #[group(id = "list")]
+#[command(after_help = "Example:\n  krmfn fn list --plugin-root plugins")]
 pub struct Args {
     #[command(flatten)]
     roots: RootFlags,
@@ -52,7 +53,9 @@ fn table(rows: &[[String; 4]]) -> String {
 
 /// Compile the installed WASM functions into a folder, for KRMFN_PRECOMPILED to name
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  krmfn fn precompile compiled")]
 pub struct PrecompileArgs {
+    /// Where the native code goes
     folder: PathBuf,
     #[command(flatten)]
     roots: RootFlags,
@@ -67,9 +70,7 @@ pub fn precompile(args: PrecompileArgs) -> Result<()> {
         );
     }
     let host = Host::new(Settings::default(), true);
-    modules.iter().try_for_each(|module| {
-        let name = module.path.to_string_lossy();
-        host.precompile(&read_file(&module.path)?, &args.folder)
-            .map_err(|error| error.note(format!("while compiling {name}")))
-    })
+    modules
+        .iter()
+        .try_for_each(|module| host.precompile(&module.path.to_string_lossy(), &read_file(&module.path)?, &args.folder))
 }

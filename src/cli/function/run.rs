@@ -1,12 +1,12 @@
 //! `krmfn fn run`.
 
-use std::io::{IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
 use super::flags::RunFlags;
 use crate::cli::Console;
 use crate::diagnostic::{Diagnostic, Result, Sources};
 use crate::function::{Host, Settings, Site, is_resource_list, resource_list, stream};
+use crate::process::read_stdin;
 use crate::resource::open_lists;
 use crate::source::read_file;
 use crate::yaml::decode::Spanned;
@@ -15,6 +15,7 @@ use crate::yaml::{Node, Text, parse};
 /// Run one function over the resources, or the ResourceList, on standard input
 #[derive(clap::Args)]
 #[group(id = "run")]
+#[command(after_help = "Example:\n  krmfn fn run team-label.wasm --config team.yaml < account.yaml")]
 pub struct Args {
     /// A WASM module, an executable, an installed Kind or GROUP/VERSION/Kind, or oci://IMAGE
     function: String,
@@ -37,10 +38,11 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
     let documents = read_input(sources)?;
     let list = documents.first().filter(|first| documents.len() == 1 && is_resource_list(first)).cloned();
     let part = |key| list.as_ref()?.get(key).filter(|node| !node.is_null());
-    let objects = open_lists(if list.is_some() {
-        part("items").map_or(Vec::new(), |items| items.items().to_vec())
-    } else {
-        documents
+    let objects = open_lists(match part("items") {
+        Some(items) if items.is_seq() => items.items().to_vec(),
+        Some(items) => return Err(Diagnostic::error("the `items` of a ResourceList must be a list").at(items.span())),
+        None if list.is_some() => Vec::new(),
+        None => documents,
     })?;
 
     // To name an executable here is to allow it.
@@ -67,11 +69,5 @@ fn read_config(path: &Path, sources: &Sources) -> Result<Node> {
 
 /// A terminal gives nothing, so that a generator needs no `< /dev/null`.
 fn read_input(sources: &Sources) -> Result<Vec<Node>> {
-    let (mut stdin, mut bytes) = (std::io::stdin(), Vec::new());
-    if !stdin.is_terminal() {
-        stdin
-            .read_to_end(&mut bytes)
-            .map_err(|error| Diagnostic::error(format!("cannot read standard input: {error}")))?;
-    }
-    parse::documents(&*parse::text("standard input", bytes, sources)?)
+    parse::documents(&*parse::text("standard input", read_stdin()?.unwrap_or_default(), sources)?)
 }

@@ -1,13 +1,12 @@
 //! The logins that `docker login` and `oras login` store.
 
-use std::path::PathBuf;
 use std::time::Duration;
 
 use serde_json::Value;
 
 use super::reference::{DOCKER_HUB, canonical_registry};
 use crate::net::basic_auth;
-use crate::process::Program;
+use crate::process::{Program, path_variable};
 
 pub enum Login {
     /// A value for the `Authorization` header.
@@ -17,8 +16,7 @@ pub enum Login {
 
 /// An error's text holds nothing from the file.
 pub fn find(registry: &str) -> Result<Option<Login>, String> {
-    let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
-    let Some(folder) = variable("DOCKER_CONFIG").or_else(|| Some(variable("HOME")?.join(".docker"))) else {
+    let Some(folder) = path_variable("DOCKER_CONFIG").or_else(|| Some(path_variable("HOME")?.join(".docker"))) else {
         return Ok(None);
     };
     let path = folder.join("config.json");

@@ -59,6 +59,7 @@ impl Puller {
             Some(ErrorKind::Status(401 | 403)) => Some(format!("log in with `docker login {}`", reference.registry)),
             Some(ErrorKind::Status(404)) => Some("check its name and its tag".to_owned()),
             Some(ErrorKind::Certificate) => Some("to trust a private authority, set SSL_CERT_FILE".to_owned()),
+            None if matches!(failure, Failure::NotCached) => Some("run once without --offline".to_owned()),
             _ => None,
         };
         Err(Diagnostic::error(format!("cannot pull `{image}`: {}", printable(&failure.to_string()))).maybe_help(hint))

@@ -1,7 +1,5 @@
 //! `REGISTRY/REPOSITORY[:TAG][@DIGEST]`.
 
-use url::{Host, Url};
-
 pub const DOCKER_HUB: &str = "registry-1.docker.io";
 
 #[derive(Debug, PartialEq, Eq)]
@@ -49,16 +47,6 @@ pub fn is_digest(text: &str) -> bool {
     text.strip_prefix("sha256:").is_some_and(|hex| hex.len() == 64 && hex.bytes().all(|byte| byte.is_ascii_hexdigit()))
 }
 
-/// Only there is plain HTTP good enough.
-pub fn is_loopback(url: &str) -> bool {
-    Url::parse(url).is_ok_and(|url| match url.host() {
-        Some(Host::Domain(name)) => name == "localhost",
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        None => false,
-    })
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -84,11 +72,5 @@ mod tests {
         {
             assert_eq!(parts(text), None, "{text}");
         }
-    }
-
-    #[test]
-    fn loopback_is_told_by_the_whole_host() {
-        assert!(["http://localhost:1", "http://127.0.0.2", "http://[::1]:5000"].into_iter().all(is_loopback));
-        assert!(!["http://localhost.example.com", "http://127.0.0.1.example.com"].into_iter().any(is_loopback));
     }
 }

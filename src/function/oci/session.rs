@@ -7,8 +7,8 @@ use url::Url;
 
 use super::Failure;
 use super::login::{self, Login};
-use super::reference::{Reference, is_loopback};
-use crate::net::{Client, Request, Response};
+use super::reference::Reference;
+use crate::net::{Client, Request, Response, is_loopback};
 
 const MANIFEST_TYPES: &str = "application/vnd.oci.image.manifest.v1+json, application/vnd.oci.image.index.v1+json, \
     application/vnd.docker.distribution.manifest.v2+json, application/vnd.docker.distribution.manifest.list.v2+json";

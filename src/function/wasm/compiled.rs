@@ -3,13 +3,14 @@
 use std::fs::{self, File};
 use std::hash::{BuildHasher, DefaultHasher, Hash, Hasher};
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use data_encoding::HEXLOWER;
 use sha2::{Digest, Sha256};
 use wasmtime::{Engine, Module};
 
 use crate::cache::{Cache, Key};
+use crate::process::path_variable;
 
 const CHECKSUM_BYTES: usize = size_of::<u64>();
 const CHUNK: usize = 64 << 10;
@@ -39,7 +40,7 @@ impl<'a> Entry<'a> {
     /// An entry that is damaged, or that cannot be written, costs only time.
     pub fn load_or_compile(&self, cache: &Cache) -> wasmtime::Result<Module> {
         let key = Key::new("compiled", [&self.name]);
-        let shipped = std::env::var_os("KRMFN_PRECOMPILED").map(PathBuf::from).filter(|folder| folder.is_absolute());
+        let shipped = path_variable("KRMFN_PRECOMPILED").filter(|folder| folder.is_absolute());
         let found = shipped.and_then(|folder| self.load(&folder.join(&self.name)).ok());
         if let Some(module) = found.or_else(|| self.load(&cache.get(&key)?).ok()) {
             return Ok(module);

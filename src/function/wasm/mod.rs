@@ -76,9 +76,11 @@ impl Runtime {
         })
     }
 
-    pub fn precompile(&self, module: &[u8], folder: &Path) -> Result<()> {
+    pub fn precompile(&self, name: &str, module: &[u8], folder: &Path) -> Result<()> {
+        check_format(name, module)?;
         let written = Entry::new(self.started()?.linker.engine(), module).compile_into(folder);
-        written.map_err(|error| Diagnostic::error(format!("cannot compile into {}: {error:#}", folder.display())))
+        written
+            .map_err(|error| Diagnostic::error(format!("cannot compile `{name}` into {}: {error:#}", folder.display())))
     }
 }
 

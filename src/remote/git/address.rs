@@ -3,10 +3,12 @@
 use std::path::PathBuf;
 
 use gix::url::Scheme;
-use percent_encoding::percent_decode_str;
 use url::Url;
 
 use super::Failure;
+use crate::net::percent_decode;
+
+const URL_HELP: &str = "check its port, and write any `/`, `?` or `#` in its password as %2F, %3F or %23";
 
 pub enum Address {
     Http(Url),
@@ -27,10 +29,10 @@ impl Address {
         let invalid = || Failure::new("the URL is not valid");
         if let Some(rest) = text.strip_prefix("file://") {
             let path = &rest[rest.find('/').ok_or_else(invalid)?..];
-            return Ok(Address::Local(percent_decode_str(path).decode_utf8_lossy().as_ref().into()));
+            return Ok(Address::Local(percent_decode(path).into()));
         }
         if text.starts_with("http://") || text.starts_with("https://") {
-            return Url::parse(text).map(Address::Http).map_err(|_| invalid());
+            return Url::parse(text).map(Address::Http).map_err(|_| invalid().help(URL_HELP));
         }
         let url = gix::url::parse(text).map_err(|_| invalid())?;
         match url.scheme {

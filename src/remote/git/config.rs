@@ -127,10 +127,6 @@ pub fn is_false(value: &str) -> bool {
     ["", "0", "false", "no", "off"].iter().any(|word| value.eq_ignore_ascii_case(word))
 }
 
-pub fn variable(name: &str) -> Option<String> {
-    std::env::var(name).ok().filter(|value| !value.is_empty())
-}
-
 /// Expands a leading `~/`.
 pub fn path(value: &str) -> PathBuf {
     value.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest))).unwrap_or_else(|| value.into())

@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use percent_encoding::percent_decode_str;
 use url::{Position, Url};
 
-use super::config::{self, Config, is_false, since_last_reset, variable};
-use crate::process::Program;
-use crate::remote::once::OnceEach;
+use super::config::{self, Config, is_false, since_last_reset};
+use crate::cache::OnceEach;
+use crate::net::percent_decode;
+use crate::process::{Program, variable};
 
 /// Where git's packages keep the helpers that are not on PATH.
 const HELPER_FOLDERS: [&str; 5] = [
@@ -31,7 +31,7 @@ pub struct Login {
 
 impl Login {
     fn written_in(url: &Url) -> Option<Login> {
-        let (user, password) = (decode(url.username()), decode(url.password().unwrap_or("")));
+        let (user, password) = (percent_decode(url.username()), percent_decode(url.password().unwrap_or("")));
         (!user.is_empty() || !password.is_empty()).then_some(Login { user, password, is_asked_for: false })
     }
 }
@@ -78,7 +78,7 @@ impl<'a> Keyring<'a> {
     /// The repository's path, if logins are kept by path.
     fn path(self) -> Option<String> {
         let is_used = self.config.credential(self.url, "usehttppath").last().is_some_and(|value| !is_false(value));
-        is_used.then(|| decode(self.url.path().trim_matches('/')))
+        is_used.then(|| percent_decode(self.url.path().trim_matches('/')))
     }
 
     fn host(self) -> &'a str {
@@ -145,7 +145,7 @@ impl<'a> Keyring<'a> {
         let entries = texts.iter().flat_map(|text| text.lines()).filter_map(|line| Url::parse(line).ok());
         let login = entries
             .filter(|entry| entry.origin() == self.url.origin())
-            .filter(|entry| self.path().is_none_or(|path| path == decode(entry.path().trim_matches('/'))))
+            .filter(|entry| self.path().is_none_or(|path| path == percent_decode(entry.path().trim_matches('/'))))
             .filter_map(|entry| Login::written_in(&entry))
             .find(|login| self.user().is_none_or(|user| user == login.user))?;
         self.describe(Some(&login.user), Some(&login.password))
@@ -182,10 +182,6 @@ fn find_helper(name: &str) -> Option<PathBuf> {
     let folders = variable("GIT_EXEC_PATH").map(PathBuf::from).into_iter().chain(std::env::split_paths(&path));
     let folders = folders.chain(HELPER_FOLDERS.map(PathBuf::from));
     folders.map(|folder| folder.join(format!("git-credential-{name}"))).find(|program| program.is_file())
-}
-
-fn decode(text: &str) -> String {
-    percent_decode_str(text).decode_utf8_lossy().into_owned()
 }
 
 fn netrc(text: &str, url: &Url) -> Option<Login> {

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use crate::diagnostic::{Diagnostic, did_you_mean};
 use crate::net::redact;
+use crate::remote::TIMEOUT_HELP;
 
 #[derive(Clone, Debug)]
 pub struct Failure {
@@ -41,8 +42,7 @@ impl Failure {
     }
 
     pub fn timed_out(limit: Duration) -> Self {
-        let help = "allow more time with the `timeout` parameter, as in `?timeout=120s`";
-        Failure::of(Kind::TimedOut, format!("it timed out after {limit:?}")).help(help)
+        Failure::of(Kind::TimedOut, format!("it timed out after {limit:?}")).help(TIMEOUT_HELP)
     }
 
     /// `names` are the repository's refs, in full.

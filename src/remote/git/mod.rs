@@ -16,9 +16,8 @@ mod tree;
 
 use std::sync::OnceLock;
 
-use super::once::OnceEach;
 use super::{Checkout, Options, RepoSpec};
-use crate::cache::{Cache, Key};
+use crate::cache::{Cache, Key, OnceEach};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::net::redact;
 use address::Address;
@@ -63,7 +62,8 @@ impl Run<'_> {
         let is_mirror = url != spec.url && !spec.url.contains("..") && !spec.url.contains('%');
         let is_local = matches!(address, Address::Local(_)) && !is_mirror;
         if is_local && !allow_local {
-            return Err(explain(Failure::new("a repository on this machine is not allowed here")));
+            let failure = Failure::new("a repository on this machine is not allowed here");
+            return Err(explain(failure.help("name it by an HTTPS or SSH URL")));
         }
         let reference = if spec.reference.is_empty() { "HEAD" } else { &spec.reference };
         let key = (url.trim_end_matches('/').to_owned(), reference.to_owned());

@@ -13,10 +13,11 @@ use gix_transport::client::git::{ConnectMode, blocking_io::Connection};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::address::SshPlace;
-use super::config::{self, Config, variable};
+use super::config::{self, Config};
 use super::failure::{Failure, Kind};
 use super::protocol::{self, MAX_PACK_SIZE};
-use crate::process::Program;
+use crate::process::units::show_size;
+use crate::process::{Program, variable};
 
 /// What ssh says when it never got to talk to the server, or lost it.
 const NO_ANSWER: [&str; 5] =
@@ -139,7 +140,8 @@ impl protocol::Server for Server<'_> {
         let request = format!("git-upload-pack {}", gix::quote::single(self.place.path.as_str().into()));
         let program = self.program().args(self.options()?).args([&self.place.destination, &request]);
         let spawned = program.env("GIT_PROTOCOL", "version=2").spawn();
-        let mut child = spawned.map_err(|error| Failure::new(format!("ssh {error}")))?;
+        let mut child = spawned
+            .map_err(|error| Failure::new(format!("ssh {error}")).help("install OpenSSH, or use an HTTPS URL"))?;
         let (Some(stdin), Some(stdout), Some(stderr)) = (child.stdin.take(), child.stdout.take(), child.stderr.take())
         else {
             unreachable!("all three are pipes")
@@ -189,7 +191,7 @@ impl Output<'_> {
             // Every answer says where it ends, so no read should meet the end of the stream.
             0 => Err(self.server.last_words()),
             _ if self.received > MAX_PACK_SIZE => {
-                Err(Failure::new(format!("it is larger than {} MiB", MAX_PACK_SIZE >> 20)))
+                Err(Failure::new(format!("it is larger than {}", show_size(MAX_PACK_SIZE))))
             }
             _ => Ok(count),
         }

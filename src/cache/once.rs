@@ -1,4 +1,4 @@
-//! A value computed once for each key.
+//! What one run keeps for itself: a value computed once for each key.
 
 use std::collections::HashMap;
 use std::hash::Hash;
