@@ -9,6 +9,7 @@ use std::time::Duration;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use sha2::{Digest, Sha256};
 
+use crate::errors::entry;
 use crate::fixtures::{APP, PROBE, assert_mentions, build, declaring, files, tree};
 use crate::support::{Run, Tree, run, testdata, tool};
 
@@ -189,4 +190,35 @@ fn a_login_is_exchanged_for_a_token() {
     assert_quiet_success(build(&tree, &[]));
     server.unblock();
     thread.join().unwrap();
+}
+
+#[test]
+fn the_wording_of_each_failure() {
+    let server = Arc::new(tiny_http::Server::http("127.0.0.1:0").unwrap());
+    let (address, serving) = (server.server_addr().to_string(), server.clone());
+    let layer = serde_json::json!({"mediaType": "application/wasm", "digest": format!("sha256:{}", "0".repeat(64))});
+    let thread = std::thread::spawn(move || {
+        for request in serving.incoming_requests() {
+            let (status, challenge, body) = match request.url().split('/').nth(2).unwrap() {
+                "private" => (401, "Basic", String::new()),
+                "realmless" => (401, "Bearer service=\"test\"", String::new()),
+                "garbled" => (200, "", "<html>".to_owned()),
+                "empty" => (200, "", "{}".to_owned()),
+                "altered" => (200, "", serde_json::json!({"layers": [layer]}).to_string()),
+                _ => (404, "", String::new()),
+            };
+            let challenge = tiny_http::Header::from_bytes("WWW-Authenticate", challenge).unwrap();
+            request
+                .respond(tiny_http::Response::from_string(body).with_status_code(status).with_header(challenge))
+                .unwrap();
+        }
+    });
+    let tree = Tree::new(&[]);
+    let refusal = |name: &str| entry(name, &tree, tree.krmfn(&["fn", "run", &format!("oci://{address}/{name}:v1")]));
+    let mut transcript = ["missing", "private", "realmless", "garbled", "empty", "altered"].map(refusal).concat();
+    tree.write("../home/.docker/config.json", "{");
+    transcript += &refusal("private");
+    server.unblock();
+    thread.join().unwrap();
+    insta::assert_snapshot!(transcript.replace(&address, "host"));
 }

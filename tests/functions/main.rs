@@ -6,6 +6,7 @@ mod support;
 mod bundled;
 mod cache;
 mod commands;
+mod errors;
 mod executables;
 mod fixtures;
 mod images;

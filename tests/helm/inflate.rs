@@ -49,6 +49,17 @@ fn values_and_fields_that_are_lost_are_warned_of() {
 }
 
 #[test]
+fn a_values_file_in_utf_16_merges_as_in_kustomize() {
+    let workshop = Workshop::new(4);
+    workshop.copy("web", "charts/web");
+    workshop.write("own.yaml", "\u{feff}replicas: 6\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    let built =
+        workshop.build("- {name: web, releaseName: a, valuesFile: own.yaml, valuesInline: {a: b}}", &[]).success();
+    assert_mentions(&built, &["replicas: 6"]);
+    assert_eq!(workshop.shell("kustomize build --enable-helm").success(), built);
+}
+
+#[test]
 fn charts_render_at_once_and_the_version_is_asked_once() {
     let workshop = Workshop::new(4);
     workshop.copy("web", "charts/web");

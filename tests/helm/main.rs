@@ -5,7 +5,9 @@ mod support;
 
 mod cluster;
 mod dependencies;
+mod errors;
 mod inflate;
+mod manual;
 mod post_render;
 mod pull;
 mod servers;

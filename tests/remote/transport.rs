@@ -9,6 +9,7 @@ use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use rustls::server::WebPkiClientVerifier;
 
+use crate::errors::entry;
 use crate::http::{Reply, Request, Server, basic, listen};
 use crate::site::{APP, LOGIN, Site, User, config_map};
 use crate::support::{run, tool};
@@ -128,4 +129,16 @@ fn plain_http_is_handed_to_the_proxy_whole() {
     let setting = format!("[http]\nproxy = {}\n", proxy.url.replace("://", &format!("://{LOGIN}@")));
     user_of(&site.http).configure_git(&setting).build().has_value("second");
     assert_eq!((proxy.packs(), site.http.requests().len()), (1, 0));
+}
+
+#[test]
+fn the_wording_of_each_failure() {
+    let site = Site::new();
+    let certificate = certify(&site, "server", "IP:127.0.0.1", None);
+    let server = https(&site, "server", None);
+    server.answer(|_| Reply::redirect("http://localhost/a.yaml"));
+    let mut user = User::listing(&[&format!("{}/a.yaml", server.url)]);
+    let mut transcript = entry("a repository", user_of(&server).build()) + &entry("a file", user.build());
+    transcript += &entry("a redirect", user.set("SSL_CERT_FILE", certificate).build());
+    insta::assert_snapshot!(transcript.replace(&server.url, "https://host"));
 }
