@@ -18,13 +18,10 @@ pub struct QuickEdits {
 /// An entry of a kustomization, placed at the `argument` that it comes from so that messages can show that.
 fn entry<const N: usize>(argument: String, fields: [(&str, &str); N], reporter: &Reporter) -> Result<Node> {
     let span = reporter.sources.add("the command line", argument)?.span(0);
-    let placed = |mut node: Node| {
-        node.set_span(span);
-        node
-    };
     let given = fields.into_iter().filter(|(_, value)| !matches!(*value, "" | "*"));
-    let field = |(name, value): (&str, &str)| Entry::new(name, placed(Node::string(value).styled(Style::DoubleQuoted)));
-    Ok(placed(Node::map(given.map(field))))
+    let field =
+        |(name, value): (&str, &str)| Entry::new(name, Node::string(value).styled(Style::DoubleQuoted).at(span));
+    Ok(Node::map(given.map(field)).at(span))
 }
 
 impl QuickEdits {
