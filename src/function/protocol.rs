@@ -20,7 +20,8 @@ const PATHS: [&str; 2] = ["internal.config.kubernetes.io/path", "config.kubernet
 
 /// What a function printed. Its spans mean nothing to the run, and must be replaced.
 pub struct Response {
-    pub items: Vec<Node>,
+    /// An error's text continues "it printed …", and quotes none of the output, which may hold secrets.
+    pub items: Result<Vec<Node>, String>,
     pub results: Node,
 }
 
@@ -115,9 +116,9 @@ pub fn request(items: Items, config: Option<&Node>) -> Result<String> {
     Ok(emit::styled(&list))
 }
 
-/// Accepts a ResourceList or, as kustomize does, a plain stream. An error's text continues "it printed …", and
-/// quotes none of the output, which may hold secrets.
-pub fn response(output: Vec<u8>) -> Result<Response, String> {
+/// Accepts a ResourceList or, as kustomize does, a plain stream. The results count even if the items are faulty: a
+/// function that gives up may leave them half made.
+pub fn response(output: Vec<u8>) -> Response {
     let scratch = Sources::default();
     let describe = |what: &str, error: Diagnostic| {
         let place = error.labels.first().and_then(|(span, _)| scratch.locate(*span));
@@ -128,23 +129,24 @@ pub fn response(output: Vec<u8>) -> Result<Response, String> {
         )
     };
     let documents = parse::text("its output", output, &scratch).and_then(|source| parse::documents(&source));
-    let documents = documents.map_err(|error| describe("invalid YAML", error))?;
-    let (items, results) = match documents.as_slice() {
-        [list] if is_resource_list(list) || list.text_of("kind") == "List" => match list.get("items") {
-            Some(items) if !items.is_seq() && !items.is_null() => {
-                return Err("a ResourceList whose `items` is not a list".into());
-            }
-            items => (
-                items.map_or(Vec::new(), |items| items.items().to_vec()),
-                list.get("results").cloned().unwrap_or_default(),
-            ),
-        },
-        _ => (documents, Node::null()),
+    let documents = match documents {
+        Ok(documents) => documents,
+        Err(error) => return Response { items: Err(describe("invalid YAML", error)), results: Node::null() },
     };
-    Ok(Response {
-        items: open_lists(items).map_err(|error| describe("something that is not a resource", error))?,
-        results,
-    })
+    let open =
+        |items: Vec<Node>| open_lists(items).map_err(|error| describe("something that is not a resource", error));
+    match documents.as_slice() {
+        [list] if is_resource_list(list) || list.text_of("kind") == "List" => {
+            let items = match list.get("items") {
+                Some(items) if !items.is_seq() && !items.is_null() => {
+                    Err("a ResourceList whose `items` is not a list".to_owned())
+                }
+                items => open(items.map_or(Vec::new(), |items| items.items().to_vec())),
+            };
+            Response { items, results: list.get("results").cloned().unwrap_or_default() }
+        }
+        _ => Response { items: open(documents), results: Node::null() },
+    }
 }
 
 fn path_of(object: &Node) -> Option<Text> {

@@ -91,20 +91,20 @@ impl Function<'_> {
     fn judge(&self, exit: Exit, input: &[Node], validates: bool) -> Result<Vec<Node>> {
         let is_blank = exit.stdout.trim_ascii().is_empty();
         let response = protocol::response(exit.stdout);
-        let errors = response.as_ref().map(|response| self.report(&response.results, input, exit.failure.is_some()));
+        let errors = self.report(&response.results, input, exit.failure.is_some());
         if let Some(failure) = &exit.failure {
-            return Err(errors.into_iter().flatten().fold(self.failed(failure, &exit.stderr), Diagnostic::and));
+            return Err(errors.into_iter().fold(self.failed(failure, &exit.stderr), Diagnostic::and));
         }
         print_to_stderr(&printable(&exit.stderr));
-        let response = response.map_err(|fault| {
+        let items = response.items.map_err(|fault| {
             self.error(&format!("printed {fault}"))
                 .help("standard output is for resources alone; log to standard error")
         })?;
         // What a validator leaves out stays in the build.
         if !input.is_empty() && !validates {
-            self.check_dropped(exit.ignored_input, is_blank, &response.items)?;
+            self.check_dropped(exit.ignored_input, is_blank, &items)?;
         }
-        Ok(response.items)
+        Ok(items)
     }
 
     fn check_dropped(&self, ignored_input: bool, is_blank: bool, output: &[Node]) -> Result<()> {
