@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::resource::{CLUSTER_SCOPE, Resource, Resources};
 use crate::source::write_atomically;
-use crate::yaml::emit;
+use crate::yaml::{Node, emit};
 
 const PARALLEL_FROM_BYTES: usize = 128 << 10;
 const PARALLEL_FROM_RESOURCES: usize = 200;
@@ -18,23 +18,20 @@ pub struct Built {
     pub resources: Resources,
     /// What patches and `local-config` took out, if the build kept a journal.
     pub removed: Resources,
-    is_large: bool,
+    bytes_read: usize,
 }
 
 impl Built {
     pub(super) fn new(resources: Resources, removed: Resources, bytes_read: usize) -> Self {
-        Built {
-            is_large: bytes_read >= PARALLEL_FROM_BYTES || resources.len() >= PARALLEL_FROM_RESOURCES,
-            removed,
-            resources,
-        }
+        Built { resources, removed, bytes_read }
     }
 
     /// The YAML stream, in pieces that are to be written one after another.
     pub fn print(&self) -> Result<Vec<Vec<u8>>> {
-        let group_size = if self.is_large { 1 + self.resources.len() / 256 } else { self.resources.len().max(1) };
+        let is_large = self.bytes_read >= PARALLEL_FROM_BYTES || self.resources.len() >= PARALLEL_FROM_RESOURCES;
+        let group_size = if is_large { 1 + self.resources.len() / 256 } else { self.resources.len().max(1) };
         let print_group = |(number, group): (usize, &[Box<Resource>])| {
-            let mut text = Vec::with_capacity(4096);
+            let mut text = Vec::with_capacity(group.iter().map(|resource| likely_size(resource)).sum());
             for (index, resource) in group.iter().enumerate() {
                 if number + index > 0 {
                     text.extend_from_slice(b"---\n");
@@ -43,7 +40,7 @@ impl Built {
             }
             Ok(text)
         };
-        if self.is_large {
+        if is_large {
             Diagnostic::gather(
                 self.resources.par_chunks(group_size).enumerate().with_max_len(1).map(print_group).collect::<Vec<_>>(),
             )
@@ -98,4 +95,22 @@ impl Built {
 fn print_one(resource: &Resource, text: &mut Vec<u8>) -> Result<()> {
     emit::manifest(&resource.node, text)
         .map_err(|error| error.or_at(resource.span).note(format!("in {}", resource.id())))
+}
+
+/// A buffer that has to grow to a CRD's size touches several times as much memory, and the system's
+/// clearing of that shows in the time. So the size is guessed from how far the source text stretches.
+fn likely_size(resource: &Resource) -> usize {
+    const SMALL: usize = 1024;
+    const LARGEST_GUESS: usize = 2 << 20;
+    if resource.id().kind != "CustomResourceDefinition" {
+        return SMALL;
+    }
+    fn last_child(node: &Node) -> Option<&Node> {
+        node.entries().last().map(|entry| &entry.value).or(node.items().last())
+    }
+    let end_of = |field: &Node| std::iter::successors(Some(field), |node| last_child(node)).last().map(Node::span);
+    let lengths = resource.node.entries().iter().filter_map(|entry| entry.key.span().bytes_to(end_of(&entry.value)?));
+    // Where a patch has written, the ends are in different files and the distance means nothing.
+    let length = lengths.filter(|length| *length < LARGEST_GUESS).max().unwrap_or(0);
+    length + length / 8 + SMALL
 }

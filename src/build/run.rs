@@ -8,7 +8,7 @@ use super::memo::Memo;
 use super::origin::Origin;
 use super::{Built, Input, Job, Scope, Session, lint, name_references, order, vars};
 use crate::builtin::{HashSuffix, MapEntries, Transformer};
-use crate::config::{FILE_NAMES, Kustomization, Pairs, Word};
+use crate::config::{FILE_NAMES, Kustomization, Pairs, Winner, Word, warn_of_repeated_keys};
 use crate::diagnostic::{Diagnostic, Reporter, Result, Span};
 use crate::field::{FieldSpecs, FieldTables};
 use crate::resource::annotations::{self, LOCAL_CONFIG};
@@ -159,6 +159,9 @@ impl<'a> Run<'a> {
             &self.context("output", Span::NONE),
             |_| true,
             |resource| {
+                if let Some(own) = annotations::of(&resource.node) {
+                    warn_of_repeated_keys(own, Winner::Last, self.reporter);
+                }
                 annotations::finish(&mut resource.node);
                 resource.write_provenance(origins, transformations);
                 Ok(())

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Run;
 use super::origin::Origin;
 use crate::config::{Kustomization, Word};
-use crate::diagnostic::{Result, Span};
+use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::resource::Context;
 use crate::source::{Folder, Loader};
 use crate::yaml::Text;
@@ -51,6 +51,10 @@ impl<'a> Scope<'a> {
         let (file_name, source) = loader.kustomization()?;
         let kustomization = Kustomization::from_document(&Kustomization::parse(&source)?, self.run.reporter)?;
         self.run.read_openapi(&kustomization.openapi, &loader)?;
+        if let Some(options) = &kustomization.sort_options {
+            let message = "`sortOptions` is ignored, since only the top kustomization's counts";
+            self.run.reporter.warn(Diagnostic::warning("ignored-field", message).at(options.span));
+        }
         let own_namespace = Some(&kustomization.namespace.value).filter(|namespace| !namespace.is_empty());
         let chart_namespace = own_namespace.unwrap_or(&self.chart_namespace).clone();
         Ok(Scope { run: self.run, origin: self.origin_of(entry), folder, file_name, kustomization, chart_namespace })

@@ -201,7 +201,7 @@ impl Scope<'_> {
             add("images", "ImageTagTransformer", images[0].span, boxed(Ok(transformer)));
         }
         if !written.replacements.is_empty() {
-            let replacements = Replacements::load(&written.replacements, &loader);
+            let replacements = Replacements::load(&written.replacements, &loader, self.run.reporter);
             add("replacements", "ReplacementTransformer", written.replacements.span, boxed(replacements));
         }
         Diagnostic::gather(steps)

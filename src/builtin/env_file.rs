@@ -54,7 +54,8 @@ pub fn read(
             }
             (None, Some(value)) => (line, value.as_str()),
             (None, None) => {
-                let help = "write `KEY=value`, or pass `--from-env KEY` to take it from the environment";
+                let help =
+                    "write `KEY=value`, pass `--from-env KEY` to `build`, or set KEY in the Application's `plugin.env`";
                 warn(format!("{} has no `=`, so its value is empty", describe(line, is_secret)), help);
                 (line, "")
             }

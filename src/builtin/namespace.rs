@@ -4,7 +4,7 @@ use super::Transformer;
 use crate::config::Word;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::field::{Create, FieldSpecs, child_map, expect_kind, set_scalar};
-use crate::resource::{Context, Resource, ResourceSet};
+use crate::resource::{Context, Id, Resource, ResourceSet};
 use crate::yaml::{Entry, Kind, Node, Tag};
 
 /// Which subjects of a role binding move to the namespace.
@@ -108,8 +108,11 @@ impl Transformer for Namespace {
             self.warn_if_left_unplaced(resource, context);
         }
         let move_in = |resource: &mut Resource| {
+            let before = resource.id().clone();
             resource.remember_id();
-            self.place(resource)
+            self.place(resource)?;
+            self.warn_of_surprises(&before, &resource.node, context);
+            Ok(())
         };
         resources.change_each(context, |resource| !resource.history.from_chart, move_in)?;
         resources.check_unique().map_err(|error| error.label(self.name.span, "this puts both in one namespace"))
@@ -117,6 +120,23 @@ impl Transformer for Namespace {
 }
 
 impl Namespace {
+    fn warn_of_surprises(&self, before: &Id, after: &Node, context: &Context) {
+        let (name, now) = (&self.name, |key| after.get("metadata").map_or("", |metadata| metadata.text_of(key)));
+        // `system` is the placeholder that scaffolded projects mean to have renamed.
+        if before.kind == "Namespace" && now("name") != before.name.as_str() && before.name != "system" {
+            let message = format!("`namespace` also renames {before} to `{name}`");
+            let hint = "to keep it, define it in a kustomization that this one does not include";
+            context.reporter.warn(Diagnostic::warning("wide-target", message).at(name.span).help(hint));
+        } else if before.namespace == "kube-system"
+            && now("namespace") != "kube-system"
+            && before.kind.starts_with("Role")
+        {
+            let message = format!("{before} is moved to `{name}`, where it no longer grants what it did");
+            let hint = "use a NamespaceTransformer with `unsetOnly: true` in place of `namespace`";
+            context.reporter.warn(Diagnostic::warning("wide-target", message).at(name.span).help(hint));
+        }
+    }
+
     fn warn_if_left_unplaced(&self, resource: &Resource, context: &Context) {
         let id = resource.id();
         // Of a kind that the schema does not know, nobody can say that it needs a namespace.

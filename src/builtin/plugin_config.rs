@@ -5,7 +5,7 @@ use super::namespace::Subjects;
 use super::value_add::ValueAdd;
 use super::*;
 use crate::config::{
-    GeneratorOptions, Image, Metadata, Pairs, Patch, ReplacementEntry, Replica, SecretGenerator, Word,
+    GeneratorOptions, Image, Metadata, Pairs, Patch, ReplacementEntry, Replica, SecretGenerator, Word, decode_loosely,
 };
 use crate::diagnostic::{Diagnostic, Reporter, did_you_mean};
 use crate::field::FieldSpecs;
@@ -66,7 +66,7 @@ impl<'a> Config<'a> {
         self.read.push(name);
         let entry = self.node.entries().iter().rfind(|entry| entry.key.text().eq_ignore_ascii_case(name));
         entry.map_or(Ok(T::default()), |entry| {
-            T::decode(&entry.value, Rules::LOOSE).map_err(|error| error.in_field(name))
+            decode_loosely(&entry.value, self.reporter).map_err(|error| error.in_field(name))
         })
     }
 
@@ -171,9 +171,11 @@ pub fn transformer_from_config(config: &Resource, loader: &Loader, context: &Con
         "PrefixSuffixTransformer" => {
             Box::new(vec![config.affix("prefix", Affix::prefix)?, config.affix("suffix", Affix::suffix)?])
         }
-        "ReplacementTransformer" => {
-            Box::new(Replacements::load(&config.field::<Vec<Spanned<ReplacementEntry>>>("replacements")?, loader)?)
-        }
+        "ReplacementTransformer" => Box::new(Replacements::load(
+            &config.field::<Vec<Spanned<ReplacementEntry>>>("replacements")?,
+            loader,
+            context.reporter,
+        )?),
         "ReplicaCountTransformer" => {
             Box::new(Replicas { replica: config.field::<Replica>("replica")?, fields: config.specs()? })
         }

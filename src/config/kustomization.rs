@@ -1,11 +1,10 @@
 //! A kustomization file.
 
-use foldhash::HashMap;
-
 use super::fields::*;
-use crate::diagnostic::{Diagnostic, Reporter, Result, Source, Span};
+use super::slips::{Winner, warn_of_repeated_keys};
+use crate::diagnostic::{Diagnostic, Reporter, Result, Source, did_you_mean};
 use crate::yaml::decode::{Decode, Rules, Spanned, decodable};
-use crate::yaml::{Node, Text, parse};
+use crate::yaml::{Node, parse};
 
 pub const FILE_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 
@@ -79,7 +78,8 @@ impl Kustomization {
         }
         read.check_kind()?;
         warn_of_deprecated_fields(document, reporter);
-        warn_of_repeated_keys(document, reporter);
+        warn_of_repeated_keys(document, Winner::Last, reporter);
+        read.warn_of_unknown_metadata(reporter);
 
         read.resources.append(&mut read.bases);
         read.images.append(&mut read.image_tags);
@@ -96,6 +96,14 @@ impl Kustomization {
 
     pub fn wants_metadata(&self, option: &str) -> bool {
         self.build_metadata.iter().any(|given| given.value == option)
+    }
+
+    fn warn_of_unknown_metadata(&self, reporter: &Reporter) {
+        const OPTIONS: [&str; 3] = ["originAnnotations", "transformerAnnotations", "managedByLabel"];
+        for option in self.build_metadata.iter().filter(|option| !OPTIONS.contains(&option.as_str())) {
+            let warning = Diagnostic::warning("ignored-field", format!("`buildMetadata` has no option `{option}`"));
+            reporter.warn(warning.at(option.span).maybe_help(did_you_mean(option, OPTIONS)));
+        }
     }
 
     fn check_kind(&self) -> Result<()> {
@@ -146,22 +154,4 @@ fn warn_of_deprecated_fields(document: &Node, reporter: &Reporter) {
             reporter.warn(warning.at(entry.key.span()).help(format!("`{command}` rewrites the file")));
         }
     }
-}
-
-fn warn_of_repeated_keys(node: &Node, reporter: &Reporter) {
-    let entries = node.entries();
-    let is_surely_distinct =
-        entries.len() <= 12 && (1..entries.len()).all(|later| node.position(entries[later].key.text()) == Some(later));
-    if !is_surely_distinct {
-        let mut seen: HashMap<Text, Span> = HashMap::default();
-        for key in entries.iter().map(|entry| &entry.key) {
-            if let Some(earlier) = seen.insert(key.to_text(), key.span()) {
-                let message = format!("`{}` is given twice, and only the last one counts", key.text());
-                let warning = Diagnostic::warning("repeated-key", message).label(earlier, "this one is dropped");
-                reporter.warn(warning.label(key.span(), "for this one").help("join them under one key"));
-            }
-        }
-    }
-    let children = entries.iter().map(|entry| &entry.value).chain(node.items());
-    children.filter(|child| !child.is_scalar()).for_each(|child| warn_of_repeated_keys(child, reporter));
 }

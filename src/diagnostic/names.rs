@@ -54,4 +54,5 @@ pub const WARNING_NAMES: &[&str] = &[
     "var-not-expanded",
     "var-unused",
     "variable-withheld",
+    "wide-target",
 ];

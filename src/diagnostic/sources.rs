@@ -17,6 +17,11 @@ impl Span {
         if self == Span::NONE { fallback } else { self }
     }
 
+    /// Means something only within one text.
+    pub fn bytes_to(self, later: Span) -> Option<usize> {
+        later.0.checked_sub(self.0).map(|bytes| bytes as usize)
+    }
+
     #[inline]
     pub fn to_bytes(self) -> [u8; 4] {
         self.0.to_ne_bytes()

@@ -18,11 +18,13 @@ pub struct Matcher<'a> {
     pub matched: usize,
     /// Matches in a place where kustomize loses the write: under null, or in text that it does not print again.
     pub lost: usize,
+    /// An item that `[key=value]` took for holding the value as a part of its own.
+    pub partial: Option<Span>,
 }
 
 impl<'a> Matcher<'a> {
     pub fn new(create: Option<Kind>, span: Span, visit: &'a mut dyn FnMut(&mut Node) -> Result<()>) -> Self {
-        Matcher { create, span, visit, matched: 0, lost: 0 }
+        Matcher { create, span, visit, matched: 0, lost: 0, partial: None }
     }
 
     pub fn walk(&mut self, node: &mut Node, parts: &[Text]) -> Result<()> {
@@ -115,8 +117,9 @@ impl<'a> Matcher<'a> {
 
     fn try_item(&mut self, item: &mut Node, key: &str, pattern: &Pattern, rest: &[Text]) -> Result<()> {
         let tested = if key.is_empty() { Some(&*item) } else { item.get(key) };
-        if !tested.is_some_and(|field| pattern.occurs_in(as_written(field).trim())) {
-            return Ok(());
+        let Some(field) = tested.filter(|field| pattern.occurs_in(as_written(field).trim())) else { return Ok(()) };
+        if !matches!(pattern, Pattern::Regex(_)) && !pattern.matches(field.text()) {
+            self.partial = Some(field.span());
         }
         if key.is_empty() { self.found(item) } else { self.walk(item, rest) }
     }

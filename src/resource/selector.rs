@@ -2,7 +2,7 @@
 
 use super::hints::HINT_LIMIT;
 use super::{History, LabelSelector, Narrow, Resource, ResourceSet, Slot, annotations};
-use crate::diagnostic::{Result, Span};
+use crate::diagnostic::{Diagnostic, Reporter, Result, Span};
 use crate::field::Pattern;
 use crate::yaml::Text;
 use crate::yaml::decode::{Spanned, decodable};
@@ -114,6 +114,13 @@ impl Selector {
         identities.any(|(kind, name, namespace)| {
             fits(&self.kind, kind) && fits(&self.name, name) && fits(&self.namespace, namespace)
         }) && self.fits_api(resource)
+    }
+
+    pub fn warn_if_empty(&self, matches: usize, reporter: &Reporter) {
+        if matches > 1 && !self.tests_identity() && !self.tests_metadata() {
+            let warning = Diagnostic::warning("empty-target", "this target is empty, so it selects every resource");
+            reporter.warn(warning.at(self.span).help("if that is meant, say so with `name: .*`"));
+        }
     }
 
     /// What was perhaps meant, when nothing matches.

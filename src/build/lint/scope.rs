@@ -1,10 +1,11 @@
-//! A namespace on an object that cannot have one. `namespace:` goes to every kind that kustomize's
+//! A namespace that is missing, or on an object that cannot have one. `namespace:` goes to every kind that kustomize's
 //! schema, from Kubernetes 1.21, does not list as cluster-scoped.
 
 use foldhash::HashMap;
 
 use crate::diagnostic::{Diagnostic, Reporter, Span};
 use crate::resource::{Resource, metadata_span};
+use crate::yaml::Node;
 
 /// Cluster-scoped kinds of Kubernetes, or versions of them, that came later.
 const NEWER_KINDS: [(&str, &str); 13] = [
@@ -34,6 +35,9 @@ pub fn check(resources: &[Box<Resource>], reporter: &Reporter) {
         NEWER_KINDS.into_iter().map(|kind| (kind, Span::NONE)).chain(defined).collect();
     for resource in resources {
         let id = resource.id();
+        if id.kind == "ClusterRoleBinding" && resource.history.was_renamed() {
+            check_subjects(resource, reporter);
+        }
         let was_moved = !id.cluster_scoped && resource.original().scope != id.scope();
         if let Some(scope) = was_moved.then(|| cluster_scoped.get(&(id.group(), id.kind.as_str()))).flatten() {
             let message =
@@ -44,5 +48,19 @@ pub fn check(resources: &[Box<Resource>], reporter: &Reporter) {
                 .help("remove `/metadata/namespace` with a JSON patch in an overlay, or give `openapi` a schema with this kind");
             reporter.warn(warning);
         }
+    }
+}
+
+/// Kubernetes refuses such a subject. Bases leave it for `namespace` to fill in, which it does only
+/// for an account named `default` or defined in the build.
+fn check_subjects(binding: &Resource, reporter: &Reporter) {
+    let subjects = binding.node.get("subjects").map_or(&[][..], Node::items);
+    for subject in subjects
+        .iter()
+        .filter(|subject| subject.text_of("kind") == "ServiceAccount" && subject.text_of("namespace").is_empty())
+    {
+        let message = format!("the subject `{}` of {} has no namespace", subject.text_of("name"), binding.id());
+        let hint = "write one, or put the ServiceAccount in the build and set `namespace`";
+        reporter.warn(Diagnostic::warning("namespace-missing", message).at(subject.span()).help(hint));
     }
 }

@@ -40,10 +40,10 @@ impl Images {
         Ok(places)
     }
 
-    fn rewrite(&self, resource: &mut Resource) -> Result<()> {
+    fn rewrite(&self, resource: &mut Resource, reporter: &Reporter) -> Result<()> {
         for same_place in self.places(resource)?.chunk_by(|a, b| a == b) {
             let Some(old) = follow(&resource.node, &same_place[0]) else { continue };
-            if let Some((text, span)) = self.rules.rewrite(old.text(), same_place.len())
+            if let Some((text, span)) = self.rules.rewrite(old.text(), same_place.len(), reporter)
                 && let Some(node) = follow_mut(&mut resource.node, &same_place[0])
             {
                 set_scalar(node, text, Tag::Untyped, span)?;
@@ -84,7 +84,7 @@ impl Images {
 
 impl Transformer for Images {
     fn transform(&self, resources: &mut ResourceSet, context: &Context) -> Result<()> {
-        resources.change_each(context, has_images, |resource| self.rewrite(resource))?;
+        resources.change_each(context, has_images, |resource| self.rewrite(resource, context.reporter))?;
         self.warn_of_unused_rules(resources, context.reporter);
         Ok(())
     }

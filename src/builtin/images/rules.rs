@@ -60,16 +60,22 @@ impl Rules {
     }
 
     /// The image after each rule in turn has been applied `times` times, and the last rule that matched.
-    pub fn rewrite(&self, image: &str, times: usize) -> Option<(String, Span)> {
+    pub fn rewrite(&self, image: &str, times: usize, reporter: &Reporter) -> Option<(String, Span)> {
         let mut number = self.next_match(image, 0)?;
         let mut image = image.to_owned();
         loop {
             let rule = &self.all[number];
             rule.matched.store(true, Relaxed);
-            for _ in 0..times {
-                if rule.matches(&image) {
-                    image = rule.apply(&image);
-                }
+            image = rule.apply(&image);
+            for _ in 1..times {
+                let Some(again) = rule.matches(&image).then(|| rule.apply(&image)).filter(|again| *again != image)
+                else {
+                    break;
+                };
+                let message = format!("this entry is applied twice, as in kustomize, which gives `{again}`");
+                let hint = "write the whole tag as `newTag`, and the name alone as `newName`";
+                reporter.warn(Diagnostic::warning("wide-target", message).at(rule.image.span).help(hint));
+                image = again;
             }
             match self.next_match(&image, number + 1) {
                 Some(next) => number = next,

@@ -1,6 +1,6 @@
 //! What kustomize does to a resource around a patch.
 
-use crate::config::PatchOptions;
+use crate::config::{PatchOptions, Winner, warn_of_repeated_keys};
 use crate::diagnostic::{Diagnostic, Reporter, Result};
 use crate::field::{set_field, string_node};
 use crate::patch::{JsonPatch, MergeContext, Merged, strategic_merge};
@@ -16,7 +16,8 @@ pub struct MergePatch {
 
 impl MergePatch {
     /// Options travel as annotations, as in kustomize, where a patch may also spell them out.
-    pub fn new(mut node: Node, options: &PatchOptions) -> Self {
+    pub fn new(mut node: Node, options: &PatchOptions, reporter: &Reporter) -> Self {
+        warn_of_repeated_keys(&node, Winner::First, reporter);
         for (key, is_set) in
             [(ALLOW_NAME_CHANGE, options.allow_name_change), (ALLOW_KIND_CHANGE, options.allow_kind_change)]
         {

@@ -10,7 +10,7 @@ use super::Transformer;
 use crate::config::{Patch, PatchOptions, Word};
 use crate::diagnostic::{Diagnostic, Reporter, Result, Source, Span};
 use crate::patch::JsonPatch;
-use crate::resource::{Context, Id, ResourceSet, Selector, Slot, metadata_span, objects};
+use crate::resource::{Context, Id, Resource, ResourceSet, Selector, Slot, metadata_span, objects};
 use crate::source::Loader;
 use crate::yaml::Node;
 use crate::yaml::decode::Spanned;
@@ -70,7 +70,7 @@ impl Patches {
             }
         };
         let mut patches: Vec<MergePatch> =
-            merges.into_iter().map(|node| MergePatch::new(node, &entry.options)).collect();
+            merges.into_iter().map(|node| MergePatch::new(node, &entry.options, context.reporter)).collect();
         match (operations.filter(|operations| !operations.is_empty()), target) {
             (Some(patch), Some(target)) => Ok(Patches::Json { patch, target, remembers_id: true, entry: entry.span }),
             (Some(_), None) => Err(Diagnostic::error("a JSON patch needs a `target`").at(entry.span)),
@@ -119,7 +119,7 @@ impl Patches {
                 Diagnostic::error("every one of these patches is empty").at(entries.first().unwrap_or(text).span)
             );
         }
-        let prepare = |node| MergePatch::new(node, &PatchOptions::default()).for_any_target(reporter);
+        let prepare = |node| MergePatch::new(node, &PatchOptions::default(), reporter).for_any_target(reporter);
         Ok(Patches::Named { patches: nodes.into_iter().map(prepare).collect(), is_legacy: true })
     }
 }
@@ -145,9 +145,9 @@ impl Transformer for Patches {
                 Ok(())
             }
             Patches::Merge { patch, target } => {
-                select(target, resources, context)?
-                    .into_iter()
-                    .try_for_each(|slot| patch.apply(resources, slot, context))?;
+                let slots = select(target, resources, context)?;
+                warn_of_other_kinds(&patch.node, target, slots.iter().filter_map(|slot| resources.get(*slot)), context);
+                slots.into_iter().try_for_each(|slot| patch.apply(resources, slot, context))?;
                 resources.check_unique().map_err(|error| error.label(target.span, "after this patch"))
             }
             Patches::Json { patch, target, remembers_id, entry } => {
@@ -168,11 +168,36 @@ fn select(target: &Selector, resources: &mut ResourceSet, context: &Context) -> 
         context
             .reporter
             .warn(Diagnostic::warning("patch-no-match", message).at(target.span).maybe_help(target.hint(resources)));
-    } else if slots.len() > 1 && !target.tests_identity() && !target.tests_metadata() {
-        let warning = Diagnostic::warning("empty-target", "this target is empty, so the patch goes to every resource");
-        context.reporter.warn(warning.at(target.span).help("if that is meant, say so with `name: .*`"));
     }
+    target.warn_if_empty(slots.len(), context.reporter);
     Ok(slots)
+}
+
+/// With a target, a patch's own `kind` selects nothing, so a Deployment's `spec` goes to its Service too.
+fn warn_of_other_kinds<'a>(
+    patch: &Node,
+    target: &Selector,
+    selected: impl Iterator<Item = &'a Resource> + Clone,
+    context: &Context,
+) {
+    let kind = patch.text_of("kind");
+    let has_body =
+        patch.entries().iter().any(|entry| !matches!(entry.key.text(), "apiVersion" | "kind" | "metadata" | "$patch"));
+    if !target.written.kind.is_empty() || !has_body || !selected.clone().any(|resource| resource.id().kind == kind) {
+        return;
+    }
+    let has_pods = |resource: &Resource| resource.node.get_path(&["spec", "template"]).is_some();
+    let is_alike = |resource: &Resource| {
+        resource.id().kind == kind || (patch.get_path(&["spec", "template"]).is_some() && has_pods(resource))
+    };
+    if let Some(other) = selected.into_iter().find(|resource| !is_alike(resource)) {
+        let message = format!("this patch is written for a {kind}, and also goes to {}", other.id());
+        context.reporter.warn(
+            Diagnostic::warning("wide-target", message)
+                .at(target.span)
+                .help(format!("add `kind: {kind}` to the target")),
+        );
+    }
 }
 
 /// One resource, or several twins.

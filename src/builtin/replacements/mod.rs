@@ -6,19 +6,21 @@ mod target;
 use target::Target;
 
 use super::Transformer;
-use crate::config::{Replacement, ReplacementEntry, ReplacementSource, Word};
-use crate::diagnostic::{Diagnostic, Result, Span};
+use crate::config::{
+    Replacement, ReplacementEntry, ReplacementSource, Winner, Word, decode_loosely, warn_of_repeated_keys,
+};
+use crate::diagnostic::{Diagnostic, Reporter, Result, Span};
 use crate::field::{FieldPath, follow};
 use crate::resource::annotations::INTERNAL_PREFIX;
 use crate::resource::{Context, History, Narrow, Resource, ResourceSet, Slot, effective_namespace, unlinked};
 use crate::source::Loader;
-use crate::yaml::decode::{Decode, Rules, Spanned};
+use crate::yaml::decode::Spanned;
 use crate::yaml::{Kind, Node, parse};
 
 pub struct Replacements(Vec<Spanned<Replacement>>);
 
 impl Replacements {
-    pub fn load(entries: &[Spanned<ReplacementEntry>], loader: &Loader) -> Result<Self> {
+    pub fn load(entries: &[Spanned<ReplacementEntry>], loader: &Loader, reporter: &Reporter) -> Result<Self> {
         let mut replacements = Vec::new();
         for entry in entries {
             let mut inline = entry.inline.clone();
@@ -34,9 +36,10 @@ impl Replacements {
                 );
             }
             let document = parse::document(&*loader.text(&entry.path)?)?.unwrap_or_default();
+            warn_of_repeated_keys(&document, Winner::Last, reporter);
             match document.kind() {
-                Kind::Seq => replacements.extend(Vec::decode(&document, Rules::LOOSE)?),
-                Kind::Map => replacements.push(Spanned::decode(&document, Rules::LOOSE)?),
+                Kind::Seq => replacements.extend(decode_loosely::<Vec<_>>(&document, reporter)?),
+                Kind::Map => replacements.push(decode_loosely(&document, reporter)?),
                 Kind::Scalar => {
                     let message = format!("`{}` holds neither a replacement nor a list of them", entry.path);
                     return Err(Diagnostic::error(message).at(entry.path.span));

@@ -49,6 +49,8 @@ impl<'a> Target<'a> {
             let message = format!("no resource matches {select}{unless}, so this target gets nothing");
             let warning = Diagnostic::warning("replacement-no-match", message).at(select.span);
             context.reporter.warn(warning.maybe_help(select.hint(resources)));
+        } else if self.reject.is_empty() {
+            select.warn_if_empty(slots.len(), context.reporter);
         }
         Ok(slots)
     }
@@ -61,7 +63,12 @@ impl<'a> Target<'a> {
         }
         let create = self.options.create.then(|| value.kind());
         let span = path.written.span;
-        if !embedded::write(&mut resource.node, path, value, create) {
+        if embedded::write(&mut resource.node, path, value, create) {
+            if !self.options.delimiter.is_empty() {
+                let message = "`delimiter` is ignored inside embedded YAML or JSON, so the whole value is replaced";
+                context.reporter.warn(Diagnostic::warning("ignored-field", message).at(self.options.delimiter.span));
+            }
+        } else {
             let (mut changes_type, mut copied) = (false, Copied::default());
             let mut set = |field: &mut Node| {
                 let is_new = field.is_scalar() && field.tag() == Tag::Untyped && field.text().is_empty();
@@ -73,6 +80,15 @@ impl<'a> Target<'a> {
             let mut matcher = Matcher::new(create, span, &mut set);
             matcher.walk(&mut resource.node, &path.parsed.parts).map_err(|error| error.label(span, "for this path"))?;
             let (matched, lost) = (matcher.matched, matcher.lost);
+            if let Some(other) = matcher.partial {
+                let message = format!(
+                    "`{}` also reaches an item of {} that merely contains the value",
+                    path.written,
+                    resource.id()
+                );
+                let warning = Diagnostic::warning("wide-target", message).at(span).label(other, "this one");
+                context.reporter.warn(warning.help("the value is a regular expression: put it between `^` and `$`"));
+            }
             if matched == 0 {
                 let error = Diagnostic::error(format!("{} has no field `{}`", resource.id(), path.written)).at(span);
                 let hint = create.is_none().then(|| "to add the field, set `options: {create: true}`".to_owned());
