@@ -22,7 +22,7 @@ RUN case "$(uname -m)" in \
 FROM ${BUILD_IMAGE} AS build
 RUN rustup target add wasm32-wasip1
 WORKDIR /krmfn
-COPY Cargo.toml Cargo.lock ./
+COPY Cargo.toml Cargo.lock build.rs ./
 COPY src src
 RUN cargo build --locked --release
 COPY functions functions

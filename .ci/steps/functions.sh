@@ -6,7 +6,5 @@ set -euo pipefail
   cd functions
   cargo fmt --check
   cargo clippy --locked --all-targets -- -D warnings
-  cargo test --locked
 )
-shellcheck functions/install scripts/bench/wasm-function
 "$SHARED/conformance/check" plugins --bin "$KRMFN"

@@ -57,8 +57,9 @@ impl Console {
         warnings.retain(|warning| !self.args.allow.iter().any(|name| warning.warning == Some(name)));
         let is_strict = self.strict.load(Relaxed);
         let Some(first) = warnings.first().filter(|_| is_strict || !self.args.quiet) else { return Ok(()) };
-        let refusal = Diagnostic::error("the warnings above are errors in strict mode")
-            .help(format!("to accept one kind, pass for example `--allow {}`", first.warning.unwrap_or_default()));
+        let hint = || format!("to accept one kind, pass for example `--allow {}`", first.warning.unwrap_or_default());
+        let refusal =
+            Diagnostic::error("the warnings above are errors in strict mode").maybe_help(self.args.strict.then(hint));
         // A program wants each place, and a person each message.
         self.show(&if self.args.error_format == Format::Json {
             warnings
