@@ -15,6 +15,7 @@ use crate::resource::annotations::{self, LOCAL_CONFIG};
 use crate::resource::{Cause, Context, Narrow, Resource, ResourceSet, check_object};
 use crate::schema::Schema;
 use crate::source::{Folder, Loader};
+use crate::yaml::Text;
 
 /// Components that each include the next twice are applied in full every time.
 pub const MAX_KUSTOMIZATIONS: usize = 100_000;
@@ -27,6 +28,8 @@ pub struct Run<'a> {
     /// Whether bases are built one after another.
     pub in_order: bool,
     pub wants_transformations: bool,
+    /// The top kustomization's `sortOptions.order`.
+    pub order: Text,
     built_in_schema: Schema,
     /// Set by the first `openapi` field, depth first; `None` if that names the built-in schema.
     chosen_schema: OnceLock<Option<Schema>>,
@@ -51,6 +54,10 @@ impl<'a> Run<'a> {
                 input_was_listed: AtomicBool::new(false),
                 in_order,
                 wants_transformations: kustomization.wants_metadata("transformerAnnotations"),
+                order: kustomization
+                    .sort_options
+                    .as_ref()
+                    .map_or("legacy".into(), |options| options.order.value.clone()),
                 built_in_schema: Schema::default(),
                 chosen_schema: OnceLock::new(),
                 abandoned: AtomicBool::new(false),

@@ -51,7 +51,7 @@ impl<'a> Scope<'a> {
         let (file_name, source) = loader.kustomization()?;
         let kustomization = Kustomization::from_document(&Kustomization::parse(&source)?, self.run.reporter)?;
         self.run.read_openapi(&kustomization.openapi, &loader)?;
-        if let Some(options) = &kustomization.sort_options {
+        if let Some(options) = kustomization.sort_options.as_ref().filter(|own| own.order.value != self.run.order) {
             let message = "`sortOptions` is ignored, since only the top kustomization's counts";
             self.run.reporter.warn(Diagnostic::warning("ignored-field", message).at(options.span));
         }

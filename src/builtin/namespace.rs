@@ -111,7 +111,7 @@ impl Transformer for Namespace {
             let before = resource.id().clone();
             resource.remember_id();
             self.place(resource)?;
-            self.warn_of_surprises(&before, &resource.node, context);
+            self.warn_if_taken_from_kube_system(&before, &resource.node, context);
             Ok(())
         };
         resources.change_each(context, |resource| !resource.history.from_chart, move_in)?;
@@ -120,17 +120,9 @@ impl Transformer for Namespace {
 }
 
 impl Namespace {
-    fn warn_of_surprises(&self, before: &Id, after: &Node, context: &Context) {
-        let (name, now) = (&self.name, |key| after.get("metadata").map_or("", |metadata| metadata.text_of(key)));
-        // `system` is the placeholder that scaffolded projects mean to have renamed.
-        if before.kind == "Namespace" && now("name") != before.name.as_str() && before.name != "system" {
-            let message = format!("`namespace` also renames {before} to `{name}`");
-            let hint = "to keep it, define it in a kustomization that this one does not include";
-            context.reporter.warn(Diagnostic::warning("wide-target", message).at(name.span).help(hint));
-        } else if before.namespace == "kube-system"
-            && now("namespace") != "kube-system"
-            && before.kind.starts_with("Role")
-        {
+    fn warn_if_taken_from_kube_system(&self, before: &Id, after: &Node, context: &Context) {
+        let (name, now) = (&self.name, || after.get("metadata").map_or("", |metadata| metadata.text_of("namespace")));
+        if before.namespace == "kube-system" && now() != "kube-system" && before.kind.starts_with("Role") {
             let message = format!("{before} is moved to `{name}`, where it no longer grants what it did");
             let hint = "use a NamespaceTransformer with `unsetOnly: true` in place of `namespace`";
             context.reporter.warn(Diagnostic::warning("wide-target", message).at(name.span).help(hint));

@@ -1,12 +1,13 @@
 //! Standard output, standard error and the exit code.
 
-use std::io::{ErrorKind, IoSlice, IsTerminal, Write};
+use std::io::{ErrorKind, IoSlice, IsTerminal};
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use clap::builder::PossibleValuesParser;
 
 use crate::diagnostic::{Diagnostic, Look, Reporter, Result, WARNING_NAMES, render_json, render_with};
+use crate::process::print_to_stderr;
 
 const HEADING: &str = "Messages";
 
@@ -121,9 +122,4 @@ fn write_to_stdout(mut rest: &mut [IoSlice]) -> std::io::Result<()> {
         }
     }
     Ok(())
-}
-
-/// Unlike `eprint!`, this does not panic when standard error is closed.
-pub fn print_to_stderr(text: &str) {
-    let _ = std::io::stderr().write_all(text.as_bytes());
 }

@@ -125,7 +125,7 @@ pub fn run() -> ExitCode {
         Ok(cli) => cli,
         Err(error) => {
             // Standard output is for manifests alone, and every failure is exit 1, as in kustomize.
-            console::print_to_stderr(&error.render().to_string());
+            crate::process::print_to_stderr(&error.render().to_string());
             return if error.use_stderr() { ExitCode::FAILURE } else { ExitCode::SUCCESS };
         }
     };

@@ -30,15 +30,16 @@ fn group<'a>(diagnostic: &'a Diagnostic, sources: &Sources, look: Look) -> Group
     let title = level.primary_title(diagnostic.headline());
     let mut group = Group::with_title(if let Some(name) = diagnostic.warning { title.id(name) } else { title });
     let mut notes = Vec::new();
-    for (span, label) in &diagnostic.labels {
-        let Some(place) = sources.locate(*span) else { continue };
-        group = match safe_line(&place) {
-            Some(line) => group.element(snippet(line, &place, label)),
+    let places = diagnostic.labels.iter().filter_map(|(span, label)| Some((sources.locate(*span)?, label)));
+    for (index, (place, label)) in places.enumerate() {
+        match safe_line(&place) {
+            Some(line) => group = group.element(snippet(line, &place, label)),
+            None if index > 0 && !label.is_empty() => notes.push(format!("{label}: {place}")),
             None => {
-                notes.extend((!label.is_empty()).then(|| format!("{place}: {label}")));
-                group.element(Origin::path(place.source.name.clone()).line(place.line).char_column(place.column))
+                group =
+                    group.element(Origin::path(place.source.name.clone()).line(place.line).char_column(place.column))
             }
-        };
+        }
     }
     notes.extend(diagnostic.notes.iter().cloned().chain(trail(diagnostic, sources)));
     let helps = diagnostic.helps.iter().map(|help| Level::HELP.message(printable(help)));

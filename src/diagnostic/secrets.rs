@@ -135,10 +135,12 @@ fn start_of_value(line: &str, parents: &[&str]) -> Option<usize> {
         });
     }
     let after_value_key = |key: &&str| {
-        line.match_indices(key).map(|(at, _)| at + key.len()).find_map(|end| {
-            let colon = line[end..].trim_start_matches(['"', '\'', '\\', ' ']).strip_prefix(':')?;
-            Some(line.len() - colon.len())
-        })
+        line.match_indices(key).filter(|(at, _)| !line[..*at].ends_with("meta")).map(|(at, _)| at + key.len()).find_map(
+            |end| {
+                let colon = line[end..].trim_start_matches(['"', '\'', '\\', ' ']).strip_prefix(':')?;
+                Some(line.len() - colon.len())
+            },
+        )
     };
     let first_value = VALUE_KEYS.iter().chain(&["sourceValue"]).filter_map(after_value_key).min();
     let opening = line[indent..].trim_start_matches(['{', '[', '"', '\'']);
@@ -196,8 +198,8 @@ fn logins_in_urls(line: &str) -> Vec<std::ops::Range<usize>> {
     hidden
 }
 
-/// Those of a remote base. Any other may be a token.
-pub const PUBLIC_URL_PARAMETERS: [&str; 4] = ["ref", "version", "timeout", "submodules"];
+/// Those of a remote base, and of paging. Any other may be a token.
+pub const PUBLIC_URL_PARAMETERS: [&str; 6] = ["ref", "version", "timeout", "submodules", "page", "per_page"];
 
 #[cfg(test)]
 mod tests {
@@ -238,6 +240,7 @@ mod tests {
     fn what_locates_a_mistake_stays() {
         for text in [
             "kind: Secret\nmetadata:\n  name: db\ntype: Opaque\n",
+            "kind: Secret\nmetadata: {name: db}\n",
             "resources:\n- ssh://git@host/repo?ref=v1\nsecretGenerator:\n- name: db\n  files:\n  - tls.key\nimages:\n- newTag: 1.2\n",
             "kind: ConfigMap\ndata:\n  level: info\n---\nkind: Secret\n",
             "volumes:\n- secret:\n    secretName: db\n",

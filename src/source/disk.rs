@@ -53,7 +53,11 @@ pub(super) fn resolve(base: &Path, path: &str) -> io::Result<(PathBuf, Metadata)
 }
 
 pub(super) fn cannot_read(shown: &str, error: &io::Error) -> Diagnostic {
-    let shown = if shown.contains("://") { crate::net::redact(shown).to_string() } else { shown.to_owned() };
+    let shown = if shown.contains("://") || shown.contains('@') {
+        crate::net::redact(shown).to_string()
+    } else {
+        shown.to_owned()
+    };
     Diagnostic::error(match error.kind() {
         ErrorKind::NotFound | ErrorKind::NotADirectory => format!("`{shown}` does not exist"),
         _ => format!("cannot read `{shown}`: {error}"),

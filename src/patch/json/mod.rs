@@ -2,6 +2,7 @@
 
 mod operation;
 mod pointer;
+mod retyping;
 mod skeleton;
 
 use serde_json::Value;
@@ -17,6 +18,7 @@ use crate::yaml::{Node, json, parse};
 pub struct JsonPatch {
     /// A faulty operation is an error only once the patch meets a target.
     operations: Vec<Result<Operation>>,
+    warnings: Vec<Diagnostic>,
 }
 
 impl JsonPatch {
@@ -40,7 +42,8 @@ impl JsonPatch {
             let is_operation = item.is_object() || item.is_null();
             is_operation.then(|| Operation::read(item, written)).ok_or_else(|| not_operations(written))
         });
-        Ok(JsonPatch { operations: operations.collect::<Result<_>>()? })
+        let warnings = written.items().iter().filter_map(retyping::word_read_as_boolean).collect();
+        Ok(JsonPatch { operations: operations.collect::<Result<_>>()?, warnings })
     }
 
     pub fn is_empty(&self) -> bool {
@@ -53,7 +56,8 @@ impl JsonPatch {
         // A value's meaning can depend on the style around it, so it is settled before it moves.
         let moves_values = self.operations.iter().flatten().any(Operation::moves_a_value);
         let mut skeleton = Skeleton::new(if moves_values { json::reread(target)? } else { target.clone() });
-        let (mut copied, mut warnings) = (Copied::default(), Vec::new());
+        let (mut copied, mut warnings) = (Copied::default(), self.warnings.clone());
+        warnings.extend(retyping::number_losing_digits(target));
         for operation in &self.operations {
             let operation = operation.as_ref().map_err(Diagnostic::clone)?;
             warnings.extend(operation.slip(&mut skeleton));
