@@ -3,8 +3,9 @@
 use super::{Resource, ResourceSet, Slot};
 use crate::diagnostic::{Diagnostic, closest};
 
-/// Hints look no further, so that many warnings about many resources stay linear.
+/// Hints look at no more resources, and no more warnings about one set get a hint, to keep the cost linear.
 pub(super) const HINT_LIMIT: usize = 2000;
+pub(super) const HINTED_WARNINGS: usize = 20;
 const DEFAULT_RELEASE: &str = "release-name";
 
 impl ResourceSet {

@@ -1,6 +1,6 @@
 //! The `target` of a patch, and the `select` and `reject` of a replacement.
 
-use super::hints::HINT_LIMIT;
+use super::hints::{HINT_LIMIT, HINTED_WARNINGS};
 use super::{History, LabelSelector, Narrow, Resource, ResourceSet, Slot, annotations};
 use crate::diagnostic::{Diagnostic, Reporter, Result, Span};
 use crate::field::Pattern;
@@ -124,7 +124,11 @@ impl Selector {
     }
 
     /// What was perhaps meant, when nothing matches.
-    pub fn hint(&self, resources: &ResourceSet) -> Option<String> {
+    pub fn hint(&self, resources: &mut ResourceSet) -> Option<String> {
+        resources.hints_given += 1;
+        if resources.hints_given > HINTED_WARNINGS {
+            return None;
+        }
         let written = &self.written;
         let is_plain = [&self.kind, &self.name].into_iter().flatten().all(|part| !matches!(part, Pattern::Regex(_)));
         let fits_otherwise = |resource: &&Resource| {

@@ -4,7 +4,8 @@ use rayon::prelude::*;
 
 use super::hints::defined_twice;
 use super::index::Index;
-use super::{Context, Id, Resource, annotations};
+use super::narrow::{Indexes, Narrow};
+use super::{Context, Id, Resource};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::schema::Schema;
 use crate::yaml::Node;
@@ -22,30 +23,17 @@ pub type Slot = u32;
 #[expect(clippy::vec_box)]
 pub type Resources = Vec<Box<Resource>>;
 
-/// Something that a wanted resource has or once had.
-#[derive(Clone, Copy, Hash)]
-pub enum Narrow<'a> {
-    All,
-    Kind(&'a str),
-    Name(&'a str),
-    NameInScope(&'a str, &'a str),
-    /// A scope, or a namespace as written.
-    Namespace(&'a str),
-    Label(&'a str, &'a str),
-}
-
 #[derive(Clone, Debug, Default)]
 pub struct ResourceSet {
     slots: Vec<Option<Box<Resource>>>,
-    /// By [`Narrow`].
-    ever: Option<Index>,
-    by_label: Option<Index>,
+    indexes: Indexes,
     /// By present identity, for the slots that have been checked.
     checked: Index,
     /// Added or renamed since [`ResourceSet::check_unique`].
     unchecked: Vec<Slot>,
     /// Added or changed since [`ResourceSet::take_touched`].
     touched: Vec<Slot>,
+    pub(super) hints_given: usize,
     /// Kept only with a journal, which ends in null.
     pub removed: Resources,
 }
@@ -116,12 +104,7 @@ impl ResourceSet {
         let Some(resource) = &self.slots[slot as usize] else { return };
         self.unchecked.push(slot);
         self.touched.push(slot);
-        if let Some(index) = &mut self.ever {
-            index_identities(index, resource, slot);
-        }
-        if let Some(index) = &mut self.by_label {
-            index_labels(index, resource, slot);
-        }
+        self.indexes.update(resource, slot, true);
     }
 
     /// Changes one resource, unless it has been removed.
@@ -135,9 +118,7 @@ impl ResourceSet {
         let before = resource.id.clone();
         resource.change(context, write)?;
         self.touched.push(slot);
-        if let Some(index) = &mut self.by_label {
-            index_labels(index, resource, slot);
-        }
+        self.indexes.update(resource, slot, false);
         if !resource.id.is_same_object(&before) || resource.id.namespace != before.namespace {
             self.note_new_identity(slot);
         }
@@ -166,7 +147,7 @@ impl ResourceSet {
         } else {
             self.slots.par_iter_mut().with_min_len(PARALLEL_FROM / 4).map(change).reduce(|| Ok(false), either)
         };
-        self.by_label = None;
+        self.indexes.forget(false);
         self.touched.clear();
         self.touched.extend(0..self.slots.len() as Slot);
         if renamed? {
@@ -184,7 +165,7 @@ impl ResourceSet {
     }
 
     fn forget_indexes(&mut self) {
-        self.ever = None;
+        self.indexes.forget(true);
         self.checked = Index::default();
         self.unchecked = (0..self.slots.len() as Slot).collect();
     }
@@ -203,22 +184,10 @@ impl ResourceSet {
         let mut candidates: Option<Vec<Slot>> = None;
         for narrow in narrows {
             let count = candidates.as_ref().map_or(self.slots.len(), Vec::len);
-            let (index, fill): (_, Fill) = match narrow {
-                _ if count <= SCAN_LIMIT => break,
-                Narrow::All => continue,
-                Narrow::Label(..) => (&mut self.by_label, index_labels),
-                _ => (&mut self.ever, index_identities),
-            };
-            let index = index.get_or_insert_with(|| {
-                let mut index = Index::default();
-                index.reserve(self.slots.len());
-                for (slot, resource) in self.slots.iter().enumerate() {
-                    resource.iter().for_each(|resource| fill(&mut index, resource, slot as Slot));
-                }
-                index
-            });
-            if index.get(narrow).len() < count {
-                candidates = Some(index.get(narrow).to_vec());
+            if count > SCAN_LIMIT
+                && let Some(fewer) = self.indexes.candidates(*narrow, &self.slots).filter(|slots| slots.len() < count)
+            {
+                candidates = Some(fewer.to_vec());
             }
         }
         let mut candidates = candidates.unwrap_or_else(|| (0..self.end()).collect());
@@ -265,27 +234,5 @@ impl ResourceSet {
             }
         }
         Ok(())
-    }
-}
-
-type Fill = fn(&mut Index, &Resource, Slot);
-
-fn index_labels(index: &mut Index, resource: &Resource, slot: Slot) {
-    for label in annotations::entries(&resource.node, "labels") {
-        index.insert(Narrow::Label(label.key.text(), label.value.text()), slot);
-    }
-}
-
-fn index_identities(index: &mut Index, resource: &Resource, slot: Slot) {
-    index.insert(Narrow::Namespace(&resource.id.namespace), slot);
-    for had in resource.identities() {
-        for key in [
-            Narrow::Kind(had.kind),
-            Narrow::Name(had.name),
-            Narrow::Namespace(had.scope),
-            Narrow::NameInScope(had.name, had.scope),
-        ] {
-            index.insert(key, slot);
-        }
     }
 }

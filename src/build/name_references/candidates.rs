@@ -136,6 +136,7 @@ impl Candidates {
     ) -> &'a [u32] {
         let build = || {
             let mut index = Index::default();
+            index.reserve(self.all.len());
             for (number, candidate) in self.all.iter().enumerate() {
                 for had in candidate.history.earlier_identities() {
                     index.insert((had.name, place_of(candidate)), number as u32);
