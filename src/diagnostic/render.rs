@@ -32,13 +32,16 @@ fn group<'a>(diagnostic: &'a Diagnostic, sources: &Sources, look: Look) -> Group
     let mut notes = Vec::new();
     let places = diagnostic.labels.iter().filter_map(|(span, label)| Some((sources.locate(*span)?, label)));
     for (index, (place, label)) in places.enumerate() {
-        match safe_line(&place) {
-            Some(line) => group = group.element(snippet(line, &place, label)),
-            None if index > 0 && !label.is_empty() => notes.push(format!("{label}: {place}")),
-            None => {
-                group =
-                    group.element(Origin::path(place.source.name.clone()).line(place.line).char_column(place.column))
-            }
+        if let Some(line) = safe_line(&place) {
+            group = group.element(snippet(line, &place, label));
+            continue;
+        }
+        // Without its line, a place has no room for a label.
+        if !label.is_empty() {
+            notes.push(format!("{label}: {place}"));
+        }
+        if index == 0 || label.is_empty() {
+            group = group.element(Origin::path(place.source.name.clone()).line(place.line).char_column(place.column));
         }
     }
     notes.extend(diagnostic.notes.iter().cloned().chain(trail(diagnostic, sources)));
