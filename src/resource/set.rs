@@ -20,7 +20,6 @@ pub const PARALLEL_FROM: usize = 256;
 pub type Slot = u32;
 
 /// Boxed, since resources are large and move at every level of bases.
-#[expect(clippy::vec_box)]
 pub type Resources = Vec<Box<Resource>>;
 
 #[derive(Clone, Debug, Default)]
