@@ -9,6 +9,9 @@ use clap::builder::PossibleValuesParser;
 use crate::diagnostic::{Diagnostic, Look, Reporter, Result, WARNING_NAMES, render_json, render_with};
 use crate::process::print_to_stderr;
 
+/// Showing a line means searching its whole document for secrets, so doing it for every warning would be quadratic.
+const WARNINGS_WITH_LINES: usize = 100;
+
 const HEADING: &str = "Messages";
 
 #[derive(clap::Args)]
@@ -99,15 +102,17 @@ impl Console {
         let look = Look {
             colour: wants_colour && std::io::stderr().is_terminal(),
             warnings_are_errors: self.strict.load(Relaxed),
+            hides_lines: false,
         };
-        let text = |diagnostic: &Diagnostic| match self.args.error_format {
+        let text = |(index, diagnostic): (usize, &Diagnostic)| match self.args.error_format {
             Format::Json => render_json(diagnostic, &self.reporter.sources, look),
             Format::Human if diagnostic.warning.is_some() => {
+                let look = Look { hides_lines: index >= WARNINGS_WITH_LINES, ..look };
                 render_with(diagnostic, &self.reporter.sources, look) + "\n"
             }
             Format::Human => render_with(diagnostic, &self.reporter.sources, look),
         };
-        print_to_stderr(&diagnostics.iter().map(text).collect::<String>());
+        print_to_stderr(&diagnostics.iter().enumerate().map(text).collect::<String>());
     }
 }
 

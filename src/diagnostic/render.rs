@@ -12,6 +12,7 @@ const TRAIL_SHOWN: usize = 4;
 pub struct Look {
     pub colour: bool,
     pub warnings_are_errors: bool,
+    pub hides_lines: bool,
 }
 
 /// The diagnostic and those reported with it, without colour.
@@ -32,7 +33,7 @@ fn group<'a>(diagnostic: &'a Diagnostic, sources: &Sources, look: Look) -> Group
     let mut notes = Vec::new();
     let places = diagnostic.labels.iter().filter_map(|(span, label)| Some((sources.locate(*span)?, label)));
     for (index, (place, label)) in places.enumerate() {
-        if let Some(line) = safe_line(&place) {
+        if let Some(line) = (!look.hides_lines).then(|| safe_line(&place)).flatten() {
             group = group.element(snippet(line, &place, label));
             continue;
         }

@@ -136,3 +136,14 @@ fn a_failed_write_leaves_the_old_output_whole() {
     assert_eq!(fs::read_dir(tree.path("out")).unwrap().count(), 2);
     assert!(build_after(&tree, "exec >/dev/full", "").failure().contains("cannot write to standard output"));
 }
+
+#[test]
+fn only_the_first_hundred_warnings_show_their_lines() {
+    let tree = with_resource("");
+    let patches: String = (0..120).map(|n| format!("- {{target: {{name: b{n}}}, path: a.yaml}}\n")).collect();
+    tree.write("kustomization.yaml", format!("resources: [a.yaml]\npatches:\n{patches}"));
+    let warnings = tree.krmfn(&["build"]).stderr;
+    assert_eq!(warnings.matches("warning[patch-no-match]").count(), 120);
+    assert_eq!(warnings.matches("path: a.yaml}").count(), 100);
+    assert!(warnings.contains("kustomization.yaml:122:"), "{warnings}");
+}
