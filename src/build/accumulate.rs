@@ -11,7 +11,7 @@ use super::{Input, Scope};
 use crate::config::{Word, tables_from_crds};
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::field::FieldTables;
-use crate::resource::{Resource, ResourceSet, defined_twice};
+use crate::resource::{Resource, ResourceSet, Resources, defined_twice};
 use crate::source::{Folder, Target};
 use crate::yaml::decode::{Decode, Rules};
 use crate::yaml::parse;
@@ -154,12 +154,12 @@ impl Scope<'_> {
 
     /// The input was read before any `openapi` field was.
     fn loaded_input(&self, input: &Input, file: &str) -> Accumulated {
-        let mut loaded = self.loaded(input.resources.clone(), file);
+        let mut loaded = self.loaded(input.resources.iter().cloned().map(Box::new).collect(), file);
         loaded.resources.rescope(self.run.schema());
         loaded
     }
 
-    pub(super) fn loaded(&self, resources: Vec<Resource>, file: &str) -> Accumulated {
+    pub(super) fn loaded(&self, resources: Resources, file: &str) -> Accumulated {
         let origin = self.origin_of(file).map(|origin| origin.to_text());
         let mut loaded = Accumulated::default();
         for mut resource in resources {

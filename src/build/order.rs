@@ -1,12 +1,13 @@
 //! The order in which resources are printed.
 
+use std::ops::Range;
+
 use foldhash::HashMap;
 
 use crate::config::SortOptions;
 use crate::diagnostic::{Diagnostic, Reporter, Result};
 use crate::field::{FieldTables, Gvk, split_api_version};
 use crate::resource::Resources;
-use crate::yaml::Text;
 use crate::yaml::decode::Spanned;
 
 /// `reorder` is the flag, which the kustomization overrules.
@@ -40,33 +41,32 @@ pub fn sort(
 }
 
 fn sort_by_kind<T: AsRef<str>>(resources: &mut Resources, first: &[T], last: &[T]) {
-    let mut types: HashMap<(Text, Text), u32> = HashMap::default();
-    let mut type_of: Vec<u32> = Vec::with_capacity(resources.len());
-    for id in resources.iter().map(|resource| resource.id()) {
-        let next = types.len() as u32;
-        type_of.push(*types.entry((id.api_version.clone(), id.kind.clone())).or_insert(next));
+    // One buffer for each type holds every `namespace|name`, which is what kustomize compares within it.
+    let mut types: HashMap<(&str, &str), (String, Vec<Name>)> = HashMap::default();
+    for (position, id) in resources.iter().map(|resource| resource.id()).enumerate() {
+        let (text, names) = types.entry((&id.api_version, &id.kind)).or_default();
+        let start = text.len();
+        text.extend([if id.namespace.is_empty() { "~X" } else { &id.namespace }, "|", &id.name]);
+        names.push(Name { range: start..text.len(), position });
     }
-    let mut ordered: Vec<_> = types.iter().collect();
+    let mut ordered: Vec<_> = types.into_iter().collect();
     ordered.sort_by_cached_key(|((api_version, kind), _)| {
-        let position = |kinds: &[T]| kinds.iter().rposition(|listed| listed.as_ref() == kind.as_str());
+        let position = |kinds: &[T]| kinds.iter().rposition(|listed| listed.as_ref() == *kind);
         let rank = position(last).map(|index| first.len() + 1 + index).or(position(first)).unwrap_or(first.len());
         let (group, version) = split_api_version(api_version);
-        let is_core_namespace = group.is_empty() && kind == "Namespace" && rank != first.len();
-        (rank, !is_core_namespace, Gvk::sort_key(group, version, kind))
+        let is_core_namespace = group.is_empty() && *kind == "Namespace" && rank != first.len();
+        (rank, !is_core_namespace, Gvk::sort_key(group, version, kind), *api_version)
     });
-    let mut place_of = vec![0; ordered.len()];
-    ordered.iter().enumerate().for_each(|(place, (_, number))| place_of[**number as usize] = place);
-
-    // One buffer holds every `namespace|name`, which is what kustomize compares within a kind.
-    let mut names = String::new();
-    let mut ranges = Vec::with_capacity(resources.len());
-    for id in resources.iter().map(|resource| resource.id()) {
-        let start = names.len();
-        names.extend([if id.namespace.is_empty() { "~X" } else { &id.namespace }, "|", &id.name]);
-        ranges.push(start..names.len());
+    let mut positions = Vec::with_capacity(resources.len());
+    for (_, (text, mut names)) in ordered {
+        names.sort_by_key(|name| &text[name.range.clone()]);
+        positions.extend(names.iter().map(|name| name.position));
     }
-    let keys = type_of.into_iter().zip(ranges).map(|(number, range)| (place_of[number as usize], &names[range]));
-    let mut keyed: Vec<_> = keys.zip(resources.drain(..)).collect();
-    keyed.sort_by_key(|(key, _)| *key);
-    resources.extend(keyed.into_iter().map(|(_, resource)| resource));
+    let mut unplaced: Vec<_> = resources.drain(..).map(Some).collect();
+    resources.extend(positions.into_iter().filter_map(|position| unplaced[position].take()));
+}
+
+struct Name {
+    range: Range<usize>,
+    position: usize,
 }

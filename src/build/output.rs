@@ -38,6 +38,8 @@ impl Built {
                 }
                 print_one(resource, &mut text)?;
             }
+            // The next group can use what this one did not.
+            text.shrink_to_fit();
             Ok(text)
         };
         if is_large {

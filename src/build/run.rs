@@ -164,7 +164,7 @@ impl<'a> Run<'a> {
             (kustomization.wants_metadata("originAnnotations"), self.wants_transformations);
         resources.change_each(
             &self.context("output", Span::NONE),
-            |_| true,
+            |resource| origins || transformations || annotations::of(&resource.node).is_some(),
             |resource| {
                 if let Some(own) = annotations::of(&resource.node) {
                     warn_of_repeated_keys(own, Winner::Last, self.reporter);
@@ -177,8 +177,9 @@ impl<'a> Run<'a> {
 
         let removed = std::mem::take(&mut resources.removed);
         let mut resources: Vec<_> = resources.into_resources().collect();
-        order::sort(&mut resources, kustomization.sort_options.as_ref(), self.session.settings.reorder, self.reporter)?;
+        // Before sorting, they lie in memory much as they do here.
         lint::check(&resources, self.reporter);
+        order::sort(&mut resources, kustomization.sort_options.as_ref(), self.session.settings.reorder, self.reporter)?;
         Ok(Built::new(resources, removed, self.reporter.sources.total_bytes()))
     }
 

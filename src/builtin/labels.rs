@@ -1,6 +1,7 @@
 //! `labels`, `commonLabels` and `commonAnnotations`.
 
 use foldhash::HashMap;
+use smallvec::SmallVec;
 
 use super::Transformer;
 use crate::config::Pairs;
@@ -24,11 +25,11 @@ impl MapEntries {
     }
 
     fn set_in_resource(&self, resource: &mut Resource, context: &Context) -> Result<()> {
-        let id = resource.id().clone();
-        let specs = self.fields.selecting(&id.api_version, &id.kind);
+        let id = resource.id();
+        let specs: SmallVec<[_; 8]> = self.fields.selecting(&id.api_version, &id.kind).collect();
         let is_own_metadata = |path: &str| matches!(path, "metadata/labels" | "metadata/annotations");
         let mut linked = Vec::new();
-        if specs.clone().any(|spec| !is_own_metadata(&spec.path)) {
+        if specs.iter().any(|spec| !is_own_metadata(&spec.path)) {
             linked.clone_from(&self.entries);
             for entry in &mut linked {
                 entry.value.decor_mut().link = Some(Link { group: resource.new_link_group(), written: false });

@@ -1,11 +1,13 @@
 //! `namePrefix` and `nameSuffix`.
 
+use smallvec::SmallVec;
+
 use super::Transformer;
 use crate::config::Word;
 use crate::diagnostic::Result;
 use crate::field::{Create, FieldSpecs, set_scalar};
 use crate::resource::{Context, Resource, ResourceSet};
-use crate::yaml::{Tag, Text};
+use crate::yaml::Tag;
 
 pub struct Affix {
     text: Word,
@@ -23,15 +25,16 @@ impl Affix {
     }
 
     fn rename(&self, resource: &mut Resource) -> Result<()> {
-        let (id, original_kind) = (resource.id().clone(), Text::from(resource.original().kind));
-        for spec in self.fields.selecting(&id.api_version, &original_kind) {
+        let specs: SmallVec<[_; 4]> =
+            self.fields.selecting(&resource.id().api_version, resource.original().kind).collect();
+        for spec in specs {
             if spec.path == "metadata/name" && !self.text.is_empty() {
                 let history = &mut resource.history;
                 if self.is_prefix { &mut history.prefixes } else { &mut history.suffixes }
                     .push(self.text.value.clone());
                 resource.remember_id();
             }
-            if spec.gvk.selects(&id.api_version, &id.kind) {
+            if spec.gvk.selects(&resource.id().api_version, &resource.id().kind) {
                 spec.walk(&mut resource.node, Create::scalar(Tag::Str, self.text.span), |name, _| {
                     let parts = if self.is_prefix {
                         [self.text.as_str(), name.text()]

@@ -42,13 +42,13 @@ impl Namespace {
     }
 
     pub fn place(&self, resource: &mut Resource) -> Result<()> {
-        let id = resource.id().clone();
+        let (id, node) = resource.id_and_node();
         if !id.cluster_scoped {
-            self.set_in(child_map(&mut resource.node, "metadata"))?;
+            self.set_in(child_map(node, "metadata"))?;
         }
         let is_binding = |kind: &str| matches!(kind, "RoleBinding" | "ClusterRoleBinding");
         if is_binding(&id.kind) {
-            self.move_subjects(&mut resource.node)?;
+            self.move_subjects(node)?;
         }
         for spec in self.fields.selecting(&id.api_version, &id.kind) {
             let is_done = match spec.path.as_str() {
@@ -58,7 +58,7 @@ impl Namespace {
                 _ => false,
             };
             if !is_done {
-                spec.walk(&mut resource.node, Create::scalar(Tag::Str, self.name.span), |field, _| self.set(field))?;
+                spec.walk(node, Create::scalar(Tag::Str, self.name.span), |field, _| self.set(field))?;
             }
         }
         Ok(())
@@ -108,10 +108,9 @@ impl Transformer for Namespace {
             self.warn_if_left_unplaced(resource, context);
         }
         let move_in = |resource: &mut Resource| {
-            let before = resource.id().clone();
             resource.remember_id();
             self.place(resource)?;
-            self.warn_if_taken_from_kube_system(&before, &resource.node, context);
+            self.warn_if_taken_from_kube_system(resource.id(), &resource.node, context);
             Ok(())
         };
         resources.change_each(context, |resource| !resource.history.from_chart, move_in)?;

@@ -8,7 +8,7 @@ use super::path::{Trail, split_escaped};
 use super::size::check_depth;
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::yaml::decode::{Decode, Rules, decodable};
-use crate::yaml::{Entry, Kind, Node, Tag, Text};
+use crate::yaml::{Entry, Kind, Node, Tag, Text, same_text};
 
 /// Group and version; the core group is empty.
 #[inline]
@@ -32,14 +32,14 @@ decodable! {
 impl Gvk {
     #[inline]
     pub fn selects(&self, api_version: &str, kind: &str) -> bool {
-        (self.kind.is_empty() || self.kind == kind) && {
+        (self.kind.is_empty() || same_text(&self.kind, kind)) && {
             let (group, version) = split_api_version(api_version);
             self.selects_parts(group, version, kind)
         }
     }
 
     fn selects_parts(&self, group: &str, version: &str, kind: &str) -> bool {
-        let fits = |wanted: &str, found: &str| wanted.is_empty() || wanted == found;
+        let fits = |wanted: &str, found: &str| wanted.is_empty() || same_text(wanted, found);
         fits(&self.kind, kind) && fits(&self.group, group) && fits(&self.version, version)
     }
 
@@ -130,11 +130,26 @@ impl FieldSpec {
         create: Option<Create>,
         mut visit: impl FnMut(&mut Node, &Trail) -> Result<()>,
     ) -> Result<()> {
-        let mut walk = Walk { create: create.filter(|_| self.create), trail: Trail::new(), visit: &mut visit };
         let split = || split_escaped(&self.path, '/').iter().map(|segment| Segment::new(segment)).collect();
-        walk.descend(root, self.segments.get_or_init(split)).map_err(|error| {
+        let (segments, create) = (self.segments.get_or_init(split), create.filter(|_| self.create));
+        if create.is_none() && !meets_anything(root, segments) {
+            return Ok(());
+        }
+        Walk { create, trail: Trail::new(), visit: &mut visit }.descend(root, segments).map_err(|error| {
             error.label(self.span, "this field spec leads there").note(format!("at the field `{}`", self.path))
         })
+    }
+}
+
+/// Whether a walk that creates nothing would visit, change or refuse anything. Most would not, and a
+/// walk copies the shared collections that it goes through.
+fn meets_anything(node: &Node, segments: &[Segment]) -> bool {
+    let Some((segment, rest)) = segments.split_first() else { return true };
+    let meets_in = |child: &Node| (segment.is_list && child.is_null()) || meets_anything(child, rest);
+    match node.kind() {
+        Kind::Map => segment.is_no_key || node.get(&segment.key).is_some_and(meets_in),
+        Kind::Seq => node.items().iter().any(|item| meets_anything(item, segments)),
+        Kind::Scalar => !node.is_null(),
     }
 }
 
@@ -240,7 +255,7 @@ impl FieldSpecs {
         Arc::ptr_eq(&self.specs, &other.specs)
     }
 
-    pub fn selecting<'a>(&'a self, api_version: &'a str, kind: &'a str) -> impl Iterator<Item = &'a FieldSpec> + Clone {
+    pub fn selecting<'a>(&'a self, api_version: &str, kind: &str) -> impl Iterator<Item = &'a FieldSpec> {
         self.iter().filter(move |spec| spec.gvk.selects(api_version, kind))
     }
 

@@ -16,7 +16,8 @@ pub(super) fn private_source(name: &str, bytes: Vec<u8>, sources: &Sources) -> R
 /// The objects in rendered manifests. `name` is what messages call the text.
 pub fn read_manifests(name: &str, manifests: Vec<u8>, context: &Context) -> Result<Vec<Resource>> {
     let source = private_source(name, manifests, &context.reporter.sources)?;
-    Resource::read_all(&source, context).map_err(|error| {
+    let resources = Resource::read_all(&source, context);
+    resources.map(|resources| resources.into_iter().map(|resource| *resource).collect()).map_err(|error| {
         let offset = error.labels.first().and_then(|(span, _)| source.offset(*span));
         let before = offset.and_then(|offset| source.text.get(..offset)).unwrap_or_default();
         match before.lines().rev().find_map(|line| line.strip_prefix("# Source: ")) {

@@ -2,7 +2,7 @@
 
 use crate::field::split_api_version;
 use crate::schema::Schema;
-use crate::yaml::{Node, Text};
+use crate::yaml::{Node, Text, same_text};
 
 /// The namespace of objects that cannot have one. Plugins see it in kustomize's annotations.
 pub const CLUSTER_SCOPE: &str = "_non_namespaceable_";
@@ -58,9 +58,21 @@ impl Id {
         Id { cluster_scoped: schema.is_cluster_scoped(&api_version, &kind), api_version, kind, name, namespace }
     }
 
-    pub(super) fn describes(&self, object: &Node) -> bool {
-        let cached = [&self.api_version, &self.kind, &self.name, &self.namespace];
-        fields(object).into_iter().zip(cached).all(|(field, text)| field.map_or("", Node::text) == text.as_str())
+    /// Becomes the object's identity, and says whether that is a change.
+    pub(super) fn catch_up(&mut self, object: &Node, schema: &Schema) -> bool {
+        let take = |own: &mut Text, field: Option<&Node>| {
+            let differs = !same_text(own, field.map_or("", Node::text));
+            if differs {
+                *own = field.map(Node::to_text).unwrap_or_default();
+            }
+            differs
+        };
+        let [api_version, kind, name, namespace] = fields(object);
+        let is_retyped = take(&mut self.api_version, api_version) | take(&mut self.kind, kind);
+        if is_retyped {
+            self.cluster_scoped = schema.is_cluster_scoped(&self.api_version, &self.kind);
+        }
+        is_retyped | take(&mut self.name, name) | take(&mut self.namespace, namespace)
     }
 
     pub fn group(&self) -> &str {

@@ -7,6 +7,7 @@ mod id;
 mod index;
 mod label_selector;
 mod links;
+pub mod many;
 mod narrow;
 mod read;
 mod selector;
@@ -23,7 +24,7 @@ pub use links::unlinked;
 pub use narrow::Narrow;
 pub use read::{check_object, objects, open_lists};
 pub use selector::{Selector, WrittenSelector};
-pub use set::{PARALLEL_FROM, ResourceSet, Resources, Slot};
+pub use set::{ResourceSet, Resources, Slot};
 
 use crate::diagnostic::{Reporter, Result, Source, Span};
 use crate::field::{child_map, set_field};
@@ -99,25 +100,27 @@ impl Resource {
     }
 
     /// The objects in a YAML or JSON text.
-    pub fn read_all(source: &Source, context: &Context) -> Result<Vec<Resource>> {
-        Ok(objects(source)?.into_iter().map(|node| Resource::new(node, context)).collect())
+    pub fn read_all(source: &Source, context: &Context) -> Result<Resources> {
+        Ok(many::map_owned(objects(source)?, |node| Box::new(Resource::new(node, context))))
     }
 
     pub fn id(&self) -> &Id {
         &self.id
     }
 
-    /// The one way to write to a resource. Until it returns, [`Resource::id`] is the old one.
-    pub fn change<T>(&mut self, context: &Context, write: impl FnOnce(&mut Resource) -> Result<T>) -> Result<T> {
-        let outcome = write(self).map_err(|error| {
+    /// For writing to the tree while looking at the identity.
+    pub fn id_and_node(&mut self) -> (&Id, &mut Node) {
+        (&self.id, &mut self.node)
+    }
+
+    /// The one way to write to a resource. Until it returns, [`Resource::id`] is the old one. Says whether that changed.
+    pub fn change(&mut self, context: &Context, write: impl FnOnce(&mut Resource) -> Result<()>) -> Result<bool> {
+        write(self).map_err(|error| {
             error.or_at(context.cause.span).note(format!("while applying `{}` to {}", context.cause.what, self.id))
         })?;
         self.settle_links();
-        if !self.id.describes(&self.node) {
-            self.id = Id::of(&self.node, context.schema);
-        }
         self.record(context);
-        Ok(outcome)
+        Ok(self.id.catch_up(&self.node, context.schema))
     }
 
     fn record(&mut self, context: &Context) {

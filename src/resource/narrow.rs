@@ -1,5 +1,7 @@
 //! The indexes by which a set finds resources without looking at each. Each is built when first asked.
 
+use smallvec::SmallVec;
+
 use super::{Index, Resource, Slot, annotations};
 
 /// Something that a wanted resource has or once had.
@@ -24,20 +26,20 @@ enum Aspect {
 }
 
 impl Aspect {
-    fn file(self, resource: &Resource, slot: Slot, index: &mut Index) {
-        let mut add = |key: Narrow| _ = index.insert(key, slot);
+    fn keys(self, resource: &Resource) -> SmallVec<[Narrow<'_>; 4]> {
         let identities = resource.identities();
         match self {
-            Aspect::Kind => identities.for_each(|had| add(Narrow::Kind(had.kind))),
-            Aspect::Name => identities.for_each(|had| add(Narrow::Name(had.name))),
-            Aspect::NameInScope => identities.for_each(|had| add(Narrow::NameInScope(had.name, had.scope))),
-            Aspect::Namespace => {
-                add(Narrow::Namespace(&resource.id().namespace));
-                identities.for_each(|had| add(Narrow::Namespace(had.scope)));
-            }
+            Aspect::Kind => identities.map(|had| Narrow::Kind(had.kind)).collect(),
+            Aspect::Name => identities.map(|had| Narrow::Name(had.name)).collect(),
+            Aspect::NameInScope => identities.map(|had| Narrow::NameInScope(had.name, had.scope)).collect(),
+            Aspect::Namespace => identities
+                .map(|had| had.scope)
+                .chain([resource.id().namespace.as_str()])
+                .map(Narrow::Namespace)
+                .collect(),
             Aspect::Label => {
                 let labels = annotations::entries(&resource.node, "labels").iter();
-                labels.for_each(|label| add(Narrow::Label(label.key.text(), label.value.text())));
+                labels.map(|label| Narrow::Label(label.key.text(), label.value.text())).collect()
             }
         }
     }
@@ -58,10 +60,8 @@ impl Indexes {
             Narrow::Label(..) => Aspect::Label,
         };
         let position = self.0.iter().position(|(built, _)| *built == aspect).unwrap_or_else(|| {
-            let mut index = Index::default();
-            for (resource, slot) in slots.iter().zip(0..) {
-                resource.iter().for_each(|resource| aspect.file(resource, slot, &mut index));
-            }
+            let index =
+                Index::of(slots, |slot| slot.as_deref().map(|resource| aspect.keys(resource)).unwrap_or_default());
             self.0.push((aspect, index));
             self.0.len() - 1
         });
@@ -71,7 +71,7 @@ impl Indexes {
     /// Files a new or renamed resource, or else only the labels of one that has changed.
     pub fn update(&mut self, resource: &Resource, slot: Slot, has_new_identity: bool) {
         for (aspect, index) in self.0.iter_mut().filter(|(aspect, _)| has_new_identity || *aspect == Aspect::Label) {
-            aspect.file(resource, slot, index);
+            aspect.keys(resource).into_iter().for_each(|key| index.insert(key, slot));
         }
     }
 

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use super::many;
 use crate::diagnostic::{Diagnostic, Result, Source, closest};
 use crate::yaml::{Node, json, parse};
 
@@ -15,6 +16,10 @@ pub fn objects(source: &Source) -> Result<Vec<Node>> {
 
 /// Checks each document, and replaces each `…List` by its items, which go to the end.
 pub fn open_lists(documents: Vec<Node>) -> Result<Vec<Node>> {
+    let is_one_object = |document: &Node| !document.text_of("kind").ends_with("List") && has_identity(document);
+    if !many::map(&documents, is_one_object).contains(&false) {
+        return Ok(documents);
+    }
     let mut objects = Vec::with_capacity(documents.len());
     let mut waiting = VecDeque::from(documents);
     while let Some(document) = waiting.pop_front() {
@@ -39,7 +44,16 @@ pub fn open_lists(documents: Vec<Node>) -> Result<Vec<Node>> {
 }
 
 /// An object needs a kind and, unless it is a list, a name.
+fn has_identity(object: &Node) -> bool {
+    let kind = object.text_of("kind");
+    let has_name = || object.get("metadata").is_some_and(|metadata| !metadata.text_of("name").is_empty());
+    !kind.is_empty() && (kind.ends_with("List") || has_name())
+}
+
 pub fn check_object(object: &Node) -> Result<()> {
+    if has_identity(object) {
+        return Ok(());
+    }
     if !object.is_map() {
         let message = format!("expected a Kubernetes object, found {}", object.kind().describe());
         return Err(Diagnostic::error(message)
@@ -57,9 +71,6 @@ pub fn check_object(object: &Node) -> Result<()> {
             .maybe_help(misspelt(object, "kind")));
     }
     let metadata = object.get("metadata");
-    if kind.ends_with("List") || metadata.is_some_and(|metadata| !metadata.text_of("name").is_empty()) {
-        return Ok(());
-    }
     let hint = match metadata {
         _ if matches!(kind, "Kustomization" | "Component") => {
             Some("list the folder, not its kustomization file".to_owned())

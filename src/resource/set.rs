@@ -1,11 +1,9 @@
 //! An ordered set of resources, with indexes that are built when first needed.
 
-use rayon::prelude::*;
-
 use super::hints::defined_twice;
 use super::index::Index;
 use super::narrow::{Indexes, Narrow};
-use super::{Context, Id, Resource};
+use super::{Context, Id, Resource, many};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::schema::Schema;
 use crate::yaml::Node;
@@ -13,8 +11,6 @@ use crate::yaml::Node;
 const MAX_RESOURCES: usize = 250_000;
 /// Up to this many, a scan is cheaper than an index.
 const SCAN_LIMIT: usize = 24;
-/// From this many, threads are worth their start.
-pub const PARALLEL_FROM: usize = 256;
 
 /// A resource's place in a set. It stays valid when others are removed.
 pub type Slot = u32;
@@ -114,11 +110,10 @@ impl ResourceSet {
         write: impl FnOnce(&mut Resource) -> Result<()>,
     ) -> Result<()> {
         let Some(resource) = &mut self.slots[slot as usize] else { return Ok(()) };
-        let before = resource.id.clone();
-        resource.change(context, write)?;
+        let is_renamed = resource.change(context, write)?;
         self.touched.push(slot);
         self.indexes.update(resource, slot, false);
-        if !resource.id.is_same_object(&before) || resource.id.namespace != before.namespace {
+        if is_renamed {
             self.note_new_identity(slot);
         }
         Ok(())
@@ -131,21 +126,10 @@ impl ResourceSet {
         wanted: impl Fn(&Resource) -> bool + Sync,
         write: impl Fn(&mut Resource) -> Result<()> + Sync,
     ) -> Result<()> {
-        let change = |slot: &mut Option<Box<Resource>>| -> Result<bool> {
-            let Some(resource) = slot.as_deref_mut().filter(|resource| wanted(resource)) else { return Ok(false) };
-            let mut renamed = false;
-            resource.change(context, |resource| {
-                write(resource)?;
-                renamed = !resource.id.describes(&resource.node);
-                Ok(renamed)
-            })
-        };
-        let either = |a: Result<bool>, b: Result<bool>| Ok(a? | b?);
-        let renamed = if self.slots.len() < PARALLEL_FROM {
-            self.slots.iter_mut().try_fold(false, |renamed, slot| either(Ok(renamed), change(slot)))
-        } else {
-            self.slots.par_iter_mut().with_min_len(PARALLEL_FROM / 4).map(change).reduce(|| Ok(false), either)
-        };
+        let renamed = many::any_changed(&mut self.slots, |slot| {
+            let resource = slot.as_deref_mut().filter(|resource| wanted(resource));
+            resource.map_or(Ok(false), |resource| resource.change(context, &write))
+        });
         self.indexes.forget(false);
         self.touched.clear();
         self.touched.extend(0..self.slots.len() as Slot);
@@ -170,7 +154,7 @@ impl ResourceSet {
     }
 
     /// The resources that pass `test`, in order. All of them must fit `narrow`.
-    pub fn find(&mut self, narrow: Narrow, test: impl Fn(&Resource) -> Result<bool>) -> Result<Vec<Slot>> {
+    pub fn find(&mut self, narrow: Narrow, test: impl Fn(&Resource) -> Result<bool> + Sync) -> Result<Vec<Slot>> {
         self.find_by_narrowest(&[narrow], test)
     }
 
@@ -178,7 +162,7 @@ impl ResourceSet {
     pub fn find_by_narrowest(
         &mut self,
         narrows: &[Narrow],
-        test: impl Fn(&Resource) -> Result<bool>,
+        test: impl Fn(&Resource) -> Result<bool> + Sync,
     ) -> Result<Vec<Slot>> {
         let mut candidates: Option<Vec<Slot>> = None;
         for narrow in narrows {
@@ -192,13 +176,9 @@ impl ResourceSet {
         let mut candidates = candidates.unwrap_or_else(|| (0..self.end()).collect());
         candidates.sort_unstable();
         candidates.dedup();
-        let mut found = Vec::new();
-        for slot in candidates {
-            if self.get(slot).map_or(Ok(false), &test)? {
-                found.push(slot);
-            }
-        }
-        Ok(found)
+        let verdicts = many::map(&candidates, |slot| self.get(*slot).map_or(Ok(false), &test));
+        let passed = |(slot, verdict): (Slot, Result<bool>)| verdict.map(|passes| passes.then_some(slot)).transpose();
+        candidates.into_iter().zip(verdicts).filter_map(passed).collect()
     }
 
     /// The resources that have, or once had, this identity.
@@ -221,10 +201,12 @@ impl ResourceSet {
             )));
         }
         let unchecked = std::mem::take(&mut self.unchecked);
-        self.checked.reserve(unchecked.len());
-        for slot in unchecked {
+        let key_of = |slot: &Slot| Some((*slot, self.checked.key(self.get(*slot)?.id.identity())));
+        let keys = many::map(&unchecked, key_of);
+        self.checked.reserve(keys.len());
+        for (slot, key) in keys.into_iter().flatten() {
             let Some(new) = self.slots[slot as usize].as_deref() else { continue };
-            let namesakes = self.checked.insert(new.id.identity(), slot).iter().filter(|other| **other != slot);
+            let namesakes = self.checked.insert_key(key, slot).iter().filter(|other| **other != slot);
             let mut namesakes = namesakes.filter_map(|other| Some((*other, self.slots[*other as usize].as_deref()?)));
             if let Some((earlier, old)) =
                 namesakes.find(|(_, old)| old.id.is_same_object(&new.id) && old.history.twin == new.history.twin)

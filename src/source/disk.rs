@@ -7,6 +7,8 @@ use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
+use rustix::buffer::spare_capacity;
+
 use crate::diagnostic::{Diagnostic, Result};
 
 pub const MAX_FILE_BYTES: u64 = 64 << 20;
@@ -80,11 +82,17 @@ pub(super) fn read_resolved(path: &Path, metadata: &Metadata, shown: &str) -> Re
     if metadata.len() > MAX_FILE_BYTES {
         return Err(too_large());
     }
-    let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
-    File::open(path)
-        .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
-        .map_err(|error| cannot_read(shown, &error))?;
+    let bytes = read_expecting(path, metadata.len() as usize).map_err(|error| cannot_read(shown, &error))?;
     if bytes.len() as u64 > MAX_FILE_BYTES { Err(too_large()) } else { Ok(bytes) }
+}
+
+/// A read that had room for more than the expected size, and got just that, has met the end.
+fn read_expecting(path: &Path, size: usize) -> io::Result<Vec<u8>> {
+    let (file, mut bytes) = (File::open(path)?, Vec::with_capacity(size + 1));
+    if rustix::io::retry_on_intr(|| rustix::io::read(&file, spare_capacity(&mut bytes)))? != size {
+        file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    }
+    Ok(bytes)
 }
 
 /// Writes each file beside its place, and moves them there only when all are whole. A file that is

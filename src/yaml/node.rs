@@ -1,12 +1,29 @@
 //! The YAML tree. Cloning is cheap: subtrees are shared until one side writes to them.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use ecow::EcoVec;
 
 use crate::diagnostic::Span;
 
 pub type Text = ecow::EcoString;
+
+/// `==`, without a call to `memcmp` for texts as short as most keys, kinds and names.
+#[inline(always)]
+pub fn same_text(a: &str, b: &str) -> bool {
+    #[inline(always)]
+    fn same_ends<const N: usize>(a: &[u8], b: &[u8]) -> bool {
+        a.first_chunk::<N>() == b.first_chunk() && a.last_chunk::<N>() == b.last_chunk()
+    }
+    let (a, b) = (a.as_bytes(), b.as_bytes());
+    a.len() == b.len()
+        && match a.len() {
+            4..8 => same_ends::<4>(a, b),
+            8..=16 => same_ends::<8>(a, b),
+            _ => a == b,
+        }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -63,6 +80,15 @@ pub struct Link {
     pub group: u32,
     /// Assigned to since the group last agreed.
     pub written: bool,
+}
+
+static ANY_LINK_WAS_WRITTEN: AtomicBool = AtomicBool::new(false);
+
+impl Link {
+    /// In this process. Most builds write to none, and need not search each tree after each change.
+    pub fn any_was_written() -> bool {
+        ANY_LINK_WAS_WRITTEN.load(Relaxed)
+    }
 }
 
 /// What few nodes have, kept out of line so that the others stay small.
@@ -336,6 +362,7 @@ impl Node {
 
     fn mark_written(&mut self, link: Option<Link>) {
         if let Some(link) = link {
+            ANY_LINK_WAS_WRITTEN.store(true, Relaxed);
             self.decor_mut().link = Some(Link { written: true, ..link });
         }
     }
@@ -389,12 +416,12 @@ impl Node {
     /// The index of the first entry with this key. It scans: index the keys for bulk work.
     #[inline]
     pub fn position(&self, key: &str) -> Option<usize> {
-        self.entries().iter().position(|entry| entry.key.text() == key)
+        self.entries().iter().position(|entry| same_text(entry.key.text(), key))
     }
 
     #[inline]
     pub fn entry(&self, key: &str) -> Option<&Entry> {
-        self.entries().iter().find(|entry| entry.key.text() == key)
+        self.entries().iter().find(|entry| same_text(entry.key.text(), key))
     }
 
     #[inline]
@@ -454,3 +481,18 @@ impl Node {
 }
 
 const _: () = assert!(size_of::<Node>() <= 32);
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn texts_that_differ_in_any_one_place_are_not_the_same() {
+        for length in 0..20 {
+            let text = "a".repeat(length);
+            assert!(super::same_text(&text, &text.clone()));
+            assert!(!super::same_text(&text, &"a".repeat(length + 1)));
+            for place in 0..length {
+                assert!(!super::same_text(&text, &format!("{}b{}", &text[..place], &text[place + 1..])));
+            }
+        }
+    }
+}

@@ -5,11 +5,10 @@ mod references;
 mod scope;
 mod values;
 
-use rayon::prelude::*;
 use references::References;
 
 use crate::diagnostic::Reporter;
-use crate::resource::{PARALLEL_FROM, Resource};
+use crate::resource::{Resource, many};
 use crate::yaml::Node;
 
 /// A value in a resource. The items of a list count as values of the list's key.
@@ -25,7 +24,7 @@ struct Field<'a> {
 pub fn check(resources: &[Box<Resource>], reporter: &Reporter) {
     scope::check(resources, reporter);
     let references = References::new(resources);
-    let check_one = |resource: &Resource| {
+    many::map(resources, |resource| {
         leniency::check_history(resource, reporter);
         visit_fields(&resource.node, "", &mut |field| {
             leniency::check_key(field.key_node, resource, reporter);
@@ -34,12 +33,7 @@ pub fn check(resources: &[Box<Resource>], reporter: &Reporter) {
                 references.check(field, resource, reporter);
             }
         });
-    };
-    if resources.len() < PARALLEL_FROM {
-        resources.iter().for_each(|resource| check_one(resource));
-    } else {
-        resources.par_iter().for_each(|resource| check_one(resource));
-    }
+    });
 }
 
 fn visit_fields(map: &Node, parent: &str, visit: &mut impl FnMut(&Field)) {

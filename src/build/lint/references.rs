@@ -18,8 +18,8 @@ enum Place<'a> {
 
 pub struct References<'a> {
     resources: &'a [Box<Resource>],
-    any_renamed: bool,
-    present: OnceLock<Index>,
+    /// `None` if nothing was renamed.
+    present: Option<Index>,
     former: OnceLock<Index>,
 }
 
@@ -58,20 +58,13 @@ fn places<'a>(resource: &'a Resource, had: Identity<'a>) -> impl Iterator<Item =
 impl<'a> References<'a> {
     pub fn new(resources: &'a [Box<Resource>]) -> Self {
         let any_renamed = resources.iter().any(|resource| resource.history.was_renamed());
-        References { resources, any_renamed, present: OnceLock::new(), former: OnceLock::new() }
+        let present = any_renamed.then(|| Index::of(resources, |resource| [resource.id().identity()]));
+        References { resources, present, former: OnceLock::new() }
     }
 
     fn exists(&self, kind: &str, name: &str, scope: &str) -> bool {
-        let index = self.present.get_or_init(|| {
-            let mut index = Index::default();
-            index.reserve(self.resources.len());
-            self.resources
-                .iter()
-                .zip(0..)
-                .for_each(|(resource, number)| _ = index.insert(resource.id().identity(), number));
-            index
-        });
-        [scope, CLUSTER_SCOPE].into_iter().any(|scope| !index.get(Identity { kind, name, scope }).is_empty())
+        let is_in = |scope| self.present.iter().any(|index| !index.get(Identity { kind, name, scope }).is_empty());
+        is_in(scope) || is_in(CLUSTER_SCOPE)
     }
 
     fn once_named(&self, kind: &str, name: &str, place: Place) -> Option<&'a Resource> {
@@ -79,7 +72,7 @@ impl<'a> References<'a> {
             let mut index = Index::default();
             for (resource, number) in self.resources.iter().zip(0..) {
                 for had in resource.history.earlier_identities() {
-                    places(resource, had).for_each(|place| _ = index.insert((had.kind, had.name, place), number));
+                    places(resource, had).for_each(|place| index.insert((had.kind, had.name, place), number));
                 }
             }
             index
@@ -88,7 +81,7 @@ impl<'a> References<'a> {
     }
 
     pub fn check(&self, field: &Field, referrer: &Resource, reporter: &Reporter) {
-        let Some(kind) = self.any_renamed.then(|| kind_named_by(field)).flatten() else { return };
+        let Some(kind) = self.present.as_ref().and_then(|_| kind_named_by(field)) else { return };
         let (name, id) = (field.value.text(), referrer.id());
         let written_namespace = Some(field.map.text_of("namespace")).filter(|namespace| !namespace.is_empty());
         let scope = written_namespace.unwrap_or(id.scope());

@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use super::affixes::{AffixIndex, same_ending};
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::field::Gvk;
-use crate::resource::{CLUSTER_SCOPE, History, Id, Index, Resource, ResourceSet, effective_namespace};
+use crate::resource::{CLUSTER_SCOPE, History, Id, Index, Resource, ResourceSet, effective_namespace, many};
 use crate::yaml::{Tag, Text};
 
 /// Above this many namesakes, they are sifted once for all referrers that ask the same.
@@ -76,6 +76,10 @@ impl Candidate {
         self.history.earlier_identities().next().map_or("", |had| had.scope)
     }
 
+    fn earlier_names_in<'a>(&'a self, place: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
+        self.history.earlier_identities().map(move |had| (had.name, place))
+    }
+
     fn was(&self, kind: &Gvk) -> bool {
         self.history.earlier_identities().any(|had| kind.selects(&self.id.api_version, had.kind))
     }
@@ -92,7 +96,7 @@ struct Crowd {
 pub struct Candidates {
     all: Vec<Candidate>,
     /// Each by an earlier name, and by the present scope, the original scope, or nothing more.
-    by_scope: OnceLock<Index>,
+    by_scope: Index,
     by_original_scope: OnceLock<Index>,
     by_name: OnceLock<Index>,
     /// Over all resources: a present namespace as written, or [`ANYWHERE`], and an original one.
@@ -100,10 +104,17 @@ pub struct Candidates {
     crowds: Mutex<HashMap<Vec<Text>, Arc<Crowd>>>,
 }
 
+/// Each holds shares in several texts, and giving them up one after another takes as long as indexing them.
+impl Drop for Candidates {
+    fn drop(&mut self) {
+        many::map_owned(std::mem::take(&mut self.all), drop);
+    }
+}
+
 impl Candidates {
     pub fn new(resources: &ResourceSet) -> Self {
-        let renamed = resources.iter().filter(|resource| resource.history.was_renamed());
-        let all = renamed.map(|resource| Candidate {
+        let renamed: Vec<&Resource> = resources.iter().filter(|resource| resource.history.was_renamed()).collect();
+        let all = many::map(&renamed, |resource| Candidate {
             id: resource.id().clone(),
             history: resource.history.clone(),
             span: resource.span,
@@ -118,8 +129,8 @@ impl Candidates {
             }
         }
         Candidates {
-            all: all.collect(),
-            by_scope: OnceLock::new(),
+            by_scope: Index::of(&all, |candidate| candidate.earlier_names_in(candidate.id.scope())),
+            all,
             by_original_scope: OnceLock::new(),
             by_name: OnceLock::new(),
             moves,
@@ -138,9 +149,7 @@ impl Candidates {
             let mut index = Index::default();
             index.reserve(self.all.len());
             for (number, candidate) in self.all.iter().enumerate() {
-                for had in candidate.history.earlier_identities() {
-                    index.insert((had.name, place_of(candidate)), number as u32);
-                }
+                candidate.earlier_names_in(place_of(candidate)).for_each(|key| index.insert(key, number as u32));
             }
             index
         };
@@ -162,7 +171,7 @@ impl Candidates {
 
     /// Lists that between them hold every candidate for the query, and some others.
     fn pools(&self, query: &Query, referrer: &Referrer, means_original: bool) -> SmallVec<[&[u32]; 4]> {
-        let in_scope = |scope: &str| self.lookup(&self.by_scope, |candidate| candidate.id.scope(), query.name, scope);
+        let in_scope = |scope: &str| self.by_scope.get((query.name, scope));
         let one = |pool| SmallVec::from_iter([pool]);
         match query.namespace {
             Some(namespace) if !means_original => one(in_scope(namespace)),

@@ -29,9 +29,9 @@ impl Images {
         let mut places = Vec::new();
         find_in_container_lists(&resource.node, &mut Trail::new(), &mut places)?;
         if resource.node.get("spec").is_some() || !self.fields.iter().all(|spec| spec.path.starts_with("spec/")) {
-            let id = resource.id().clone();
+            let (id, root) = resource.id_and_node();
             for spec in self.fields.selecting(&id.api_version, &id.kind) {
-                spec.walk(&mut resource.node, None, |node, trail| {
+                spec.walk(root, None, |node, trail| {
                     expect_kind(node, Kind::Scalar).map(|()| places.push(trail.clone()))
                 })?;
             }

@@ -3,7 +3,7 @@
 //! The target's, the patch's and the result's rows all refer to one pool of entries by number, so
 //! an entry that is edited in one row is edited in the others.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashMapExt};
 use smallvec::SmallVec;
 
 use super::directive::is_blank;
@@ -33,7 +33,8 @@ pub struct Row<'a> {
 
 impl<'a> Row<'a> {
     pub fn new(index_key: &'a str, entries: std::ops::Range<usize>, pool: &[Node]) -> Self {
-        let mut row = Row { index_key, slots: Vec::new(), by_text: HashMap::default(), strays: Slots::new() };
+        let (slots, by_text) = (Vec::with_capacity(entries.len()), HashMap::with_capacity(entries.len()));
+        let mut row = Row { index_key, slots, by_text, strays: Slots::new() };
         entries.for_each(|entry| row.push(entry, pool));
         row
     }
