@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::build::{Job, Session, Settings};
-use crate::diagnostic::{Reporter, render};
+use crate::diagnostic::{Look, Reporter, render, render_each};
 
 /// What a build may do. The default is `krmfn build` without flags.
 #[derive(Clone, Debug, Default)]
@@ -61,7 +61,11 @@ pub fn build(target: impl AsRef<Path>, options: &Options) -> Result<Output, Erro
     settings.helm.enabled = options.helm;
     let reporter = Reporter::default();
     let printed = Session::new(settings, &reporter).build(&Job::new(target.as_ref())).and_then(|built| built.print());
-    let shown = |diagnostic| render(&diagnostic, &reporter.sources).trim_end().to_owned();
-    let yaml = String::from_utf8_lossy(&printed.map_err(|error| Error(shown(error)))?.concat()).into_owned();
-    Ok(Output { yaml, warnings: reporter.take_warnings().into_iter().map(shown).collect() })
+    let trimmed = |text: String| text.trim_end().to_owned();
+    let chunks = printed.map_err(|error| Error(trimmed(render(&error, &reporter.sources))))?;
+    let warnings = render_each(&reporter.take_warnings(), &reporter.sources, Look::default());
+    Ok(Output {
+        yaml: String::from_utf8_lossy(&chunks.concat()).into_owned(),
+        warnings: warnings.into_iter().map(trimmed).collect(),
+    })
 }

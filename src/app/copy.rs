@@ -5,6 +5,7 @@ use std::io;
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 
+use crate::cache::holds_scratch;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::source::clean;
 
@@ -39,15 +40,11 @@ fn copy_entry(root: &Path, copy: &Path, path: &Path, waiting: &mut Vec<PathBuf>)
         fs::copy(&from, &to)?;
         let mode = metadata.permissions().mode();
         if mode & 0o200 == 0 { fs::set_permissions(&to, Permissions::from_mode(mode | 0o200)) } else { Ok(()) }
-    } else if metadata.is_dir() && !(copy.starts_with(&from) && from.file_name().is_some_and(is_scratch)) {
+    } else if metadata.is_dir() && !(copy.starts_with(&from) && from.file_name().is_some_and(holds_scratch)) {
+        // The cache may be kept in the repository, and then holds the copy itself and those of other runs.
         fs::create_dir(&to)?;
         fs::read_dir(&from)?.try_for_each(|entry| entry.map(|entry| waiting.push(path.join(entry.file_name()))))
     } else {
         Ok(())
     }
-}
-
-/// The cache may be kept in the repository, and then holds the copy itself and those of other runs.
-fn is_scratch(name: &std::ffi::OsStr) -> bool {
-    [&b"krmfn-store-"[..], b"krmfn-run-"].iter().any(|prefix| name.as_encoded_bytes().starts_with(prefix))
 }

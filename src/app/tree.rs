@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Request, copy};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::source::{clean, read_file};
+use crate::source::{clean, clean_text, read_file};
 
 const PLUGIN_FOLDER: &str = "kustomize/plugin";
 
@@ -77,8 +77,7 @@ impl Tree {
 
     /// What messages call a path from the application's folder.
     pub fn show(&self, path: impl AsRef<Path>) -> String {
-        let shown = clean(&self.shown.join(path));
-        if shown.as_os_str().is_empty() { ".".to_owned() } else { shown.to_string_lossy().into_owned() }
+        clean_text(self.shown.join(path))
     }
 
     /// Where a path from the application's folder really leads, if that is within the repository.

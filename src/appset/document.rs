@@ -1,35 +1,10 @@
 //! YAML as Argo CD reads and writes it: version 1.1, by way of JSON.
 
-use std::fs::File;
-use std::io::Read;
-use std::os::unix::fs::FileTypeExt;
-use std::path::Path;
-use std::sync::Arc;
-
 use serde_json::Value as Json;
 
-use crate::diagnostic::{Diagnostic, Result, Source, Sources, Span};
-use crate::source::{MAX_FILE_BYTES, read_file};
+use crate::diagnostic::{Result, Source, Span};
 pub use crate::yaml::json::to_value_yaml11 as to_json;
 use crate::yaml::{Entry, Node, Style, Text, emit, json, parse};
-
-/// A file that the user names. It may be `-` or a pipe, which keeps Secrets off the disk.
-pub fn read_named(path: &Path, sources: &Sources) -> Result<Arc<Source>> {
-    let is_stdin = path == Path::new("-");
-    let name = if is_stdin { "standard input".into() } else { path.to_string_lossy() };
-    if !is_stdin && !path.metadata().is_ok_and(|metadata| metadata.file_type().is_fifo()) {
-        return parse::text(&name, read_file(path)?, sources);
-    }
-    let mut bytes = Vec::new();
-    let mut read = |stream: &mut dyn Read| stream.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes);
-    match if is_stdin { read(&mut std::io::stdin()) } else { File::open(path).and_then(|mut pipe| read(&mut pipe)) } {
-        Ok(length) if length as u64 <= MAX_FILE_BYTES => parse::text(&name, bytes, sources),
-        Ok(_) => {
-            Err(Diagnostic::error(format!("{name} is over {} MiB, the limit on a file's size", MAX_FILE_BYTES >> 20)))
-        }
-        Err(error) => Err(Diagnostic::error(format!("cannot read {name}: {error}"))),
-    }
-}
 
 /// The first document; null if there is none.
 pub fn first(source: &Source) -> Result<Node> {

@@ -8,6 +8,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use super::application::Application;
 use super::document::{self, Fields};
 use super::generate::{Cluster, Endpoint};
+use super::named_file;
 use super::shape::{Shape, conform};
 use super::types::{APPLICATION, APPLICATION_SET};
 use crate::diagnostic::{Diagnostic, Reporter, Result, did_you_mean};
@@ -93,7 +94,7 @@ pub fn conformed(node: &Node, shape: &Shape, reporter: &Reporter) -> Result<Node
 }
 
 fn objects_in(file: &Path, reporter: &Reporter) -> Result<Vec<Node>> {
-    document::objects(&*document::read_named(file, &reporter.sources)?)
+    document::objects(&*named_file::read(file, &reporter.sources)?)
 }
 
 fn of_kind<'a>(objects: &'a [Node], kind: &'a str) -> impl Iterator<Item = &'a Node> {

@@ -6,6 +6,7 @@ mod fault;
 mod fill;
 mod generate;
 mod input;
+mod named_file;
 mod paths;
 mod render;
 mod repos;

@@ -5,11 +5,7 @@ use regex::Regex;
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::field::Pattern;
-
-pub fn clean(path: &str) -> String {
-    let cleaned = crate::source::clean(path.as_ref()).to_string_lossy().into_owned();
-    if cleaned.is_empty() { ".".to_owned() } else { cleaned }
-}
+pub use crate::source::clean_text as clean;
 
 pub fn base(path: &str) -> &str {
     match path.trim_end_matches('/') {

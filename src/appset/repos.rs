@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::paths;
+use crate::build::Settings;
 use crate::diagnostic::{Diagnostic, Result, Source, Sources};
 use crate::net::redact;
 use crate::remote::{self, Remotes, RepoSpec};
@@ -14,6 +15,8 @@ use crate::yaml::parse;
 pub struct Repos {
     local: HashMap<String, Arc<Repo>>,
     fetched: Mutex<HashMap<PathBuf, Arc<Repo>>>,
+    /// A program may write where it runs, and other runs share the cache.
+    uses_own_copies: bool,
     pub remotes: Remotes,
 }
 
@@ -35,7 +38,7 @@ pub struct Listing {
 }
 
 impl Repos {
-    pub fn new(checkouts: &[(String, String)], offline: bool) -> Result<Self> {
+    pub fn new(checkouts: &[(String, String)], settings: &Settings) -> Result<Self> {
         let open = |(url, folder): &(String, String)| {
             let root = Path::new(folder).canonicalize().ok().filter(|root| root.is_dir());
             let root =
@@ -43,8 +46,8 @@ impl Repos {
             let repo = Repo::new(head_of(&root).unwrap_or_default(), root, folder);
             Ok((identity(url), Arc::new(Repo { is_local: true, ..repo })))
         };
-        let remotes = Remotes::new(remote::Options { offline, allow_local: true });
-        Ok(Repos { local: checkouts.iter().map(open).collect::<Result<_>>()?, fetched: Mutex::default(), remotes })
+        let remotes = Remotes::new(remote::Options { offline: settings.offline, allow_local: true });
+        Ok(Repos { local: checkouts.iter().map(open).collect::<Result<_>>()?, fetched: Mutex::default(), uses_own_copies: settings.functions.may_start_programs(), remotes })
     }
 
     pub fn open(&self, url: &str, revision: &str) -> Result<Arc<Repo>> {
@@ -62,7 +65,8 @@ impl Repos {
         let help = || format!("to use a local checkout, pass `--repo {}=DIR`", redact(url));
         let checkout = self.remotes.checkout(&spec).map_err(|error| error.help(help()))?;
         let shown = format!("{}@{}", identity(&redact(url)), if revision.is_empty() { "HEAD" } else { revision });
-        let make = || Arc::new(Repo::new(checkout.commit.clone(), checkout.root.clone(), &shown));
+        let root = if self.uses_own_copies { self.remotes.own_copy(&checkout)? } else { checkout.root.clone() };
+        let make = || Arc::new(Repo::new(checkout.commit.clone(), root, &shown));
         let mut fetched = self.fetched.lock().unwrap_or_else(PoisonError::into_inner);
         Ok(fetched.entry(checkout.root.clone()).or_insert_with(make).clone())
     }

@@ -4,10 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::document::Fields;
 use super::generate::Expansion;
+use crate::diagnostic::padded;
+use crate::resource::annotations::LAST_APPLIED;
 use crate::yaml::Text;
-
-/// On a cluster's Secret, this annotation repeats the credentials.
-const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
 /// One for each generator, in the order in which they finished, so that a matrix follows its children.
 pub fn tables(expansion: &Expansion) -> Vec<String> {
@@ -34,7 +33,7 @@ fn table(rows: &[BTreeMap<Text, Text>]) -> String {
         let cells: Vec<String> = std::iter::once(cell(name)).chain(values).collect();
         let width = cells.iter().map(|cell| cell.chars().count()).max().unwrap_or(0);
         for (line, cell) in lines.iter_mut().zip(cells) {
-            line.push_str(&format!("  {cell}{}", " ".repeat(width - cell.chars().count())));
+            line.push_str(&format!("  {}", padded(&cell, width)));
         }
     }
     lines.iter().map(|line| format!("{}\n", line.trim_end())).collect()

@@ -10,6 +10,7 @@ pub use crate::function::Role;
 use crate::function::{Function, Host, Returned, Site};
 use crate::resource::{Behavior, Context, Id, Identity, Narrow, Resource, ResourceSet, annotations};
 use crate::yaml::Node;
+use crate::yaml::scalar::go_bool;
 
 const NEEDS_HASH: &str = "kustomize.config.k8s.io/needs-hash";
 const BEHAVIOR: &str = "kustomize.config.k8s.io/behavior";
@@ -70,12 +71,8 @@ impl<'a> Step<'a> {
     /// Takes over the two annotations by which a plugin sets a generator's options.
     fn generated(&self, mut object: Node, context: &Context) -> Result<Resource> {
         let own = annotations::of(&object).cloned().unwrap_or_default();
-        let needs_hash = match own.get(NEEDS_HASH).map(Node::text) {
-            Some("1" | "t" | "T" | "true" | "True" | "TRUE") => true,
-            Some("0" | "f" | "F" | "false" | "False" | "FALSE") | None => false,
-            Some(_) => {
-                return Err(self.function.error(&format!("set `{NEEDS_HASH}` to something other than true or false")));
-            }
+        let Some(needs_hash) = own.get(NEEDS_HASH).map_or(Some(false), |flag| go_bool(flag.text())) else {
+            return Err(self.function.error(&format!("set `{NEEDS_HASH}` to something other than true or false")));
         };
         let others = own.entries().iter().filter(|entry| ![NEEDS_HASH, BEHAVIOR].contains(&entry.key.text()));
         annotations::rebuild(&mut object, "annotations", others);

@@ -84,7 +84,9 @@ impl DataSources<'_> {
         }
         items.sort_by(|a, b| a.key.cmp(&b.key));
         if let Some([first, second]) = items.array_windows().find(|[first, second]| first.key == second.key) {
-            return Err(Diagnostic::error(format!("`{}` gets the key `{}` twice", generator.name, first.key))
+            let is_shown = !is_secret || generator.envs.is_empty() || env_file::may_be_shown(&first.key, true);
+            let key = if is_shown { format!("the key `{}`", first.key) } else { "one key".to_owned() };
+            return Err(Diagnostic::error(format!("`{}` gets {key} twice", generator.name))
                 .label(second.span, "here")
                 .label(first.span, "and here")
                 .help("to override a key, add a second generator with `behavior: merge`"));

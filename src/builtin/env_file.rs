@@ -17,7 +17,8 @@ pub fn read(
     reporter: &Reporter,
 ) -> Result<Vec<Item>> {
     let is_utf16 = bytes.starts_with(b"\xFF\xFE") || bytes.starts_with(b"\xFE\xFF");
-    let decoded = if is_utf16 { Some(parse::text(name, bytes.to_vec(), &Default::default())?) } else { None };
+    let invalid = |_| Diagnostic::error(format!("`{name}` is not valid UTF-16")).help("save it as UTF-8");
+    let decoded = is_utf16.then(|| parse::text(name, bytes.to_vec(), &Default::default()).map_err(invalid)).transpose()?;
     let bytes = decoded.as_ref().map_or(bytes, |source| source.text.as_bytes());
     let source = reporter.sources.add_private(name, String::from_utf8_lossy(bytes).into_owned())?;
     if is_utf16 {
@@ -66,13 +67,16 @@ pub fn read(
 }
 
 /// A line may be the stray rest of a secret, so only what looks like a variable's name is shown.
-fn describe(key: &str, may_be_secret: bool) -> String {
+pub(super) fn may_be_shown(key: &str, may_be_secret: bool) -> bool {
     let is_one_case = !key.contains(char::is_lowercase) || !(may_be_secret || key.contains(char::is_uppercase));
-    let is_name = key.len() <= 40
+    key.len() <= 40
         && is_one_case
         && key.bytes().filter(u8::is_ascii_digit).count() <= 2
-        && key.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.-".contains(&byte));
-    if is_name { format!("`{key}`") } else { "this line".to_owned() }
+        && key.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.-".contains(&byte))
+}
+
+fn describe(key: &str, may_be_secret: bool) -> String {
+    if may_be_shown(key, may_be_secret) { format!("`{key}`") } else { "this line".to_owned() }
 }
 
 /// What a shell would read differently.

@@ -1,12 +1,12 @@
 //! Emptying the cache.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io;
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::workspace::Workspace;
-use super::{Cache, STORE, WORKSPACES};
+use super::{Cache, STORE, WORKSPACES, lock_within};
 use crate::diagnostic::{Diagnostic, Result};
 
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -21,13 +21,9 @@ impl Cache {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(0),
             opened => opened.map_err(failed)?,
         };
-        let started = Instant::now();
-        while let Err(TryLockError::WouldBlock) = lock.try_lock() {
-            if started.elapsed() > PATIENCE {
-                return Err(Diagnostic::error("cannot clean the cache while other runs are using it")
-                    .help("try again when they have finished"));
-            }
-            std::thread::sleep(Duration::from_millis(20));
+        if !lock_within(&lock, PATIENCE) {
+            return Err(Diagnostic::error("cannot clean the cache while other runs are using it")
+                .help("try again when they have finished"));
         }
         remove_entries(&store).map_err(failed)
     }

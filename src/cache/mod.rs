@@ -4,11 +4,13 @@
 //! sees half of one. Where the cache cannot be written, entries last for the run instead.
 
 mod clean;
+mod lock;
 mod once;
 #[cfg(test)]
 mod tests;
 mod workspace;
 
+use std::ffi::OsStr;
 use std::fs::{self, DirBuilder, File};
 use std::io::{self, Write};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt};
@@ -21,12 +23,18 @@ use tempfile::TempDir;
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::process::path_variable;
+pub use lock::lock_within;
 pub use once::OnceEach;
 use workspace::Workspace;
 
 /// The one folder that krmfn makes in the cache folder, which may hold other things too.
 const STORE: &str = "krmfn-store-1";
 const WORKSPACES: &str = "tmp";
+
+/// Whether a folder of this name holds the scratch space of runs.
+pub fn holds_scratch(name: &OsStr) -> bool {
+    name == STORE || name.as_encoded_bytes().starts_with(workspace::PREFIX.as_bytes())
+}
 
 /// The name of an entry.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -9,7 +9,7 @@ use tempfile::TempDir;
 
 use super::{create_private, is_ours};
 
-const PREFIX: &str = "krmfn-run-";
+pub(super) const PREFIX: &str = "krmfn-run-";
 /// Made only once the lock is held, so a workspace that has it and no lock is a dead run's.
 const CONTENT: &str = "krmfn-work";
 

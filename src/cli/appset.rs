@@ -9,8 +9,9 @@ use super::{Console, build_flags};
 use crate::appset::{self, Application, Options, Project, Repos};
 use crate::build::Session;
 use crate::diagnostic::{Diagnostic, Result};
+use crate::function::stream;
 use crate::source::write_atomically;
-use crate::yaml::{Node, emit, json};
+use crate::yaml::{Node, json};
 
 /// Expand an Argo CD ApplicationSet into its Applications, or down to their manifests, with no cluster
 #[derive(clap::Args)]
@@ -58,13 +59,13 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
         return Err(error.help("with --render, it can also name a folder"));
     }
     let settings = args.flags.settings(&console.reporter)?;
-    let repos = Repos::new(&pairs(&args.repo, "--repo URL=DIR")?, settings.offline)?;
+    let repos = Repos::new(&pairs(&args.repo, "--repo URL=DIR", after_url)?, &settings)?;
     let options = Options {
         files: args.files,
         clusters: args.clusters,
         fixtures: args.fixtures,
-        plugins: pairs(&args.plugin, "--plugin NAME=URL")?,
-        tokens: pairs(&args.token_env, "--token-env HOST=VARIABLE")?,
+        plugins: pairs(&args.plugin, "--plugin NAME=URL", after_word)?,
+        tokens: pairs(&args.token_env, "--token-env HOST=VARIABLE", after_word)?,
         new_file_globbing: args.enable_new_git_file_globbing,
         offline: settings.offline,
     };
@@ -85,7 +86,7 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
         return print_json(appset::render(&applications, &repos, &session, as_json)?, console);
     }
     let streams =
-        ManuallyDrop::new(appset::render(&applications, &repos, &session, |_, manifests| as_yaml(manifests))?);
+        ManuallyDrop::new(appset::render(&applications, &repos, &session, |_, manifests| stream(manifests).map(String::into_bytes))?);
     match folder {
         Some(folder) => console.flush_warnings().and_then(|()| write_folders(folder, &applications, &streams)),
         None => console.print(applications.iter().zip(streams.iter()).flat_map(|(application, stream)| {
@@ -95,12 +96,24 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
 }
 
 /// The message does not repeat the argument, which may hold a password.
-fn pairs(arguments: &[String], usage: &str) -> Result<Vec<(String, String)>> {
-    let pair = |argument: &String| match argument.split_once('=') {
+fn pairs(arguments: &[String], usage: &str, split: fn(&str) -> Option<(&str, &str)>) -> Result<Vec<(String, String)>> {
+    let pair = |argument: &String| match split(argument) {
         Some((key, value)) if !key.is_empty() && !value.is_empty() => Ok((key.to_owned(), value.to_owned())),
         _ => Err(Diagnostic::error(format!("write this option as `{usage}`"))),
     };
     arguments.iter().map(pair).collect()
+}
+
+fn after_word(argument: &str) -> Option<(&str, &str)> {
+    argument.split_once('=')
+}
+
+/// A URL's login may hold `=`.
+fn after_url(argument: &str) -> Option<(&str, &str)> {
+    let authority = argument.find("://").map_or(0, |scheme| scheme + 3);
+    let login = argument[authority..].split('/').next().and_then(|text| text.rfind('@')).unwrap_or(0);
+    let sign = authority + login + argument[authority + login..].find('=')?;
+    Some((&argument[..sign], &argument[sign + 1..]))
 }
 
 fn print_json(objects: Vec<Json>, console: &Console) -> Result<()> {
@@ -110,17 +123,6 @@ fn print_json(objects: Vec<Json>, console: &Console) -> Result<()> {
 fn as_json(application: &Application, manifests: &[Node]) -> Result<Json> {
     let manifests = manifests.iter().map(json::to_value).collect::<Result<Vec<_>>>()?;
     Ok(json!({"application": application.name(), "manifests": manifests}))
-}
-
-fn as_yaml(manifests: &[Node]) -> Result<Vec<u8>> {
-    let mut stream = Vec::new();
-    for manifest in manifests {
-        if !stream.is_empty() {
-            stream.extend_from_slice(b"---\n");
-        }
-        emit::manifest(manifest, &mut stream)?;
-    }
-    Ok(stream)
 }
 
 fn write_folders(top: &Path, applications: &[Application], streams: &[Vec<u8>]) -> Result<()> {

@@ -6,11 +6,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use clap::builder::PossibleValuesParser;
 
-use crate::diagnostic::{Diagnostic, Look, Reporter, Result, WARNING_NAMES, render_json, render_with};
+use crate::diagnostic::{Diagnostic, Look, Reporter, Result, WARNING_NAMES, render_each, render_json};
 use crate::process::print_to_stderr;
-
-/// Showing a line means searching its whole document for secrets, so doing it for every warning would be quadratic.
-const WARNINGS_WITH_LINES: usize = 100;
 
 const HEADING: &str = "Messages";
 
@@ -102,17 +99,16 @@ impl Console {
         let look = Look {
             colour: wants_colour && std::io::stderr().is_terminal(),
             warnings_are_errors: self.strict.load(Relaxed),
-            hides_lines: false,
         };
-        let text = |(index, diagnostic): (usize, &Diagnostic)| match self.args.error_format {
-            Format::Json => render_json(diagnostic, &self.reporter.sources, look),
-            Format::Human if diagnostic.warning.is_some() => {
-                let look = Look { hides_lines: index >= WARNINGS_WITH_LINES, ..look };
-                render_with(diagnostic, &self.reporter.sources, look) + "\n"
+        let sources = &self.reporter.sources;
+        let texts = match self.args.error_format {
+            Format::Json => diagnostics.iter().map(|one| render_json(one, sources, look)).collect(),
+            Format::Human => {
+                let spaced = |(text, one): (String, &Diagnostic)| if one.warning.is_some() { text + "\n" } else { text };
+                render_each(diagnostics, sources, look).into_iter().zip(diagnostics).map(spaced).collect::<String>()
             }
-            Format::Human => render_with(diagnostic, &self.reporter.sources, look),
         };
-        print_to_stderr(&diagnostics.iter().enumerate().map(text).collect::<String>());
+        print_to_stderr(&texts);
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod flags;
 mod list;
+mod precompile;
 mod run;
 
 pub use flags::Flags;
@@ -21,13 +22,13 @@ enum Command {
     Run(run::Args),
     List(list::Args),
     #[command(hide = true)]
-    Precompile(list::PrecompileArgs),
+    Precompile(precompile::Args),
 }
 
 pub fn run(args: Args, console: &Console) -> Result<()> {
     match args.command {
         Command::Run(args) => run::run(args, console),
         Command::List(args) => list::run(args, console),
-        Command::Precompile(args) => list::precompile(args),
+        Command::Precompile(args) => precompile::run(args),
     }
 }

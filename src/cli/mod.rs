@@ -23,6 +23,7 @@ use clap::error::{ContextKind, ErrorKind};
 use clap::{Parser, Subcommand};
 
 use crate::diagnostic::{Diagnostic, Result};
+use crate::yaml::scalar::go_bool;
 use console::Console;
 
 /// Renders Kubernetes manifests as kustomize does, and runs plugins as exec or sandboxed WASM functions.
@@ -111,9 +112,9 @@ fn parse(mut words: Vec<OsString>) -> Result<Cli, clap::Error> {
         let part = |kind| error.get(kind).map(ToString::to_string).unwrap_or_default();
         let (switch, value) = (part(ContextKind::InvalidArg), part(ContextKind::InvalidValue));
         let is_written = |word: &OsString| word.to_string_lossy().replace('_', "-") == format!("{switch}={value}");
-        match (words.iter().position(is_written), value.as_str()) {
-            (Some(index), "true" | "True" | "TRUE" | "t" | "T" | "1") => words[index] = switch.into(),
-            (Some(index), "false" | "False" | "FALSE" | "f" | "F" | "0") => drop(words.remove(index)),
+        match (words.iter().position(is_written), go_bool(&value)) {
+            (Some(index), Some(true)) => words[index] = switch.into(),
+            (Some(index), Some(false)) => drop(words.remove(index)),
             _ => return Err(error),
         }
     }

@@ -8,6 +8,8 @@ use crate::yaml::{Kind, Node, Tag};
 
 /// Definitions can refer to each other in ways that double at each level.
 const MAX_FIELDS: usize = 200_000;
+/// Each field with a mark becomes a field spec, which is compared with every other.
+const MAX_MARKS: usize = 5_000;
 
 /// `definitions` maps each type's name to its `Schema`.
 pub fn tables_from_crds(definitions: &Node, reporter: &Reporter) -> Result<FieldTables> {
@@ -19,7 +21,7 @@ pub fn tables_from_crds(definitions: &Node, reporter: &Reporter) -> Result<Field
         let schema = entry.value.entries().iter().find(|field| field.key.text().eq_ignore_ascii_case("schema"));
         types.extend(schema.and_then(|schema| schema.value.get("properties")).map(|found| (entry.key.text(), found)));
     }
-    let mut reader = Reader { types: &types, tables: FieldTables::default(), open: Vec::new(), fields: 0 };
+    let mut reader = Reader { types: &types, tables: FieldTables::default(), open: Vec::new(), fields: 0, marks: 0 };
     for (name, properties) in &types {
         if ["apiVersion", "kind", "metadata"].iter().all(|key| properties.get(key).is_some()) {
             let kind = Gvk { kind: name.rsplit('.').next().unwrap_or(name).into(), ..Gvk::default() };
@@ -39,6 +41,7 @@ struct Reader<'a> {
     /// The types being read, so that one that contains itself ends.
     open: Vec<&'a str>,
     fields: usize,
+    marks: usize,
 }
 
 impl<'a> Reader<'a> {
@@ -47,8 +50,8 @@ impl<'a> Reader<'a> {
         self.open.push(name);
         for property in properties.entries() {
             self.fields += 1;
-            if self.fields > MAX_FIELDS || self.open.len() > 100 {
-                let message = format!("the definitions unfold to over {MAX_FIELDS} fields or 100 levels, the limits");
+            if self.fields > MAX_FIELDS || self.marks > MAX_MARKS || self.open.len() > 100 {
+                let message = format!("the definitions unfold to over {MAX_FIELDS} fields, {MAX_MARKS} marks or 100 levels, the limits");
                 return Err(Diagnostic::error(message).at(property.key.span()));
             }
             let path = format!("{parent}{}", property.key.text());
@@ -69,12 +72,14 @@ impl<'a> Reader<'a> {
             ("identity", &mut tables.name_prefix),
         ] {
             if mark(name).is_some() {
+                self.marks += 1;
                 *table = table.merged(&specs(path))?;
             }
         }
         if let (Some(version), Some(target)) = (mark("object-ref-api-version"), mark("object-ref-kind")) {
             let key = mark("object-ref-name-key").map_or("name", Node::text);
             let target = Gvk { version: version.to_text(), kind: target.to_text(), ..Gvk::default() };
+            self.marks += 1;
             tables.add_name_reference(NameReference { target, referrers: specs(&format!("{path}/{key}")) })?;
         }
         Ok(())

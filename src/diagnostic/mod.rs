@@ -7,14 +7,16 @@ mod render;
 mod reporter;
 mod secrets;
 mod sources;
+mod text;
 
 pub use hint::{closest, did_you_mean};
 pub use json::render_json;
 pub use names::WARNING_NAMES;
-pub use render::{Look, render, render_with};
+pub use render::{Look, render, render_each};
 pub use reporter::Reporter;
-pub use secrets::PUBLIC_URL_PARAMETERS;
+pub use secrets::{PUBLIC_URL_PARAMETERS, without_named_secrets};
 pub use sources::{Location, Source, Sources, Span};
+pub use text::{padded, printable};
 
 const MAX_OTHERS: usize = 19;
 

@@ -3,37 +3,45 @@
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
 use super::secrets::safe_line;
-use super::{Diagnostic, Location, Sources};
+use super::{Diagnostic, Location, Sources, printable};
 
 /// How many of the kustomizations that led to an error are named.
 const TRAIL_SHOWN: usize = 4;
+/// Showing a line means searching its whole document for secrets, so doing it for every warning would be quadratic.
+const WARNINGS_WITH_LINES: usize = 100;
+const UNPRINTABLE: &str = "\u{FFFD}";
 
 #[derive(Clone, Copy, Default)]
 pub struct Look {
     pub colour: bool,
     pub warnings_are_errors: bool,
-    pub hides_lines: bool,
 }
 
 /// The diagnostic and those reported with it, without colour.
 pub fn render(diagnostic: &Diagnostic, sources: &Sources) -> String {
-    render_with(diagnostic, sources, Look::default())
+    render_with(diagnostic, sources, Look::default(), true)
 }
 
-pub fn render_with(diagnostic: &Diagnostic, sources: &Sources, look: Look) -> String {
+/// A text for each of a run's warnings.
+pub fn render_each(warnings: &[Diagnostic], sources: &Sources, look: Look) -> Vec<String> {
+    let text = |(index, warning)| render_with(warning, sources, look, index < WARNINGS_WITH_LINES);
+    warnings.iter().enumerate().map(text).collect()
+}
+
+fn render_with(diagnostic: &Diagnostic, sources: &Sources, look: Look, shows_lines: bool) -> String {
     let renderer = if look.colour { Renderer::styled() } else { Renderer::plain() };
-    let texts = diagnostic.with_others().map(|one| renderer.render(&[group(one, sources, look)]) + "\n");
+    let texts = diagnostic.with_others().map(|one| renderer.render(&[group(one, sources, look, shows_lines)]) + "\n");
     texts.collect::<Vec<_>>().join("\n")
 }
 
-fn group<'a>(diagnostic: &'a Diagnostic, sources: &Sources, look: Look) -> Group<'a> {
+fn group<'a>(diagnostic: &'a Diagnostic, sources: &Sources, look: Look, shows_lines: bool) -> Group<'a> {
     let level = if diagnostic.warning.is_none() || look.warnings_are_errors { Level::ERROR } else { Level::WARNING };
     let title = level.primary_title(diagnostic.headline());
     let mut group = Group::with_title(if let Some(name) = diagnostic.warning { title.id(name) } else { title });
     let mut notes = Vec::new();
     let places = diagnostic.labels.iter().filter_map(|(span, label)| Some((sources.locate(*span)?, label)));
     for (index, (place, label)) in places.enumerate() {
-        if let Some(line) = (!look.hides_lines).then(|| safe_line(&place)).flatten() {
+        if let Some(line) = shows_lines.then(|| safe_line(&place)).flatten() {
             group = group.element(snippet(line, &place, label));
             continue;
         }
@@ -46,13 +54,8 @@ fn group<'a>(diagnostic: &'a Diagnostic, sources: &Sources, look: Look) -> Group
         }
     }
     notes.extend(diagnostic.notes.iter().cloned().chain(trail(diagnostic, sources)));
-    let helps = diagnostic.helps.iter().map(|help| Level::HELP.message(printable(help)));
-    group.elements(notes.iter().map(|note| Level::NOTE.message(printable(note))).chain(helps))
-}
-
-/// Users' text must not be able to steer a terminal.
-fn printable(text: &str) -> String {
-    text.replace(|character: char| character.is_control() && !matches!(character, '\n' | '\t'), "\u{FFFD}")
+    let helps = diagnostic.helps.iter().map(|help| Level::HELP.message(printable(help, UNPRINTABLE)));
+    group.elements(notes.iter().map(|note| Level::NOTE.message(printable(note, UNPRINTABLE))).chain(helps))
 }
 
 fn snippet<'a>(line: String, place: &Location, label: &'a str) -> Snippet<'a, annotate_snippets::Annotation<'a>> {

@@ -1,7 +1,7 @@
 //! What one run has read and what it has to warn about.
 
 use std::hash::Hash;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
 use foldhash::HashMap;
 
@@ -12,7 +12,7 @@ const PLACES_SHOWN: usize = 3;
 
 #[derive(Debug, Default)]
 pub struct Reporter {
-    pub sources: Arc<Sources>,
+    pub sources: Sources,
     warnings: Mutex<Vec<Diagnostic>>,
 }
 
@@ -29,11 +29,12 @@ impl Reporter {
 
     /// A reporter on the same texts, for work whose warnings may be thrown away.
     pub fn fork(&self) -> Reporter {
-        Reporter { sources: self.sources.clone(), warnings: Mutex::default() }
+        Reporter { sources: self.sources.fork(), warnings: Mutex::default() }
     }
 
     pub fn adopt(&self, fork: Reporter) {
-        let warnings = fork.warnings.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let mut warnings = fork.warnings.into_inner().unwrap_or_else(PoisonError::into_inner);
+        warnings.extend(fork.sources.take_warnings());
         self.warnings.lock().unwrap_or_else(PoisonError::into_inner).extend(warnings);
     }
 

@@ -55,8 +55,9 @@ const PLAIN_FIELDS: [&str; 16] = [
 pub fn safe_line(place: &Location) -> Option<String> {
     let (start, line) = place.source.line(place.line).filter(|_| !place.source.is_private)?;
     let (above, below) = place.source.text.split_at(start);
-    let above = &above[above.rfind("\n---").map_or(0, |separator| separator + 1)..];
-    let below = &below[..below.find("\n---").unwrap_or(below.len())];
+    let above = &above[above.rmatch_indices("\n---").find_map(|(at, _)| separator_at(above, at)).unwrap_or(0)..];
+    let end = below.match_indices("\n---").find_map(|(at, _)| separator_at(below, at));
+    let below = &below[..end.unwrap_or(below.len())];
     let parents = parents_of(line, above);
     let hidden_from = [
         bears_secrets(above, below, line, &parents).then(|| start_of_value(line, &parents)).flatten(),
@@ -64,7 +65,22 @@ pub fn safe_line(place: &Location) -> Option<String> {
         line.find("valuesInline").map(|at| at + "valuesInline:".len()),
         start_of_named_secret(line, above),
     ];
-    let hidden_from = hidden_from.into_iter().flatten().min().unwrap_or(line.len());
+    Some(masked(line, hidden_from.into_iter().flatten().min()))
+}
+
+/// YAML of our own making, without logins and the values whose names suggest a secret.
+pub fn without_named_secrets(text: &str) -> String {
+    let previous = std::iter::once("").chain(text.lines());
+    text.lines().zip(previous).map(|(line, above)| masked(line, start_of_named_secret(line, above)) + "\n").collect()
+}
+
+/// Where the line after this break starts, unless its dashes go on, as those of a pasted PEM block do.
+fn separator_at(text: &str, line_break: usize) -> Option<usize> {
+    text[line_break + "\n---".len()..].chars().next().is_none_or(char::is_whitespace).then_some(line_break + 1)
+}
+
+fn masked(line: &str, hidden_from: Option<usize>) -> String {
+    let hidden_from = hidden_from.unwrap_or(line.len());
     let logins = logins_in_urls(line);
     let is_hidden = |offset| offset >= hidden_from || logins.iter().any(|login| login.contains(&offset));
     let mut has_begun = false;
@@ -72,7 +88,7 @@ pub fn safe_line(place: &Location) -> Option<String> {
         has_begun = is_hidden(offset) && (has_begun || character != ' ');
         if has_begun { '*' } else { character }
     };
-    Some(line.char_indices().map(shown).collect())
+    line.char_indices().map(shown).collect()
 }
 
 fn indent_of(line: &str) -> usize {
@@ -217,6 +233,7 @@ mod tests {
     fn no_line_shows_a_secret() {
         for text in [
             "kind: Secret\nmetadata:\n  name: db\nstringData:\n  name: hunter2\n  pem: |\n    hunter2\nhunter2\n",
+            "kind: Secret\nstringData:\n  pem: |\n-----BEGIN KEY-----\nhunter2\n-----END KEY-----\n",
             "data:\n  k: hunter2\nkind: \"Secret\"\n",
             "{\"kind\":\"Secret\",\"data\":{\"name\":\"hunter2\"}}\n",
             "{apiVersion: v1, kind: Secret, stringData: {k: hunter2}}\n",

@@ -1,6 +1,6 @@
 //! The texts that a run has read, and positions in them.
 
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use super::{Diagnostic, Result};
 
@@ -44,7 +44,6 @@ pub struct Source {
     pub encoding: OnceLock<&'static str>,
     /// A warning about the text itself, left by whoever parsed it.
     pub warning: OnceLock<Diagnostic>,
-    warning_taken: OnceLock<()>,
     start: u32,
     /// The scalar that holds this text, such as an inline patch.
     parent: Span,
@@ -123,9 +122,22 @@ impl std::fmt::Display for Location {
 }
 
 #[derive(Debug, Default)]
-pub struct Sources(Mutex<Vec<Arc<Source>>>);
+pub struct Sources {
+    /// Shared with forks.
+    all: Arc<Mutex<Vec<Arc<Source>>>>,
+    /// Added through this fork, and with no warning handed out yet.
+    own: Mutex<Vec<Arc<Source>>>,
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 impl Sources {
+    pub(super) fn fork(&self) -> Sources {
+        Sources { all: self.all.clone(), own: Mutex::default() }
+    }
+
     pub fn add(&self, name: impl Into<String>, text: String) -> Result<Arc<Source>> {
         self.register(name.into(), text, Span::NONE, false)
     }
@@ -140,7 +152,7 @@ impl Sources {
     }
 
     fn register(&self, name: String, text: String, parent: Span, is_private: bool) -> Result<Arc<Source>> {
-        let mut sources = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut sources = locked(&self.all);
         let start = sources.last().map_or(1, |last| last.start as usize + last.text.len() + 1);
         if start + text.len() >= u32::MAX as usize {
             return Err(Diagnostic::error(format!("cannot read {name}: a run reads at most 4 GiB in all")));
@@ -151,30 +163,30 @@ impl Sources {
             is_private,
             encoding: OnceLock::new(),
             warning: OnceLock::new(),
-            warning_taken: OnceLock::new(),
             start: start as u32,
             parent,
             line_starts: OnceLock::new(),
         });
         sources.push(source.clone());
+        locked(&self.own).push(source.clone());
         Ok(source)
     }
 
-    /// Each is handed out once.
-    pub fn take_warnings(&self) -> Vec<Diagnostic> {
-        let sources = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let warned = sources.iter().filter_map(|source| Some((source, source.warning.get()?)));
-        warned.filter(|(source, _)| source.warning_taken.set(()).is_ok()).map(|(_, warning)| warning.clone()).collect()
+    /// Those about this fork's texts, each once.
+    pub(super) fn take_warnings(&self) -> Vec<Diagnostic> {
+        let mut own = locked(&self.own);
+        let warned = own.extract_if(.., |source| source.warning.get().is_some());
+        warned.filter_map(|source| source.warning.get().cloned()).collect()
     }
 
     pub fn total_bytes(&self) -> usize {
-        let sources = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let sources = locked(&self.all);
         sources.last().map_or(0, |last| last.start as usize + last.text.len())
     }
 
     pub fn locate(&self, span: Span) -> Option<Location> {
         let source = {
-            let sources = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+            let sources = locked(&self.all);
             let index = sources.partition_point(|source| source.start <= span.0).checked_sub(1)?;
             sources[index].clone()
         };

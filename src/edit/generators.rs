@@ -1,10 +1,11 @@
 //! `configMapGenerator` and `secretGenerator`. No message here holds a literal's value.
 
 use super::Draft;
-use super::images::name_of;
+use super::named::name_of;
 use super::tree::{Fields, overwrite, text, text_map};
 use crate::config::SecretGenerator;
 use crate::diagnostic::{Diagnostic, Result, did_you_mean};
+use crate::resource::effective_namespace;
 use crate::yaml::decode::{Decode, Rules};
 use crate::yaml::{Kind, Node};
 
@@ -33,10 +34,8 @@ pub struct GeneratorId<'a> {
 
 impl GeneratorId<'_> {
     fn names(&self, generator: &Node) -> bool {
-        let is_default = |namespace: &str| matches!(namespace, "" | "default");
-        let namespace = generator.field_text("namespace");
         name_of(generator) == self.name
-            && (namespace == self.namespace || (is_default(namespace) && is_default(self.namespace)))
+            && effective_namespace(generator.field_text("namespace")) == effective_namespace(self.namespace)
     }
 }
 

@@ -10,6 +10,7 @@ mod glob;
 mod images;
 mod lists;
 mod metadata;
+mod named;
 mod patches;
 mod replicas;
 mod text;

@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use super::Draft;
-use super::images::Names;
+use super::named::Names;
 use super::tree::Fields;
 use crate::yaml::{Kind, Node};
 

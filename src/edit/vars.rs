@@ -4,6 +4,7 @@ use super::Draft;
 use super::tree::{Fields, entry, fold, text, text_map};
 use crate::config::{Patch, Var};
 use crate::diagnostic::{Diagnostic, Result, Span};
+use crate::field::split_api_version;
 use crate::yaml::Node;
 
 /// A file of resources or patches in which variables may be used.
@@ -56,7 +57,7 @@ impl Draft<'_> {
 }
 
 fn identity(api_version: &str, kind: &str, name: &str, namespace: &str) -> Node {
-    let (group, version) = api_version.split_once('/').unwrap_or(("", api_version));
+    let (group, version) = split_api_version(api_version);
     text_map([("group", group), ("version", version), ("kind", kind), ("name", name), ("namespace", namespace)])
 }
 

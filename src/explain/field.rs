@@ -2,7 +2,7 @@
 
 use super::{Journal, Write};
 use crate::diagnostic::{Diagnostic, Result, Span};
-use crate::field::{FieldPath, Matcher};
+use crate::field::{FieldPath, Matcher, Patterns};
 use crate::resource::Resource;
 use crate::yaml::Node;
 
@@ -44,7 +44,8 @@ fn value_at(object: &Node, path: &FieldPath) -> Option<Node> {
         found.push(field.clone());
         Ok(())
     };
-    let mut matcher = Matcher::new(None, Span::NONE, &mut collect);
+    let patterns = Patterns::default();
+    let mut matcher = Matcher::new(&patterns, None, Span::NONE, &mut collect);
     matcher.walk(&mut object.clone(), &path.parts).ok()?;
     let is_in_text = matcher.lost > 0;
     let value = if found.len() > 1 { Node::seq(found) } else { found.pop()? };

@@ -4,8 +4,9 @@ use std::fmt::Write as _;
 
 use serde_json::{Value, json};
 
-use crate::diagnostic::{Result, Sources, Span};
+use crate::diagnostic::{Result, Sources, Span, padded};
 use crate::resource::Resource;
+use crate::resource::annotations::LAST_APPLIED;
 use crate::yaml::{Node, Text, json as to_json};
 
 #[derive(Clone)]
@@ -30,7 +31,14 @@ pub(super) fn hidden() -> Node {
 pub(super) fn without_secrets(secret: &Node) -> Node {
     let mut shown = secret.clone();
     for entry in shown.entries_mut().iter_mut().filter(|entry| matches!(entry.key.text(), "data" | "stringData")) {
+        if !entry.value.is_map() && !entry.value.is_vacant() {
+            entry.value = hidden();
+        }
         entry.value.entries_mut().iter_mut().for_each(|entry| entry.value = hidden());
+    }
+    let annotations = shown.get_mut("metadata").and_then(|metadata| metadata.get_mut("annotations"));
+    if let Some(copy) = annotations.and_then(|annotations| annotations.get_mut(LAST_APPLIED)) {
+        *copy = hidden();
     }
     shown
 }
@@ -88,7 +96,8 @@ impl Explanation<'_> {
         let by_width = rows.iter().map(|(_, write)| write.by.chars().count()).max().unwrap_or(0);
         let mut table = String::new();
         for (place, (text, write)) in places.iter().zip(rows) {
-            let _ = writeln!(table, "  {place:place_width$}  {:by_width$}{separator}{text}", write.by.as_str());
+            let (place, by) = (padded(place, place_width), padded(&write.by, by_width));
+            let _ = writeln!(table, "  {place}  {by}{separator}{text}");
         }
         table
     }

@@ -4,13 +4,14 @@
 use std::borrow::Cow;
 
 use super::path::Step;
-use super::pattern::Pattern;
+use super::pattern::{Pattern, Patterns};
 use super::size::check_depth;
 use super::write::expect_kind;
 use crate::diagnostic::{Diagnostic, Result, Sources, Span};
 use crate::yaml::{Entry, Kind, Node, Style, Tag, Text, emit, parse};
 
 pub struct Matcher<'a> {
+    patterns: &'a Patterns,
     /// The kind of the last field, if missing fields are to be created.
     create: Option<Kind>,
     span: Span,
@@ -23,8 +24,8 @@ pub struct Matcher<'a> {
 }
 
 impl<'a> Matcher<'a> {
-    pub fn new(create: Option<Kind>, span: Span, visit: &'a mut dyn FnMut(&mut Node) -> Result<()>) -> Self {
-        Matcher { create, span, visit, matched: 0, lost: 0, partial: None }
+    pub fn new(patterns: &'a Patterns, create: Option<Kind>, span: Span, visit: &'a mut dyn FnMut(&mut Node) -> Result<()>) -> Self {
+        Matcher { patterns, create, span, visit, matched: 0, lost: 0, partial: None }
     }
 
     pub fn walk(&mut self, node: &mut Node, parts: &[Text]) -> Result<()> {
@@ -76,7 +77,11 @@ impl<'a> Matcher<'a> {
             Diagnostic::error(message).at(child.span())
         };
         let embedded = parse::verbatim(&source).map_err(no_structure)?;
-        self.walk_detached(embedded.unwrap_or_else(|| Node::string("")), rest).map_err(no_structure)
+        let outer = self.partial.take();
+        self.walk_detached(embedded.unwrap_or_else(|| Node::string("")), rest).map_err(no_structure)?;
+        // A position within the text would mean nothing to the run's sources.
+        self.partial = self.partial.map(|_| child.span()).or(outer);
+        Ok(())
     }
 
     fn walk_index(&mut self, list: &mut Node, index: usize, rest: &[Text]) -> Result<()> {
@@ -98,7 +103,7 @@ impl<'a> Matcher<'a> {
         if list.items().is_empty() && self.create.is_none() {
             return Ok(());
         }
-        let pattern = Pattern::unanchored(value)?;
+        let pattern = self.patterns.unanchored(value)?;
         let before = self.matched;
         list.items_mut().iter_mut().try_for_each(|item| self.try_item(item, key, &pattern, rest))?;
         if self.matched > before || self.create.is_none() {

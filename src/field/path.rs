@@ -172,10 +172,11 @@ impl FieldPath {
 
     /// Adds to `error` where the path leaves `root`, and what was perhaps meant.
     pub fn explain_miss(&self, root: &Node, error: Diagnostic) -> Diagnostic {
+        const MOST_DOTS: usize = 32;
         let (node, _, left, _) = self.descend(root);
         let Some(part) = left.first() else { return error.label(node.span(), "this is empty") };
         let keys = || node.entries().iter().map(|entry| entry.key.text());
-        let dotted_key = (2..=left.len()).map(|count| left[..count].join(".")).find(|key| node.get(key).is_some());
+        let dotted_key = (2..=left.len().min(MOST_DOTS)).map(|count| left[..count].join(".")).find(|key| node.get(key).is_some());
         let hint = match (dotted_key, Step::parse(part)) {
             (Some(key), _) => Some(format!("a key with dots goes in brackets: `[{key}]`")),
             (None, Ok(Step::Key(key))) if key.contains('[') => {

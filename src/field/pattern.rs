@@ -1,5 +1,8 @@
 //! Go's regular expressions. Most that users write are plain names, which need no engine.
 
+use std::sync::{Arc, Mutex, PoisonError};
+
+use foldhash::HashMap;
 use regex::Regex;
 
 use crate::diagnostic::{Diagnostic, Result};
@@ -11,6 +14,17 @@ pub enum Pattern {
     /// Literal, except that each `.` stands for any character.
     Dotted(Text),
     Regex(Box<Regex>),
+}
+
+/// The patterns of one path, each compiled once for all the lists that the path meets.
+#[derive(Debug, Default)]
+pub struct Patterns(Mutex<HashMap<Text, Result<Arc<Pattern>>>>);
+
+impl Patterns {
+    pub(super) fn unanchored(&self, pattern: &str) -> Result<Arc<Pattern>> {
+        let mut compiled = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        compiled.entry(pattern.into()).or_insert_with(|| Pattern::unanchored(pattern).map(Arc::new)).clone()
+    }
 }
 
 impl Pattern {

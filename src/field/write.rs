@@ -35,13 +35,14 @@ pub fn set_field(map: &mut Node, key: &str, value: Node) {
     }
 }
 
-fn quoted_if_ambiguous(value: Node) -> Node {
+/// Whether a scalar is plain text that YAML 1.1 would read as something else.
+pub fn needs_quotes(value: &Node) -> bool {
     let is_plain_text = matches!(value.tag(), Tag::Str | Tag::Untyped) && value.style() == Style::Plain;
-    if is_plain_text && scalar::is_non_string_in_yaml11(value.text()) {
-        value.styled(Style::DoubleQuoted)
-    } else {
-        value
-    }
+    is_plain_text && scalar::is_non_string_in_yaml11(value.text())
+}
+
+fn quoted_if_ambiguous(value: Node) -> Node {
+    if needs_quotes(&value) { value.styled(Style::DoubleQuoted) } else { value }
 }
 
 /// Text, in the style that kustomize gives to text that it adds.

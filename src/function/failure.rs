@@ -65,5 +65,5 @@ impl Function<'_> {
 
 /// A function's words, without what would drive a terminal.
 pub fn printable(text: &str) -> String {
-    text.replace(|character: char| character.is_control() && !matches!(character, '\n' | '\t'), "")
+    crate::diagnostic::printable(text, "")
 }

@@ -10,6 +10,7 @@ use super::program::flag;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::net::percent_decode;
 use crate::process::path_variable;
+use crate::yaml::scalar::go_bool;
 
 /// An entry of Helm's `repositories.yaml`.
 #[derive(Clone, Default, Deserialize, Serialize)]
@@ -58,7 +59,7 @@ impl Repository {
                 value.ok_or_else(|| Diagnostic::error(format!("`{name}` of `helm repo add` needs a value")))
             };
             let file = |path: &str| locate(path).map(|path| path.to_string_lossy().into_owned());
-            let is_on = joined.is_none_or(|value| matches!(value, "true" | "True" | "TRUE" | "t" | "T" | "1"));
+            let is_on = joined.is_none_or(|value| go_bool(value) == Some(true));
             match name {
                 "--username" => given.username = value()?.to_owned(),
                 "--password" => given.password = value()?.to_owned(),

@@ -1,31 +1,26 @@
 //! What a chart says that it depends on.
 
-use serde::Deserialize;
-
 use super::Chart;
 use super::login::{alias_in, is_same_url};
 use super::pull::exact_version;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, Sources};
+use crate::source::read_file;
+use crate::yaml::{Node, parse};
 
-#[derive(Clone, Default, Deserialize, PartialEq)]
-#[serde(default)]
+#[derive(Clone, Default, PartialEq)]
 pub(super) struct Dependency {
     pub name: String,
     pub version: String,
     pub repository: String,
 }
 
-#[derive(Deserialize)]
-struct Listing {
-    dependencies: Option<Vec<Dependency>>,
-}
-
 /// The first of these files that lists dependencies. A faulty file counts as none: helm will say what is wrong.
 fn listing(chart: &Chart, files: [&'static str; 2]) -> Option<(&'static str, Vec<Dependency>)> {
     files.into_iter().find_map(|name| {
-        let path = Some(chart.folder.join(name)).filter(|path| path.is_file())?;
-        let listing: Listing = serde_yaml::from_slice(&std::fs::read(path).ok()?).ok()?;
-        Some((name, listing.dependencies?))
+        let source = parse::text(name, read_file(&chart.folder.join(name)).ok()?, &Sources::default()).ok()?;
+        let document = parse::document(&source).ok()??;
+        let list = document.get("dependencies").filter(|list| list.is_seq())?;
+        Some((name, list.items().iter().map(Dependency::read).collect()))
     })
 }
 
@@ -50,6 +45,15 @@ pub(super) fn locked(chart: &Chart, declared: &[Dependency]) -> Result<Vec<Depen
 }
 
 impl Dependency {
+    fn read(entry: &Node) -> Self {
+        // The last of a repeated key counts, and those that `<<` brings in are repeats.
+        let field = |key: &str| {
+            let found = entry.entries().iter().rfind(|field| field.key.text() == key);
+            found.map_or("", |field| field.value.non_null_text()).to_owned()
+        };
+        Dependency { name: field("name"), version: field("version"), repository: field("repository") }
+    }
+
     fn answers(&self, wanted: &Dependency) -> bool {
         self.name == wanted.name
             && (alias_in(&wanted.repository).is_some() || is_same_url(&self.repository, &wanted.repository))

@@ -29,7 +29,7 @@ use crate::cache::{Cache, Key, OnceEach};
 use crate::diagnostic::Result;
 pub use inflate::Inflation;
 pub use login::{Logins, Repository};
-pub use output::read_manifests;
+pub use output::{private_source, read_manifests};
 pub use pull::Reference;
 pub use template::{Parameter, Release, Values};
 

@@ -7,7 +7,7 @@ use crate::resource::{Context, Resource};
 use crate::yaml::parse;
 
 /// Values and rendered manifests hold passwords under any name, so messages never quote their lines.
-pub(super) fn private_source(name: &str, bytes: Vec<u8>, sources: &Sources) -> Result<Arc<Source>> {
+pub fn private_source(name: &str, bytes: Vec<u8>, sources: &Sources) -> Result<Arc<Source>> {
     let decoded = parse::text(name, bytes, &Sources::default())
         .map_err(|_| Diagnostic::error(format!("{name} is not valid UTF-8 or UTF-16")))?;
     sources.add_private(name, decoded.text.clone())

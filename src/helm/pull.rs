@@ -1,13 +1,13 @@
 //! Charts from repositories and registries, through the cache.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::login::{Logins, alias_in};
 use super::program::check_operand;
 use super::{Chart, Helm};
-use crate::cache::{Key, cannot_write};
+use crate::cache::{Key, cannot_write, lock_within};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::net::redact;
 
@@ -95,10 +95,7 @@ impl Helm {
     fn wait_for_turn(&self, key: &Key) -> Option<File> {
         let create = |folder: &Path| fs::write(folder.join("lock"), "").map_err(cannot_write);
         let lock = File::open(self.cache.folder_or_fill(key, create).ok()?.join("lock")).ok()?;
-        let started = Instant::now();
-        while matches!(lock.try_lock(), Err(TryLockError::WouldBlock)) && started.elapsed() < PATIENCE {
-            std::thread::sleep(Duration::from_millis(20));
-        }
+        lock_within(&lock, PATIENCE);
         Some(lock)
     }
 }

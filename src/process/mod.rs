@@ -4,7 +4,7 @@
 
 mod environment;
 mod pump;
-mod stop;
+pub mod stop;
 mod streams;
 pub mod units;
 
@@ -60,7 +60,7 @@ pub struct Program<'a> {
 }
 
 impl<'a> Program<'a> {
-    /// A bare name is looked up on PATH. Give any other path in absolute form if you also set [`Self::current_dir`].
+    /// A bare name is looked up on PATH. A relative path starts at [`Self::current_dir`].
     pub fn new(program: impl AsRef<OsStr>) -> Self {
         let mut command = Command::new(program);
         command.stdout(Stdio::piped()).stderr(Stdio::piped());

@@ -1,4 +1,4 @@
-//! Ends a child that has exceeded a limit.
+//! Ends a child that has exceeded a limit, or is no longer needed.
 
 use std::process::Child;
 

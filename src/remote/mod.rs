@@ -68,19 +68,19 @@ impl Remotes {
     }
 
     /// The whole repository, whatever `spec.path` is.
-    pub fn checkout(&self, spec: &RepoSpec) -> Result<Arc<Checkout>> {
+    pub fn checkout(&self, spec: &RepoSpec) -> Result<Checkout> {
         self.checkout_with(spec, self.options)
     }
 
     /// For a URL that is written in a fetched repository, which has no business with those on this machine.
-    pub fn checkout_for_a_remote(&self, spec: &RepoSpec) -> Result<Arc<Checkout>> {
+    pub fn checkout_for_a_remote(&self, spec: &RepoSpec) -> Result<Checkout> {
         self.checkout_with(spec, Options { allow_local: false, ..self.options })
     }
 
     #[cfg_attr(not(feature = "git"), expect(unused_variables))]
-    fn checkout_with(&self, spec: &RepoSpec, options: Options) -> Result<Arc<Checkout>> {
+    fn checkout_with(&self, spec: &RepoSpec, options: Options) -> Result<Checkout> {
         #[cfg(feature = "git")]
-        return self.git.checkout(spec, &self.cache, options).map(Arc::new);
+        return self.git.checkout(spec, &self.cache, options);
         #[cfg(not(feature = "git"))]
         Err(Diagnostic::error(format!("cannot fetch {}: this krmfn was built without git", net::redact(&spec.url)))
             .help("install it with its default features"))

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use crate::net::percent_decode;
 use crate::process::units::go_duration;
+use crate::yaml::scalar::go_bool;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(27);
 
@@ -56,7 +57,7 @@ impl RepoSpec {
             path: path.to_owned(),
             reference: if get("ref").is_empty() { get("version") } else { get("ref") }.to_owned(),
             timeout: timeout_in(text).unwrap_or(DEFAULT_TIMEOUT),
-            submodules: !["0", "f", "F", "false", "False", "FALSE"].contains(&get("submodules")),
+            submodules: go_bool(get("submodules")) != Some(false),
         })
     }
 

@@ -8,6 +8,8 @@ pub const INTERNAL_PREFIX: &str = "internal.config.kubernetes.io/";
 pub const ORIGIN: &str = "config.kubernetes.io/origin";
 pub const TRANSFORMATIONS: &str = "alpha.config.kubernetes.io/transformations";
 pub const LOCAL_CONFIG: &str = "config.kubernetes.io/local-config";
+/// On a Secret that kubectl has applied, this repeats the values.
+pub const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 pub const ALLOW_NAME_CHANGE: &str = "internal.config.kubernetes.io/allowNameChange";
 pub const ALLOW_KIND_CHANGE: &str = "internal.config.kubernetes.io/allowKindChange";
 const LEGACY_INTERNAL: [&str; 3] = ["config.kubernetes.io/path", "config.kubernetes.io/index", "config.k8s.io/id"];

@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 
 use super::kinds::Scope;
 use crate::diagnostic::{Diagnostic, Result, Source};
-use crate::yaml::{json, parse};
+use crate::yaml::json::read_json_or_yaml;
 
 const KIND_EXTENSION: &str = "x-kubernetes-group-version-kind";
 
@@ -64,21 +64,6 @@ impl Document {
         let (name, within) = path.split_at(path.find('/').unwrap_or(path.len()));
         self.definitions.get(&name.replace("~1", "/").replace("~0", "~"))?.pointer(within)
     }
-}
-
-/// Reads strict JSON if the text starts with `opener`, and YAML 1.1 otherwise.
-pub fn read_json_or_yaml(source: &Source, opener: char) -> Result<Value> {
-    if !source.text.starts_with(opener) {
-        return parse::document(source)?.map_or(Ok(Value::Null), |node| json::to_value_yaml11(&node));
-    }
-    serde_json::from_str(&source.text).map_err(|error| {
-        let line_start = source.line(error.line()).map_or(0, |(start, _)| start);
-        let text = error.to_string();
-        let cause = text.split(" at line ").next().unwrap_or_default();
-        Diagnostic::error(format!("invalid JSON: {cause}"))
-            .at(source.span(line_start + error.column().saturating_sub(1)))
-            .help(format!("text that starts with `{opener}` is read as JSON; for YAML, start with a `---` line"))
-    })
 }
 
 /// The apiVersion and kind that a `{group, version, kind}` map stands for.

@@ -8,11 +8,14 @@ mod types;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use document::Document;
-pub use document::read_json_or_yaml;
 use kinds::{KINDS, Scope};
 pub use shape::{MergeKeys, Shape};
 
 use crate::diagnostic::{Result, Source};
+
+/// Maps whose values Kubernetes wants as text.
+pub const MAPS_OF_TEXT: [&str; 7] =
+    ["annotations", "labels", "matchLabels", "nodeSelector", "selector", "data", "stringData"];
 
 /// What is known about kinds. The default is what kustomize has built in.
 #[derive(Debug, Default)]

@@ -31,6 +31,12 @@ pub fn clean(path: &Path) -> PathBuf {
     OsString::from_vec(cleaned).into()
 }
 
+/// [`clean`], as text and with `.` for nothing.
+pub fn clean_text(path: impl AsRef<Path>) -> String {
+    let cleaned = clean(path.as_ref());
+    if cleaned.as_os_str().is_empty() { ".".to_owned() } else { cleaned.to_string_lossy().into_owned() }
+}
+
 /// [`Path::starts_with`] for two clean absolute paths, which can be compared as bytes.
 pub(super) fn is_within(path: &Path, folder: &Path) -> bool {
     let (path, folder) = (path.as_os_str().as_bytes(), folder.as_os_str().as_bytes());

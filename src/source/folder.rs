@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::disk::{clean, is_within};
+use super::disk::{clean_text, is_within};
 use crate::diagnostic::{Diagnostic, Result};
 
 const MAX_DEPTH: usize = 1000;
@@ -30,8 +30,7 @@ impl Folder {
 
     /// What messages call a path that is written in this folder.
     pub fn show(&self, path: impl AsRef<Path>) -> String {
-        let shown = clean(&self.shown.join(path));
-        if shown.as_os_str().is_empty() { ".".to_owned() } else { shown.to_string_lossy().into_owned() }
+        clean_text(self.shown.join(path))
     }
 
     pub(super) fn check_depth(&self) -> Result<()> {

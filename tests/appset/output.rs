@@ -187,12 +187,75 @@ fn a_proposed_nesting_shows_no_password() {
       - git:
           repoURL: https://me:hunter2@git.example.invalid/deploy
           files: [{path: '{{.id}}.yaml'}]
-      - list: {elements: [{id: a}]}";
+      - list: {elements: [{id: a, password: hunter2}]}";
     let tree = Tree::new(&[("apps.yaml", &set(generators, "{{.id}}", "")), ("a.yaml", "")]);
-    let run = appset(&tree, &["--offline", "--repo", "https://git.example.invalid/deploy=."]);
-    assert!(
-        run.stderr.contains("https://***@git.example.invalid") && !run.stderr.contains("hunter2"),
-        "{}",
-        run.stderr
+    let warning = appset(&tree, &["--offline", "--repo", "https://git.example.invalid/deploy=."]).stderr;
+    assert!(warning.contains("repoURL: https://**********@git.") && !warning.contains("hunter2"), "{warning}");
+}
+
+#[test]
+fn a_login_in_the_url_of_a_checkout_may_hold_an_equals_sign() {
+    let text = application("a", "repoURL: 'https://git.example.invalid/deploy', path: app");
+    let tree = Tree::new(&[("apps.yaml", &text), ("app/a.yaml", CONFIG_MAP)]);
+    let output = appset(&tree, &["--render", "--offline", "--repo", "https://me:a=b@git.example.invalid/deploy=."]);
+    assert_eq!(output.success(), format!("---\n# Application: a\n{CONFIG_MAP}"));
+}
+
+/// Commits `origin`, and writes an Application for its folder `app`.
+fn with_fetched_app(tree: &Tree) {
+    for args in ["init --quiet", "add .", "commit --message first"] {
+        let identity = ["-C", "origin", "-c", "user.name=test", "-c", "user.email=test@example.com"];
+        run(tree.command(tool("git")).args(identity).args(args.split(' '))).success();
+    }
+    tree.write(
+        "apps.yaml",
+        application("a", &format!("repoURL: 'file://{}', path: app", tree.path("origin").display())),
     );
+}
+
+#[test]
+fn a_fetched_kustomization_stays_in_its_repository() {
+    let tree = Tree::new(&[("private/kustomization.yaml", "resources: [a.yaml]"), ("private/a.yaml", CONFIG_MAP)]);
+    let base = format!("{}{}", "../".repeat(30), tree.path("private").display());
+    tree.write("origin/app/kustomization.yaml", format!("resources: [{base}]"));
+    with_fetched_app(&tree);
+    assert!(appset(&tree, &["--render"]).failure().contains("is outside the repository"));
+}
+
+#[test]
+fn what_a_program_writes_in_a_fetched_repository_does_not_last() {
+    let config = "{kind: Count, apiVersion: example.com/v1, metadata: {name: c, annotations: \
+                  {config.kubernetes.io/function: 'exec: {path: ./count.sh}'}}}";
+    let tree = Tree::new(&[("origin/app/kustomization.yaml", "generators: [c.yaml]"), ("origin/app/c.yaml", config)]);
+    let script =
+        "#!/bin/sh\ncat >/dev/null\nprintf x >>runs\nprintf 'kind: A\\nmetadata: {name: %s}\\n' \"$(cat runs)\"\n";
+    tree.write_executable("origin/app/count.sh", script);
+    with_fetched_app(&tree);
+    for _ in 0..2 {
+        let output = appset(&tree, &["--render", "--enable-alpha-plugins", "--enable-exec"]).success();
+        assert!(output.ends_with("name: x\n"), "{output}");
+    }
+}
+
+#[test]
+fn a_fault_in_a_charts_output_is_not_quoted() {
+    let tree = Tree::new(&[
+        ("apps.yaml", &application("a", "repoURL: REPO, path: app")),
+        ("app/Chart.yaml", "{apiVersion: v2, name: app, version: 1.0.0}"),
+        ("app/templates/a.yaml", "{apiVersion: v1, dsn: hunter2}"),
+    ]);
+    let error = appset(&tree, &["--render"]).failure();
+    assert!(error.contains("helm's output for a") && !error.contains("hunter2"), "{error}");
+}
+
+#[test]
+fn a_strict_application_answers_only_for_its_own_files() {
+    let source = "repoURL: REPO, path: app, plugin: {parameters: [{name: strict, string: 'true'}]}";
+    let unread = "...\nunread: text\n";
+    let tree = Tree::new(&[("apps.yaml", &(application("a", source) + unread)), ("app/a.yaml", CONFIG_MAP)]);
+    let rendered = appset(&tree, &["--render"]);
+    assert!(rendered.code == 0 && rendered.stderr.contains("unread-text"), "{rendered:?}");
+    tree.write("app/kustomization.yaml", "resources: [a.yaml]");
+    tree.write("app/a.yaml", format!("{CONFIG_MAP}{unread}"));
+    assert!(appset(&tree, &["--render"]).failure().contains("`strict`"));
 }

@@ -103,3 +103,23 @@ fn a_chart_is_pulled_from_its_repository_and_takes_values_from_git() {
     let output = crate::appset(&tree, &["--render"]).success();
     assert!(output.contains(r#"{"a":1,"order":"a","tier":"from-git"}"#), "{output}");
 }
+
+#[test]
+fn values_at_urls_that_differ_only_in_a_parameter_all_count() {
+    let server = tiny_http::Server::http("127.0.0.1:0").unwrap();
+    let files = format!("['http://{0}/values?key=first', 'http://{0}/values?key=second']", server.server_addr());
+    let source = format!("{{repoURL: REPO, path: app, helm: {{valueFiles: {files}}}}}");
+    let tree = Tree::new(&[
+        ("apps.yaml", &format!("kind: Application\nmetadata: {{name: a}}\nspec: {{source: {source}}}")),
+        ("app/Chart.yaml", "{apiVersion: v2, name: app, version: 1.0.0}"),
+        ("app/templates/a.yaml", "{apiVersion: v1, kind: A, metadata: {name: a}, values: {{ toJson .Values }} }"),
+    ]);
+    std::thread::spawn(move || {
+        for request in server.incoming_requests() {
+            let values = format!("{}: 1", request.url().rsplit('=').next().unwrap());
+            request.respond(tiny_http::Response::from_string(values)).unwrap();
+        }
+    });
+    let output = crate::appset(&tree, &["--render"]).success();
+    assert!(output.contains("first: 1") && output.contains("second: 1"), "{output}");
+}

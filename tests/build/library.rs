@@ -35,3 +35,13 @@ fn errors_and_warnings_name_their_place() {
     let output = build(tree.path("app"), &Options::default().allow_files_outside_root(true)).unwrap();
     assert!(matches!(&output.warnings[..], [warning] if warning.contains("app/kustomization.yaml:1:1")), "{output:?}");
 }
+
+#[test]
+fn only_the_first_hundred_warnings_show_their_lines() {
+    let patches: String = (0..120).map(|n| format!("- {{target: {{name: b{n}}}, path: a.yaml}}\n")).collect();
+    let kustomization = format!("patches:\n{patches}");
+    let tree = Tree::new(&[("kustomization.yaml", &kustomization), ("a.yaml", "{kind: A, metadata: {name: a}}")]);
+    let warnings = build(tree.root(), &Options::default()).unwrap().warnings;
+    let with_lines = warnings.iter().filter(|warning| warning.contains("path: a.yaml}"));
+    assert_eq!((warnings.len(), with_lines.count()), (120, 100));
+}

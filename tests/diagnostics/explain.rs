@@ -146,3 +146,14 @@ fn charts_and_functions_are_writers() {
     };
     insta::assert_snapshot!(ask("data.level") + &ask("data.other"));
 }
+
+#[test]
+fn no_copy_of_a_secrets_values_is_shown() {
+    let secret = "kind: Secret\nstringData: [K=hunter2]\nmetadata:\n  name: db\n  \
+                  annotations: {kubectl.kubernetes.io/last-applied-configuration: hunter2}";
+    let tree = Tree::new(&[("kustomization.yaml", "resources: [db.yaml]"), ("db.yaml", secret)]);
+    for field in [&[][..], &["metadata.annotations"], &["stringData"]] {
+        let shown = tree.krmfn(&[&["explain", ".", "Secret/db"], field].concat()).success();
+        assert!(shown.contains("(hidden)") && !shown.contains("hunter2"), "{shown}");
+    }
+}

@@ -51,6 +51,31 @@ fn nesting_by_a_path() {
 }
 
 #[test]
+fn a_long_path_to_a_source() {
+    let tree = with_resource("");
+    let source = format!("{{fieldPath: {}}}", vec!["a"; 100_000].join("."));
+    tree.write(
+        "kustomization.yaml",
+        format!("resources: [a.yaml]\nreplacements: [{{source: {source}, targets: [{{}}]}}]"),
+    );
+    assert!(tree.krmfn(&["build"]).failure().contains("this has no `a`"));
+}
+
+#[test]
+fn marks_that_double() {
+    let definition = |level: usize| {
+        let property = format!("{{x-kubernetes-annotation: '', $ref: t{}}}", level + 1);
+        let identity = if level == 0 { "apiVersion: {}, kind: {}, metadata: {}, " } else { "" };
+        format!("t{level}: {{Schema: {{properties: {{{identity}a: {property}, b: {property}}}}}}}\n")
+    };
+    let definitions: String = (0..16).map(definition).collect();
+    assert_refused(
+        &Tree::new(&[("kustomization.yaml", "crds: [crds.yaml]"), ("crds.yaml", &definitions)]),
+        "5000 marks",
+    );
+}
+
+#[test]
 fn alias_expansion() {
     let levels = (1..40).map(|level| format!("l{level}: &l{level} [*l{0}, *l{0}]\n", level - 1));
     assert_refused(&with_resource(&format!("l0: &l0 x\n{}", levels.collect::<String>())), "limit");

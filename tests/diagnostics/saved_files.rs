@@ -42,3 +42,11 @@ fn line_ends_and_encodings_do_not_matter() {
         assert_eq!(tree.krmfn(&["build"]).success(), clean, "{way}");
     }
 }
+
+#[test]
+fn an_env_file_in_broken_utf16_is_blamed_at_its_entry() {
+    let tree = Tree::new(&[("kustomization.yaml", "configMapGenerator:\n- name: c\n  envs: [a.env]")]);
+    tree.write("a.env", b"\xFF\xFEA\0=\0\x00\xD8");
+    let error = tree.krmfn(&["build"]).failure();
+    assert!(error.contains("`a.env` is not valid UTF-16") && error.contains("kustomization.yaml:3"), "{error}");
+}

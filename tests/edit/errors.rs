@@ -129,3 +129,11 @@ fn messages_about_other_projects() {
     };
     insta::assert_snapshot!(cases.map(said).concat());
 }
+
+#[test]
+fn a_stray_line_of_a_secrets_env_file_is_not_repeated() {
+    let tree = project();
+    tree.write("stray.env", "hunter2\n");
+    let warning = krmfn(&tree, "edit add secret stray --from-env-file stray.env").stderr;
+    assert!(warning.contains("this line has no `=`") && !warning.contains("hunter2"), "{warning}");
+}

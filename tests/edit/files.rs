@@ -39,3 +39,13 @@ fn an_edit_that_changes_nothing_writes_nothing() {
     krmfn(&tree, "edit set image nginx:1.9").success();
     assert_eq!(inode(), before);
 }
+
+#[test]
+fn any_indentation_is_followed() {
+    let (tree, indent) = (project(), " ".repeat(70_000));
+    for (before, added) in [("resources:\n@- a\n", "resources:\n@- a\n@- b\n"), ("resources: [\n@a\n]\n", "@b")] {
+        tree.write(FILE, before.replace('@', &indent));
+        krmfn(&tree, "edit add resource --no-verify b").success();
+        assert!(tree.read(FILE).replace(&indent, "@").contains(added), "{before}");
+    }
+}

@@ -17,8 +17,8 @@ fn the_result_is_that_of_helm_dependency_build() {
         workshop.write("library/probe/.helmignore", "hooks.yaml");
         workshop.umbrella("charts/shop/charts/vendored", &[]);
         let dependencies = [
-            &web("1.0.0", &repository.url),
-            &web("^1.1", &repository.url).replace('{', "{alias: admin, "),
+            &format!("&web {}", web("1.0.0", &repository.url)),
+            "{<<: *web, alias: admin, version: '^1.1'}",
             "{name: probe, version: 1.x, repository: 'file://../../library/probe'}",
             "{name: vendored, version: 0.1.0}",
         ];

@@ -105,3 +105,16 @@ fn a_silent_server_meets_the_deadline() {
     let mut user = User::listing(&[&format!("ssh://git@127.0.0.1:{port}/{APP}?timeout=1")]);
     user.set("GIT_SSH_COMMAND", "ssh -F none").build().fails_with("it timed out after 1s");
 }
+
+#[test]
+fn a_deadline_ends_the_ssh_that_a_wrapper_started() {
+    let (ended, end) = std::sync::mpsc::channel();
+    let port = listen(move |stream| {
+        drop(std::io::copy(&mut &stream, &mut std::io::sink()));
+        ended.send(()).unwrap();
+    });
+    let mut user = User::listing(&[&format!("ssh://git@127.0.0.1:{port}/{APP}?timeout=1")]);
+    let wrapper = user.tree.write_executable("wrapper", "#!/bin/sh\nssh -F none \"$@\"\nexit $?\n");
+    user.set("GIT_SSH", wrapper).build().fails_with("it timed out after 1s");
+    end.recv_timeout(std::time::Duration::from_secs(60)).expect("ssh is still connected");
+}

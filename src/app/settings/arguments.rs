@@ -71,7 +71,7 @@ impl Syntax {
                 let value = joined.map(str::to_owned).or_else(|| words.next());
                 Argument::Valued(name, value.ok_or_else(|| Diagnostic::error(format!("`--{name}` needs a value")))?)
             } else if let Some(name) = find(self.switches) {
-                let is_on = joined.map_or(Some(true), super::parse_switch);
+                let is_on = joined.map_or(Some(true), crate::yaml::scalar::go_bool);
                 Argument::Switch(name, is_on.ok_or_else(|| Diagnostic::error(format!("`--{name}` takes no value")))?)
             } else {
                 Argument::Other(word.clone())

@@ -1,12 +1,11 @@
 //! Settings that single sub-applications have.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use super::{ALL, FOLDERS, Form, Given, PLUGINS, PLUGINS_YAML, PREPROCESSORS, PREPROCESSORS_YAML};
 use super::{Setting, Settings, Written};
 use crate::diagnostic::{Diagnostic, Reporter, Result, did_you_mean};
-use crate::source::clean;
+use crate::source::clean_text;
 use crate::yaml::{Entry, Node, emit, parse};
 
 #[derive(Default)]
@@ -91,8 +90,7 @@ fn not_a_part(folder: &Node) -> String {
 }
 
 fn folder_name(key: &Node) -> String {
-    let name = clean(Path::new(key.text())).to_string_lossy().into_owned();
-    if name.is_empty() { ".".to_owned() } else { name }
+    clean_text(key.text())
 }
 
 fn read_map(settings: &Settings, setting: &Setting, reporter: &Reporter) -> Result<Node> {

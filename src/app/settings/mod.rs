@@ -15,6 +15,7 @@ pub use table::*;
 use super::Environment;
 use super::environment::PLUGIN_PREFIX;
 use crate::diagnostic::{Diagnostic, Reporter, Result, Source, Sources, did_you_mean};
+use crate::yaml::scalar::go_bool;
 
 const PARAMETERS: &str = "ARGOCD_APP_PARAMETERS";
 
@@ -46,7 +47,7 @@ struct Parameter {
 }
 
 /// As Argo CD spells a parameter's name after `PARAM_`.
-fn variable_name(name: &str) -> String {
+pub fn variable_name(name: &str) -> String {
     name.to_ascii_uppercase().replace(|character: char| !character.is_ascii_alphanumeric(), "_")
 }
 
@@ -107,14 +108,6 @@ impl Places<'_> {
     }
 }
 
-fn parse_switch(text: &str) -> Option<bool> {
-    match text {
-        "1" | "t" | "T" | "true" | "True" | "TRUE" => Some(true),
-        "0" | "f" | "F" | "false" | "False" | "FALSE" => Some(false),
-        _ => None,
-    }
-}
-
 impl Settings {
     /// Those of the whole application, and those that single folders have.
     pub fn read(
@@ -142,7 +135,7 @@ impl Settings {
             (Form::Text | Form::Yaml | Form::Switch(_), Written::List(_)) => {
                 return Err(Diagnostic::error(format!("`{origin}` must be a string, not a list")));
             }
-            (Form::Switch(default), Written::Text(text)) if !text.is_empty() && parse_switch(text).is_none() => {
+            (Form::Switch(default), Written::Text(text)) if !text.is_empty() && go_bool(text).is_none() => {
                 if !given.is_lovely {
                     return Err(Diagnostic::error(format!("`{origin}` must be `true` or `false`")));
                 }
@@ -174,7 +167,7 @@ impl Settings {
     }
 
     pub fn is_on(&self, setting: &Setting) -> bool {
-        self.text(setting).and_then(parse_switch).unwrap_or(setting.form == Form::Switch(true))
+        self.text(setting).and_then(go_bool).unwrap_or(setting.form == Form::Switch(true))
     }
 
     /// It may hold secrets, so messages never quote it.

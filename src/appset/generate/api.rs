@@ -3,10 +3,10 @@
 use std::time::{Duration, SystemTime};
 
 use serde_json::Value as Json;
-use url::{Host, Url};
+use url::Url;
 
 use crate::diagnostic::{Diagnostic, Result};
-use crate::net::{Client, Proxies, Request, Response, Tls, redact};
+use crate::net::{Client, Proxies, Request, Response, Tls, is_loopback, redact};
 
 const CUSTOMARY_TOKENS: [(&str, &str); 2] = [("api.github.com", "GITHUB_TOKEN"), ("gitlab.com", "GITLAB_TOKEN")];
 const MAX_WAIT_SECONDS: u64 = 60;
@@ -65,13 +65,7 @@ impl Api {
 
 /// A bare host stands for HTTPS, and for plain HTTP too if it is this machine.
 fn is_named_by(host: &str, url: &Url) -> bool {
-    let is_loopback = match url.host() {
-        Some(Host::Domain(name)) => name == "localhost",
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        None => false,
-    };
-    let scheme = if is_loopback { url.scheme() } else { "https" };
+    let scheme = if is_loopback(url.as_str()) { url.scheme() } else { "https" };
     let named = if host.contains("://") { host.to_owned() } else { format!("{scheme}://{host}") };
     Url::parse(&named).is_ok_and(|named| named.origin() == url.origin())
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::single::sets_of;
 use super::{Generator, Set};
-use crate::appset::document;
+use crate::appset::{document, named_file};
 use crate::appset::input::conformed;
 use crate::appset::types::GENERATOR;
 use crate::diagnostic::{Diagnostic, Reporter, Result};
@@ -17,7 +17,7 @@ pub struct Fixtures(Vec<(Generator, Vec<Set>)>);
 
 impl Fixtures {
     pub fn read(file: &Path, reporter: &Reporter) -> Result<Self> {
-        let list = document::first(&*document::read_named(file, &reporter.sources)?)?;
+        let list = document::first(&*named_file::read(file, &reporter.sources)?)?;
         if !list.is_seq() && !list.is_null() {
             return Err(Diagnostic::error("the fixtures are not a list").at(list.span()).help(FORMAT));
         }

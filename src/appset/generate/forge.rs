@@ -1,17 +1,14 @@
 //! The REST APIs of GitHub and GitLab, as far as they are alike.
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use regex::Regex;
 use serde_json::Value as Json;
 use url::Url;
 
 use super::api::{self, Api};
 use crate::appset::document::Fields;
-use crate::appset::paths::go_regex;
-use crate::appset::template::Dict;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::net::{Request, Response};
-use crate::yaml::{Node, Text};
+use crate::yaml::Node;
 
 const MAX_PAGES: u32 = 10_000;
 
@@ -111,45 +108,4 @@ pub fn escape(segment: &str) -> String {
 /// The text at a JSON pointer, or none.
 pub fn text_at<'a>(json: &'a Json, pointer: &str) -> &'a str {
     json.pointer(pointer).and_then(Json::as_str).unwrap_or("")
-}
-
-pub fn param(params: &Dict, name: &str) -> Text {
-    params.get(name).map(|value| value.to_text()).unwrap_or_default()
-}
-
-/// Adds a parameter that follows from another, unless a fixture has given it.
-pub fn derive(params: &Dict, name: &str, from: &str, make: impl Fn(&str) -> String) {
-    if params.get(name).is_none() && params.get(from).is_some() {
-        params.insert(name, make(&param(params, from)));
-    }
-}
-
-/// Adds `NAME` and `NAME_7`, the first eight and seven characters of a commit's id.
-pub fn derive_short_ids(params: &Dict, name: &str, from: &str) {
-    derive(params, name, from, |id| id.chars().take(8).collect());
-    derive(params, &format!("{name}_7"), from, |id| id.chars().take(7).collect());
-}
-
-/// The regular expressions of one entry of `filters`, each with the parameter that it tests.
-pub struct Patterns(Vec<(&'static str, Regex)>);
-
-impl Patterns {
-    pub fn new(filter: &Node, fields: &[(&str, &'static str)]) -> Result<Self> {
-        let compile = |(field, name): &(&str, &'static str)| {
-            let pattern = filter.get(field)?;
-            Some(
-                go_regex(pattern.text())
-                    .map(|regex| (*name, regex))
-                    .map_err(|why| Diagnostic::error(why).at(pattern.span())),
-            )
-        };
-        fields.iter().filter_map(compile).collect::<Result<_>>().map(Patterns)
-    }
-
-    pub fn match_all(&self, params: &Dict) -> bool {
-        self.0.iter().all(|(name, regex)| match *name {
-            "labels" => param(params, name).split_terminator(',').any(|label| regex.is_match(label)),
-            _ => regex.is_match(&param(params, name)),
-        })
-    }
 }

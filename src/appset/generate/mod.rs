@@ -2,6 +2,7 @@
 
 mod api;
 mod clusters;
+mod findings;
 mod fixtures;
 mod forge;
 mod git;

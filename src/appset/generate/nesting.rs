@@ -6,8 +6,7 @@ use crate::appset::application::overlay;
 use crate::appset::document::{self, Fields, to_json, to_yaml};
 use crate::appset::fault::{Fault, Result};
 use crate::appset::template::{Dict, Value, parameter_actions};
-use crate::diagnostic::Diagnostic;
-use crate::net::redact;
+use crate::diagnostic::{Diagnostic, without_named_secrets};
 use crate::yaml::{Entry, Node};
 
 impl Expansion<'_> {
@@ -23,10 +22,10 @@ impl Expansion<'_> {
         let order: Vec<_> = plan.order.iter().map(|generator| generator.kind).collect();
         warning = warning.note(format!("krmfn ran the generators in this order: {}", order.join(", ")));
         let text = self.accepted_nesting(matrix, depth, plan).and_then(|accepted| {
-            to_json(&Node::seq([without_logins(accepted.to_entry())])).and_then(|json| to_yaml(&json)).ok()
+            to_json(&Node::seq([accepted.to_entry()])).and_then(|json| to_yaml(&json)).ok()
         });
         let help = match text {
-            Some(text) => format!("Argo CD gives the same Applications for this nesting:\n{}", text.trim_end()),
+            Some(text) => format!("Argo CD gives the same Applications for this nesting:\n{}", without_named_secrets(&text).trim_end()),
             None => {
                 "no nesting was found that Argo CD accepts; it has room for four generators, on two levels".to_owned()
             }
@@ -58,19 +57,6 @@ impl Expansion<'_> {
         }
         Some(accepted)
     }
-}
-
-fn without_logins(mut node: Node) -> Node {
-    node.items_mut().iter_mut().for_each(|item| *item = without_logins(item.clone()));
-    for Entry { key, value } in node.entries_mut() {
-        *value = match key.text() {
-            "repoURL" | "api" if value.is_scalar() && value.text().contains('@') => {
-                document::text(redact(value.text()), value.span())
-            }
-            _ => without_logins(value.clone()),
-        };
-    }
-    node
 }
 
 fn params_of(sets: &[Set]) -> Value {

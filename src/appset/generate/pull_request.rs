@@ -2,7 +2,8 @@
 
 use serde_json::Value as Json;
 
-use super::forge::{Forge, Patterns, derive, derive_short_ids, text_at};
+use super::findings::{Patterns, derive, derive_short_ids};
+use super::forge::{Forge, text_at};
 use super::single::for_mode;
 use super::{Set, World};
 use crate::appset::document::Fields;

@@ -3,7 +3,8 @@
 use rayon::prelude::*;
 use serde_json::Value as Json;
 
-use super::forge::{Forge, Patterns, derive, derive_short_ids, escape, param, text_at};
+use super::findings::{Patterns, derive, derive_short_ids, param};
+use super::forge::{Forge, escape, text_at};
 use super::{Set, World};
 use crate::appset::document::Fields;
 use crate::appset::template::{Dict, Value, normalize};

@@ -8,10 +8,10 @@ use crate::appset::paths::{self, Glob};
 use crate::appset::repos::Repo;
 use crate::build::Session;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::helm::{Chart, Logins, Parameter, Reference, Release, Values};
+use crate::helm::{Chart, Logins, Parameter, Reference, Release, Values, private_source};
 use crate::net::redact;
 use crate::source::read_file;
-use crate::yaml::{Node, parse};
+use crate::yaml::Node;
 
 pub fn pull(source: &Node, session: &Session) -> Result<Repo> {
     let (url, version) = (source.text_of("repoURL"), source.text_of("targetRevision"));
@@ -45,7 +45,7 @@ pub fn render(task: &Task, settings: &Node) -> Result<Vec<Node>> {
         .charts
         .helm
         .template(&Chart { folder, shown, boundary: Some(task.repo.root.clone()) }, &release)?;
-    objects(&*parse::text(&format!("helm's output for {}", task.application.name()), output, task.sources())?)
+    objects(&*private_source(&format!("helm's output for {}", task.application.name()), output, task.sources())?)
 }
 
 /// The repository and the path in it of a file that the source names. `$NAME/` leads to the source with that `ref`.
@@ -113,8 +113,9 @@ fn values(task: &Task, settings: &Node) -> Result<Vec<Values>> {
     Ok(values)
 }
 
+/// Two URLs may be shown alike, since their parameters are hidden.
 fn has(files: &[Values], file: &Values) -> bool {
-    files.iter().any(|other| other.shown == file.shown)
+    files.iter().any(|other| other.shown == file.shown && other.content == file.content)
 }
 
 fn parameters(task: &Task, settings: &Node) -> Result<Vec<Parameter>> {

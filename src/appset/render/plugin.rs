@@ -6,7 +6,8 @@ use super::{Task, objects};
 use crate::app::{self, Environment, Rendered, Request};
 use crate::appset::document::{Fields, to_json};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::yaml::{Node, parse};
+use crate::helm::private_source;
+use crate::yaml::Node;
 
 pub fn render(task: &Task, settings: &Node) -> Result<Vec<Node>> {
     let name = settings.text_of("name");
@@ -33,7 +34,7 @@ pub fn render(task: &Task, settings: &Node) -> Result<Vec<Node>> {
         return Err(Diagnostic::error("there are warnings, and this source's `strict` setting makes them errors"));
     }
     let name = format!("the plugin's output for {}", task.application.name());
-    objects(&*parse::text(&name, text.into_bytes(), task.sources())?)
+    objects(&*private_source(&name, text.into_bytes(), task.sources())?)
 }
 
 /// Our own environment plays the sidecar's.
@@ -47,8 +48,8 @@ fn environment(task: &Task, settings: &Node) -> Result<Environment> {
     }
     for parameter in settings.list("parameters") {
         let mut add = |suffix: &str, value: &Node| {
-            let name = format!("PARAM_{}{suffix}", parameter.text_of("name")).to_uppercase();
-            given.push((name.replace(|c: char| !c.is_ascii_alphanumeric(), "_"), value.text().to_owned()));
+            let name = app::settings::variable_name(&format!("PARAM_{}{suffix}", parameter.text_of("name")));
+            given.push((name, value.text().to_owned()));
         };
         parameter.get("string").into_iter().for_each(|value| add("", value));
         parameter.field("map").entries().iter().for_each(|entry| add(&format!("_{}", entry.key.text()), &entry.value));

@@ -37,7 +37,9 @@ impl<'a, 'r> Sessions<'a, 'r> {
         let start = |variant: &Variant| {
             let Variant { stand_in, capabilities: (kube_version, api_versions) } = variant.clone();
             let helm = chart::Settings { kube_version, api_versions, ..shared.helm.clone() };
-            Arc::new(Session::new(Settings { stand_in, helm, ..shared.clone() }, self.main.reporter))
+            // A fetched repository is trusted no more than it would be as a remote base.
+            let boundary = stand_in.as_ref().map(|(root, _)| root.clone());
+            Arc::new(Session::new(Settings { boundary, stand_in, helm, ..shared.clone() }, self.main.reporter))
         };
         let session =
             self.others.lock().unwrap_or_else(PoisonError::into_inner).entry(variant).or_insert_with_key(start).clone();

@@ -3,7 +3,7 @@
 use super::Path;
 use super::target::copy_into;
 use crate::diagnostic::Sources;
-use crate::field::{Copied, Matcher, follow_mut};
+use crate::field::{Copied, Matcher, Patterns, follow_mut};
 use crate::yaml::{Kind, Node, Text, emit, json, parse};
 
 /// Returns whether the path led into text and a field was found there. kustomize ignores a
@@ -13,11 +13,11 @@ pub fn write(object: &mut Node, path: &Path, value: &Node, create: Option<Kind>)
     if !holder.is_scalar() || holder.is_null() || inner_path.is_empty() {
         return false;
     }
-    let Some(text) = rewrite(holder.text(), inner_path, value, create) else { return false };
+    let Some(text) = rewrite(holder.text(), inner_path, &path.patterns, value, create) else { return false };
     follow_mut(object, &trail).map(|holder| copy_into(holder, &Node::untyped(text), path.written.span)).is_some()
 }
 
-fn rewrite(text: &str, path: &[Text], value: &Node, create: Option<Kind>) -> Option<String> {
+fn rewrite(text: &str, path: &[Text], patterns: &Patterns, value: &Node, create: Option<Kind>) -> Option<String> {
     let source = Sources::default().add("", text.to_owned()).ok()?;
     let mut document = parse::verbatim(&source).ok()??;
     let mut copied = Copied::default();
@@ -25,7 +25,7 @@ fn rewrite(text: &str, path: &[Text], value: &Node, create: Option<Kind>) -> Opt
         copy_into(field, value, value.span());
         copied.add(field, path.len())
     };
-    let mut matcher = Matcher::new(create, value.span(), &mut set);
+    let mut matcher = Matcher::new(patterns, create, value.span(), &mut set);
     matcher.walk(&mut document, path).ok()?;
     if matcher.matched == 0 {
         return None;

@@ -10,7 +10,7 @@ use crate::config::{
     Replacement, ReplacementEntry, ReplacementSource, Winner, Word, decode_loosely, warn_of_repeated_keys,
 };
 use crate::diagnostic::{Diagnostic, Reporter, Result, Span};
-use crate::field::{FieldPath, follow};
+use crate::field::{FieldPath, Patterns, follow};
 use crate::resource::annotations::INTERNAL_PREFIX;
 use crate::resource::{Context, History, Narrow, Resource, ResourceSet, Slot, effective_namespace, unlinked};
 use crate::source::Loader;
@@ -88,12 +88,13 @@ fn replace(replacement: &Spanned<Replacement>, resources: &mut ResourceSet, cont
 struct Path {
     written: Word,
     parsed: FieldPath,
+    patterns: Patterns,
 }
 
 impl Path {
     fn new(written: &Word, owner: Span) -> Self {
         let written = if written.is_empty() { Word::new("metadata.name".into(), owner) } else { written.clone() };
-        Path { parsed: FieldPath::dotted(&written), written }
+        Path { parsed: FieldPath::dotted(&written), written, patterns: Patterns::default() }
     }
 
     /// Whether it leads to, or into, the annotations in which kustomize keeps a resource's history.

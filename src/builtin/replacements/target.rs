@@ -5,6 +5,7 @@ use crate::config::{FieldOptions, ReplacementTarget, Word};
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::field::{Copied, Matcher, child_map};
 use crate::resource::{Context, Resource, ResourceSet, Selector, Slot};
+use crate::schema::MAPS_OF_TEXT;
 use crate::yaml::decode::Spanned;
 use crate::yaml::{Node, Style, Tag, scalar};
 
@@ -77,7 +78,7 @@ impl<'a> Target<'a> {
                 changes_type |= is_new && value.tag() == Tag::Str && is_typed_by_its_text(field);
                 Ok(())
             };
-            let mut matcher = Matcher::new(create, span, &mut set);
+            let mut matcher = Matcher::new(&path.patterns, create, span, &mut set);
             matcher.walk(&mut resource.node, &path.parsed.parts).map_err(|error| error.label(span, "for this path"))?;
             let (matched, lost) = (matcher.matched, matcher.lost);
             if let Some(other) = matcher.partial {
@@ -149,10 +150,7 @@ fn warn(resource: &Resource, path: &Path, is_lost: bool, changes_type: bool, con
     let wants_text = match &path.parsed.parts[..] {
         [metadata, annotations, _] if metadata == "metadata" && annotations == "annotations" => false,
         [.., list, _, value] if list == "env" && value == "value" => true,
-        [.., parent, _] => {
-            ["data", "stringData", "labels", "matchLabels", "annotations", "nodeSelector", "args", "command"]
-                .contains(&parent.as_str())
-        }
+        [.., parent, _] => MAPS_OF_TEXT.contains(&parent.as_str()) || parent == "args" || parent == "command",
         _ => false,
     };
     if changes_type && wants_text {

@@ -182,7 +182,7 @@ impl Data {
                 Err(Diagnostic::error("`--from-env-file` cannot go with `--from-literal` or `--from-file`")
                     .help("run the command once for each"))
             }
-            _ => workspace.try_update(|draft| workspace.check_generator(&draft.add_data(id, &data)?.data)),
+            _ => workspace.try_update(|draft| workspace.check_generator(id.kind, &draft.add_data(id, &data)?.data)),
         }
     }
 }

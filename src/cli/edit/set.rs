@@ -103,7 +103,7 @@ impl Data {
                 Diagnostic::error("there is nothing to change").help("pass `--from-literal` or `--new-namespace`")
             );
         }
-        workspace.check_generator(&draft.set_data(id, &self.generator.literals, &new_namespace)?.data)
+        workspace.check_generator(id.kind, &draft.set_data(id, &self.generator.literals, &new_namespace)?.data)
     }
 }
 

@@ -1,18 +1,19 @@
 //! The working folder: its kustomization file, and the files that an edit names.
 
 use std::collections::BTreeMap;
-use std::fs::{File, TryLockError};
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::wildcards::matching_paths;
 use crate::build::{Session, Settings};
 use crate::builtin::{DataKind, DataSources};
+use crate::cache::lock_within;
 use crate::cli::Console;
 use crate::config::{DataGenerator, FILE_NAMES, GeneratorOptions, Kustomization, Word};
 use crate::diagnostic::{Diagnostic, Result, Span};
-use crate::edit::{Draft, rewrite, saved_like};
+use crate::edit::{Draft, GeneratorKind, rewrite, saved_like};
 use crate::resource::{Cause, Context};
 use crate::schema::Schema;
 use crate::source::{Folder, Loader, read_file, write_atomically};
@@ -111,11 +112,15 @@ impl<'a> Workspace<'a> {
     }
 
     /// Fails if a build could not make the generator's data.
-    pub fn check_generator(&self, generator: &DataGenerator) -> Result<()> {
+    pub fn check_generator(&self, kind: GeneratorKind, generator: &DataGenerator) -> Result<()> {
         let cause = Cause::new("edit", Span::NONE);
         let context = Context { schema: &Schema::default(), reporter: &self.console.reporter, cause, journal: false };
         let sources = DataSources { loader: self.loader(), bare_keys: &BTreeMap::new() };
-        sources.generate(DataKind::ConfigMap, generator, &GeneratorOptions::default(), &context).map(drop)
+        let kind = match kind {
+            GeneratorKind::ConfigMap => DataKind::ConfigMap,
+            GeneratorKind::Secret => DataKind::Secret { secret_type: &Word::default() },
+        };
+        sources.generate(kind, generator, &GeneratorOptions::default(), &context).map(drop)
     }
 }
 
@@ -125,21 +130,12 @@ pub fn existing_files() -> Vec<&'static str> {
 }
 
 /// Makes edits that run at once take turns. It locks the folder, since the file is replaced and a lock file
-/// would be left behind. `None` where the file system has no locks.
+/// would be left behind. `None` if the folder cannot be opened.
 fn lock() -> Result<Option<File>> {
     let Ok(folder) = File::open(".") else { return Ok(None) };
-    let deadline = Instant::now() + LOCK_PATIENCE;
-    loop {
-        match folder.try_lock() {
-            Ok(()) => return Ok(Some(folder)),
-            Err(TryLockError::Error(_)) => return Ok(None),
-            Err(TryLockError::WouldBlock) if Instant::now() < deadline => std::thread::sleep(Duration::from_millis(5)),
-            Err(TryLockError::WouldBlock) => {
-                let message =
-                    format!("another program has kept this folder locked for {} seconds", LOCK_PATIENCE.as_secs());
-                return Err(Diagnostic::error(message)
-                    .help("edits lock the folder themselves, and need no `flock` around them"));
-            }
-        }
+    if lock_within(&folder, LOCK_PATIENCE) {
+        return Ok(Some(folder));
     }
+    let message = format!("another program has kept this folder locked for {} seconds", LOCK_PATIENCE.as_secs());
+    Err(Diagnostic::error(message).help("edits lock the folder themselves, and need no `flock` around them"))
 }

@@ -1,13 +1,10 @@
-//! The commands that go through every installed function.
-
-use std::path::PathBuf;
+//! `krmfn fn list`.
 
 use super::flags::RootFlags;
 use crate::cli::Console;
-use crate::diagnostic::{Diagnostic, Result};
-use crate::function::{Folders, Form, Host, Settings};
+use crate::diagnostic::Result;
+use crate::function::{Folders, Form};
 use crate::process::is_executable;
-use crate::source::read_file;
 
 /// Show the installed functions, and the folders that were searched
 #[derive(clap::Args)]
@@ -49,28 +46,4 @@ fn table(rows: &[[String; 4]]) -> String {
     rows.iter()
         .map(|[kind, version, form, file]| format!("{kind:first$}  {version:second$}  {form:third$}  {file}\n"))
         .collect()
-}
-
-/// Compile the installed WASM functions into a folder, for KRMFN_PRECOMPILED to name
-#[derive(clap::Args)]
-#[command(after_help = "Example:\n  krmfn fn precompile compiled")]
-pub struct PrecompileArgs {
-    /// Where the native code goes
-    folder: PathBuf,
-    #[command(flatten)]
-    roots: RootFlags,
-}
-
-pub fn precompile(args: PrecompileArgs) -> Result<()> {
-    let mut modules = Folders::new(&args.roots.settings()).installed();
-    modules.retain(|plugin| plugin.form == Form::Wasm);
-    if modules.is_empty() {
-        return Err(
-            Diagnostic::error("no WASM functions are installed").help("`krmfn fn list` shows where krmfn looks")
-        );
-    }
-    let host = Host::new(Settings::default(), true);
-    modules
-        .iter()
-        .try_for_each(|module| host.precompile(&module.path.to_string_lossy(), &read_file(&module.path)?, &args.folder))
 }

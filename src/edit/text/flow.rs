@@ -58,7 +58,7 @@ impl Writer<'_> {
         let mut after_comment = !opening.comment.is_empty();
         let mut lead_up = |text: &mut String, lead: &str, comment_follows: bool| {
             if after_comment && !lead.contains('\n') {
-                *text += &format!("\n{:1$}", "", self.text.column(inside.start));
+                *text += &format!("\n{}", " ".repeat(self.text.column(inside.start)));
             }
             *text += lead;
             after_comment = comment_follows;

@@ -213,7 +213,7 @@ impl<'a> Writer<'a> {
             None => ("-".to_owned(), Owner::Dash { column }),
         };
         let value = self.value_text(part.value, owner);
-        format!("{:column$}{lead}{}{value}\n", "", if value.starts_with('\n') { "" } else { " " })
+        format!("{}{lead}{}{value}\n", " ".repeat(column), if value.starts_with('\n') { "" } else { " " })
     }
 
     fn moved_lines(&self, origin: &Member, part: Part, column: usize) -> Option<String> {
@@ -225,7 +225,7 @@ impl<'a> Writer<'a> {
             if line.is_empty() {
                 "\n".to_owned()
             } else {
-                format!("{:column$}{}\n", "", &line[indent.min(old_column)..])
+                format!("{}{}\n", " ".repeat(column), &line[indent.min(old_column)..])
             }
         };
         Some(self.apply(origin.lines.clone(), splices)?.lines().map(shift).collect())

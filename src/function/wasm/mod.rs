@@ -30,7 +30,7 @@ struct Started {
     linker: Linker<Guest>,
     cache: Cache,
     puller: Puller,
-    /// By cache entry and by image, so that each is loaded, and each tag resolved, once a run.
+    /// By cache entry and by image, so that a run uses one module for each.
     modules: Mutex<HashMap<String, Module>>,
 }
 

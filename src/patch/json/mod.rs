@@ -11,7 +11,6 @@ use self::operation::Operation;
 use self::skeleton::Skeleton;
 use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::field::Copied;
-use crate::schema::read_json_or_yaml;
 use crate::yaml::{Node, json, parse};
 
 #[derive(Clone, Debug)]
@@ -24,7 +23,7 @@ pub struct JsonPatch {
 impl JsonPatch {
     /// Reads JSON if the text starts with `[`, and YAML 1.1 otherwise.
     pub fn parse(source: &Source) -> Result<JsonPatch> {
-        let value = read_json_or_yaml(source, '[')?;
+        let value = json::read_json_or_yaml(source, '[')?;
         // Only for positions: not all JSON is YAML.
         let written = parse::document(source).ok().flatten().unwrap_or_else(|| Node::null().at(source.span(0)));
         let not_operations = |at: &Node| {
@@ -62,6 +61,10 @@ impl JsonPatch {
             let operation = operation.as_ref().map_err(Diagnostic::clone)?;
             warnings.extend(operation.slip(&mut skeleton));
             operation.apply(&mut skeleton, &mut copied)?;
+        }
+        if skeleton.lost_a_key() {
+            // This refuses the repeat, and says where it is.
+            json::reread(target)?;
         }
         *target = json::reread(&skeleton.to_node())?;
         Ok(warnings)

@@ -19,7 +19,11 @@ pub struct Skeleton {
 }
 
 /// Nodes by handle, each with the key that it was found under.
-struct Handles(Vec<(Option<Node>, Node)>);
+#[derive(Default)]
+struct Handles {
+    nodes: Vec<(Option<Node>, Node)>,
+    lost_a_key: bool,
+}
 
 /// The place that a pointer names.
 struct Slot<'a> {
@@ -39,12 +43,17 @@ enum Access {
 
 impl Skeleton {
     pub fn new(node: Node) -> Self {
-        let mut handles = Handles(Vec::new());
+        let mut handles = Handles::default();
         Skeleton { root: handles.add(None, node), handles }
     }
 
     pub fn to_node(&self) -> Node {
         self.handles.node(&self.root)
+    }
+
+    /// Whether a path has entered a map with a repeated key, of which JSON keeps one.
+    pub fn lost_a_key(&self) -> bool {
+        self.handles.lost_a_key
     }
 
     /// What the pointer names; `None` for a key that its map lacks.
@@ -89,13 +98,13 @@ impl Skeleton {
 
 impl Handles {
     fn add(&mut self, key: Option<&Node>, node: Node) -> Value {
-        self.0.push((key.cloned(), node));
-        Value::from(self.0.len() - 1)
+        self.nodes.push((key.cloned(), node));
+        Value::from(self.nodes.len() - 1)
     }
 
     fn original(&self, value: &Value) -> &(Option<Node>, Node) {
         let handle = value.get(0).unwrap_or(value).as_u64();
-        &self.0[handle.expect("a skeleton holds only handles and entered collections") as usize]
+        &self.nodes[handle.expect("a skeleton holds only handles and entered collections") as usize]
     }
 
     fn node(&self, value: &Value) -> Node {
@@ -119,12 +128,13 @@ impl Handles {
         if value.is_array() || node.is_scalar() {
             return;
         }
-        let contents = if node.is_seq() {
+        let contents: Value = if node.is_seq() {
             node.items().iter().map(|item| self.add(None, item.clone())).collect()
         } else {
             let entries = node.entries().iter();
             entries.map(|entry| (entry.key.text(), self.add(Some(&entry.key), entry.value.clone()))).collect()
         };
+        self.lost_a_key |= contents.as_object().is_some_and(|entries| entries.len() < node.entries().len());
         *value = Value::Array(vec![value.take(), contents]);
     }
 

@@ -8,9 +8,9 @@ use smallvec::{SmallVec, smallvec};
 use super::directive::{self, Directive};
 use super::{Merger, Outcome, Place, description_in_comment, is_same_node};
 use crate::diagnostic::Result;
+use crate::field::needs_quotes;
 use crate::schema::Shape;
-use crate::yaml::scalar::is_non_string_in_yaml11;
-use crate::yaml::{Entry, Node, Style, Tag};
+use crate::yaml::{Entry, Node, Style};
 
 /// Up to this many keys, scanning a patch's map is quicker than indexing it.
 const SCAN_LIMIT: usize = 12;
@@ -139,11 +139,7 @@ impl Merger<'_> {
 /// A merge quotes each plain string that YAML 1.1 would read as something else, named or not. That
 /// turns an untyped `5` into text.
 fn quoted_if_ambiguous(value: &Node) -> Option<Node> {
-    let is_plain_text = value.is_scalar()
-        && matches!(value.tag(), Tag::Str | Tag::Untyped)
-        && value.style() == Style::Plain
-        && !value.has_explicit_tag();
-    (is_plain_text && is_non_string_in_yaml11(value.text())).then(|| value.clone().styled(Style::DoubleQuoted))
+    (value.is_scalar() && !value.has_explicit_tag() && needs_quotes(value)).then(|| value.clone().styled(Style::DoubleQuoted))
 }
 
 /// The entries of a patch's map that no entry of the target has met yet.

@@ -4,15 +4,11 @@ use std::fmt;
 
 use super::{Place, directive};
 use crate::diagnostic::{Diagnostic, Reporter, closest};
-use crate::schema::Schema;
+use crate::schema::{MAPS_OF_TEXT, Schema};
 use crate::yaml::{Node, Style, Tag};
 
 /// Directives of `kubectl patch` that kustomize takes for ordinary fields.
 const KUBECTL_DIRECTIVES: [&str; 3] = ["$retainKeys", "$setElementOrder", "$deleteFromPrimitiveList"];
-
-/// Maps whose values Kubernetes wants as text.
-const MAPS_OF_TEXT: [&str; 7] =
-    ["annotations", "labels", "matchLabels", "nodeSelector", "selector", "data", "stringData"];
 
 #[derive(Clone, Copy)]
 pub struct Warnings<'a> {

@@ -17,7 +17,7 @@ use super::config::{self, Config};
 use super::failure::{Failure, Kind};
 use super::protocol::{self, MAX_PACK_SIZE};
 use crate::process::units::show_size;
-use crate::process::{Program, variable};
+use crate::process::{Program, stop, variable};
 
 /// What ssh says when it never got to talk to the server, or lost it.
 const NO_ANSWER: [&str; 5] =
@@ -209,7 +209,6 @@ impl Read for Output<'_> {
 
 impl Drop for Output<'_> {
     fn drop(&mut self) {
-        let _ = self.child.kill();
-        let _ = self.child.wait();
+        stop::with_descendants(&mut self.child);
     }
 }

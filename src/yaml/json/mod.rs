@@ -2,6 +2,7 @@
 
 mod keys;
 mod order;
+mod read;
 mod reader;
 mod reread;
 #[cfg(test)]
@@ -11,6 +12,7 @@ mod value;
 
 pub(super) use keys::Members;
 pub(super) use order::Order;
+pub use read::read_json_or_yaml;
 pub(super) use reader::Reader;
 pub use reread::{reread, reread_as_json};
 pub use text::{write, write_string};

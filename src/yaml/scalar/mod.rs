@@ -8,6 +8,7 @@ mod number;
 mod read;
 mod shape;
 mod spelling;
+mod switch;
 #[cfg(test)]
 mod tests;
 mod timestamp;
@@ -21,6 +22,7 @@ pub(super) use read::{is_verbatim_text, read_decoded, through_json_text};
 pub use read::{read_printed, read_yaml11};
 pub(super) use shape::{Place, Shape, is_printable};
 pub(super) use spelling::{Spelling, style_of_string};
+pub use switch::go_bool;
 
 use super::{Tag, Text};
 use timestamp::Timestamp;

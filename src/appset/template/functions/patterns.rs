@@ -1,11 +1,12 @@
 //! Sprig's regular expression and URL functions.
 
-use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use regex::{NoExpand, Regex};
 
 use super::super::limits::check_size;
 use super::{Args, Dict, Function, Outcome, Value, ok};
 use crate::appset::paths::go_regex;
+use crate::net::percent_decode;
 
 pub const FUNCTIONS: &[Function] = &[
     ("regexMatch", "ss", |a| ok(compile(a).is_ok_and(|regex| regex.is_match(a.str(1))))),
@@ -76,16 +77,15 @@ fn parse_url(arguments: Args) -> Outcome {
     };
     let (userinfo, host) = authority.rsplit_once('@').unwrap_or(("", authority));
     let without_port = host.rsplit_once(':').filter(|(_, port)| !port.ends_with(']')).map_or(host, |(name, _)| name);
-    let decode = |text| percent_decode_str(text).decode_utf8_lossy();
     ok(Dict::from_iter([
         ("scheme", scheme.to_lowercase().as_str()),
         ("userinfo", userinfo),
         ("host", host),
         ("hostname", without_port.trim_matches(['[', ']'])),
-        ("path", &decode(path)),
+        ("path", &percent_decode(path)),
         ("opaque", opaque),
         ("query", query),
-        ("fragment", &decode(fragment)),
+        ("fragment", &percent_decode(fragment)),
     ]))
 }
 

@@ -1,0 +1,22 @@
+//! Texts that kustomize reads as JSON or as YAML, by their first character.
+
+use serde_json::Value;
+
+use super::to_value_yaml11;
+use crate::diagnostic::{Diagnostic, Result, Source};
+use crate::yaml::parse;
+
+/// Reads strict JSON if the text starts with `opener`, and YAML 1.1 otherwise.
+pub fn read_json_or_yaml(source: &Source, opener: char) -> Result<Value> {
+    if !source.text.starts_with(opener) {
+        return parse::document(source)?.map_or(Ok(Value::Null), |node| to_value_yaml11(&node));
+    }
+    serde_json::from_str(&source.text).map_err(|error| {
+        let line_start = source.line(error.line()).map_or(0, |(start, _)| start);
+        let text = error.to_string();
+        let cause = text.split(" at line ").next().unwrap_or_default();
+        Diagnostic::error(format!("invalid JSON: {cause}"))
+            .at(source.span(line_start + error.column().saturating_sub(1)))
+            .help(format!("text that starts with `{opener}` is read as JSON; for YAML, start with a `---` line"))
+    })
+}
