@@ -43,7 +43,11 @@ pub fn field_path(input: &[u8]) {
         render(&path.explain_miss(&object, Diagnostic::error("missing")), &sources);
         shown(path.find_or_create(&mut object.clone(), Span::NONE), &sources);
         for create in [None, Some(Kind::Scalar), Some(Kind::Map)] {
-            shown(Matcher::new(&Default::default(), create, Span::NONE, &mut |_| Ok(())).walk(&mut object.clone(), &path.parts), &sources);
+            shown(
+                Matcher::new(&Default::default(), create, Span::NONE, &mut |_| Ok(()))
+                    .walk(&mut object.clone(), &path.parts),
+                &sources,
+            );
         }
     }
     let spec = FieldSpec::new(Gvk::default(), &text[..text.floor_char_boundary(500)], true);

@@ -47,7 +47,12 @@ impl Repos {
             Ok((identity(url), Arc::new(Repo { is_local: true, ..repo })))
         };
         let remotes = Remotes::new(remote::Options { offline: settings.offline, allow_local: true });
-        Ok(Repos { local: checkouts.iter().map(open).collect::<Result<_>>()?, fetched: Mutex::default(), uses_own_copies: settings.functions.may_start_programs(), remotes })
+        Ok(Repos {
+            local: checkouts.iter().map(open).collect::<Result<_>>()?,
+            fetched: Mutex::default(),
+            uses_own_copies: settings.functions.may_start_programs(),
+            remotes,
+        })
     }
 
     pub fn open(&self, url: &str, revision: &str) -> Result<Arc<Repo>> {

@@ -72,7 +72,7 @@ impl DataSources<'_> {
         for path in &generator.envs {
             let (name, bytes) = self.loader.bytes(path)?;
             let read = env_file::read(&name, &bytes, is_secret, self.bare_keys, context.reporter);
-            items.extend(read.map_err(|error| error.reached_from(path.span))?);
+            items.extend(read.map_err(|error| error.or_at(path.span).reached_from(path.span))?);
         }
         for literal in &generator.literals {
             items.push(literal_item(literal)?);

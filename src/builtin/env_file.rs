@@ -18,7 +18,8 @@ pub fn read(
 ) -> Result<Vec<Item>> {
     let is_utf16 = bytes.starts_with(b"\xFF\xFE") || bytes.starts_with(b"\xFE\xFF");
     let invalid = |_| Diagnostic::error(format!("`{name}` is not valid UTF-16")).help("save it as UTF-8");
-    let decoded = is_utf16.then(|| parse::text(name, bytes.to_vec(), &Default::default()).map_err(invalid)).transpose()?;
+    let decoded =
+        is_utf16.then(|| parse::text(name, bytes.to_vec(), &Default::default()).map_err(invalid)).transpose()?;
     let bytes = decoded.as_ref().map_or(bytes, |source| source.text.as_bytes());
     let source = reporter.sources.add_private(name, String::from_utf8_lossy(bytes).into_owned())?;
     if is_utf16 {

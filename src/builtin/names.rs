@@ -7,7 +7,7 @@ use crate::config::Word;
 use crate::diagnostic::Result;
 use crate::field::{Create, FieldSpecs, set_scalar};
 use crate::resource::{Context, Resource, ResourceSet};
-use crate::yaml::Tag;
+use crate::yaml::{Tag, push_snugly};
 
 pub struct Affix {
     text: Word,
@@ -30,8 +30,8 @@ impl Affix {
         for spec in specs {
             if spec.path == "metadata/name" && !self.text.is_empty() {
                 let history = &mut resource.history;
-                if self.is_prefix { &mut history.prefixes } else { &mut history.suffixes }
-                    .push(self.text.value.clone());
+                let affixes = if self.is_prefix { &mut history.prefixes } else { &mut history.suffixes };
+                push_snugly(affixes, self.text.value.clone());
                 resource.remember_id();
             }
             if spec.gvk.selects(&resource.id().api_version, &resource.id().kind) {

@@ -85,8 +85,9 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
     if is_json {
         return print_json(appset::render(&applications, &repos, &session, as_json)?, console);
     }
-    let streams =
-        ManuallyDrop::new(appset::render(&applications, &repos, &session, |_, manifests| stream(manifests).map(String::into_bytes))?);
+    let streams = ManuallyDrop::new(appset::render(&applications, &repos, &session, |_, manifests| {
+        stream(manifests).map(String::into_bytes)
+    })?);
     match folder {
         Some(folder) => console.flush_warnings().and_then(|()| write_folders(folder, &applications, &streams)),
         None => console.print(applications.iter().zip(streams.iter()).flat_map(|(application, stream)| {
@@ -110,9 +111,9 @@ fn after_word(argument: &str) -> Option<(&str, &str)> {
 
 /// A URL's login may hold `=`.
 fn after_url(argument: &str) -> Option<(&str, &str)> {
-    let authority = argument.find("://").map_or(0, |scheme| scheme + 3);
-    let login = argument[authority..].split('/').next().and_then(|text| text.rfind('@')).unwrap_or(0);
-    let sign = authority + login + argument[authority + login..].find('=')?;
+    let login_end = |scheme: usize| Some(scheme + 3 + argument[scheme + 3..].split('/').next()?.rfind('@')?);
+    let from = argument.find("://").and_then(login_end).unwrap_or(0);
+    let sign = from + argument[from..].find('=')?;
     Some((&argument[..sign], &argument[sign + 1..]))
 }
 

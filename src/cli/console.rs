@@ -104,7 +104,8 @@ impl Console {
         let texts = match self.args.error_format {
             Format::Json => diagnostics.iter().map(|one| render_json(one, sources, look)).collect(),
             Format::Human => {
-                let spaced = |(text, one): (String, &Diagnostic)| if one.warning.is_some() { text + "\n" } else { text };
+                let spaced =
+                    |(text, one): (String, &Diagnostic)| if one.warning.is_some() { text + "\n" } else { text };
                 render_each(diagnostics, sources, look).into_iter().zip(diagnostics).map(spaced).collect::<String>()
             }
         };

@@ -51,7 +51,9 @@ impl<'a> Reader<'a> {
         for property in properties.entries() {
             self.fields += 1;
             if self.fields > MAX_FIELDS || self.marks > MAX_MARKS || self.open.len() > 100 {
-                let message = format!("the definitions unfold to over {MAX_FIELDS} fields, {MAX_MARKS} marks or 100 levels, the limits");
+                let message = format!(
+                    "the definitions unfold to over {MAX_FIELDS} fields, {MAX_MARKS} marks or 100 levels, the limits"
+                );
                 return Err(Diagnostic::error(message).at(property.key.span()));
             }
             let path = format!("{parent}{}", property.key.text());

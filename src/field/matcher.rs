@@ -24,7 +24,12 @@ pub struct Matcher<'a> {
 }
 
 impl<'a> Matcher<'a> {
-    pub fn new(patterns: &'a Patterns, create: Option<Kind>, span: Span, visit: &'a mut dyn FnMut(&mut Node) -> Result<()>) -> Self {
+    pub fn new(
+        patterns: &'a Patterns,
+        create: Option<Kind>,
+        span: Span,
+        visit: &'a mut dyn FnMut(&mut Node) -> Result<()>,
+    ) -> Self {
         Matcher { patterns, create, span, visit, matched: 0, lost: 0, partial: None }
     }
 

@@ -176,7 +176,8 @@ impl FieldPath {
         let (node, _, left, _) = self.descend(root);
         let Some(part) = left.first() else { return error.label(node.span(), "this is empty") };
         let keys = || node.entries().iter().map(|entry| entry.key.text());
-        let dotted_key = (2..=left.len().min(MOST_DOTS)).map(|count| left[..count].join(".")).find(|key| node.get(key).is_some());
+        let dotted_key =
+            (2..=left.len().min(MOST_DOTS)).map(|count| left[..count].join(".")).find(|key| node.get(key).is_some());
         let hint = match (dotted_key, Step::parse(part)) {
             (Some(key), _) => Some(format!("a key with dots goes in brackets: `[{key}]`")),
             (None, Ok(Step::Key(key))) if key.contains('[') => {

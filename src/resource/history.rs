@@ -8,7 +8,7 @@ use super::annotations::{self, INTERNAL_PREFIX, ORIGIN, TRANSFORMATIONS};
 use super::id::{Id, Identity, effective_namespace};
 use crate::diagnostic::Span;
 use crate::field::{child_map, string_node};
-use crate::yaml::{Node, Style, Text};
+use crate::yaml::{Node, Style, Text, push_snugly};
 
 /// What a generated resource does to one of the same name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -90,7 +90,7 @@ impl History {
 
     pub(super) fn remember(&mut self, id: &Id) {
         let scope = if id.scope() == id.namespace.as_str() { id.namespace.clone() } else { id.scope().into() };
-        self.earlier.push(EarlierId { kind: id.kind.clone(), name: id.name.clone(), scope });
+        push_snugly(&mut self.earlier, EarlierId { kind: id.kind.clone(), name: id.name.clone(), scope });
     }
 
     /// Whether kustomize would have an annotation on the resource for this.

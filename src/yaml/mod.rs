@@ -7,4 +7,4 @@ mod node;
 pub mod parse;
 pub mod scalar;
 
-pub use node::{Decor, Entry, Kind, Link, Node, Style, Tag, Text, same_text};
+pub use node::{Decor, Entry, Kind, Link, Node, Style, Tag, Text, push_snugly, same_text};

@@ -454,7 +454,7 @@ impl Node {
     /// Appends an entry without looking for its key. Does nothing unless this is a map.
     pub fn append(&mut self, entry: Entry) {
         if let Some(entries) = self.entry_list() {
-            entries.push(entry);
+            push_snugly(entries, entry);
         }
     }
 
@@ -478,6 +478,15 @@ impl Node {
             _ => false,
         }
     }
+}
+
+/// A vector's first growth is to four items, and the many that end with one or two would waste the rest.
+pub fn push_snugly<T: Clone>(items: &mut EcoVec<T>, item: T) {
+    if items.len() < 4 && items.len() == items.capacity() {
+        let old = std::mem::replace(items, EcoVec::with_capacity(items.len() + 1));
+        items.extend(old);
+    }
+    items.push(item);
 }
 
 const _: () = assert!(size_of::<Node>() <= 32);

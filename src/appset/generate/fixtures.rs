@@ -4,9 +4,9 @@ use std::path::Path;
 
 use super::single::sets_of;
 use super::{Generator, Set};
-use crate::appset::{document, named_file};
 use crate::appset::input::conformed;
 use crate::appset::types::GENERATOR;
+use crate::appset::{document, named_file};
 use crate::diagnostic::{Diagnostic, Reporter, Result};
 use crate::yaml::Node;
 

@@ -21,11 +21,14 @@ impl Expansion<'_> {
         }
         let order: Vec<_> = plan.order.iter().map(|generator| generator.kind).collect();
         warning = warning.note(format!("krmfn ran the generators in this order: {}", order.join(", ")));
-        let text = self.accepted_nesting(matrix, depth, plan).and_then(|accepted| {
-            to_json(&Node::seq([accepted.to_entry()])).and_then(|json| to_yaml(&json)).ok()
-        });
+        let text = self
+            .accepted_nesting(matrix, depth, plan)
+            .and_then(|accepted| to_json(&Node::seq([accepted.to_entry()])).and_then(|json| to_yaml(&json)).ok());
         let help = match text {
-            Some(text) => format!("Argo CD gives the same Applications for this nesting:\n{}", without_named_secrets(&text).trim_end()),
+            Some(text) => format!(
+                "Argo CD gives the same Applications for this nesting:\n{}",
+                without_named_secrets(&text).trim_end()
+            ),
             None => {
                 "no nesting was found that Argo CD accepts; it has room for four generators, on two levels".to_owned()
             }

@@ -28,7 +28,8 @@ pub fn literal(text: &str, column: usize) -> Option<String> {
         && !text.starts_with([' ', '\t', '\n'])
         && !body.ends_with(['\n', ' ', '\t'])
         && text.chars().all(|character| is_visible(character) || matches!(character, '\n' | '\t'));
-    let indented = |line: &str| if line.is_empty() { "\n".to_owned() } else { format!("\n{}{line}", " ".repeat(column)) };
+    let indented =
+        |line: &str| if line.is_empty() { "\n".to_owned() } else { format!("\n{}{line}", " ".repeat(column)) };
     fits.then(|| header.to_owned() + &body.split('\n').map(indented).collect::<String>())
 }
 

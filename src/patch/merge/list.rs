@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use foldhash::{HashMap, HashMapExt};
 use smallvec::SmallVec;
 
 use super::directive::{self, Directive, is_blank};
@@ -104,7 +105,10 @@ impl Merger<'_> {
         let pool = [&target.items()[..from_target], patch.map_or(&[], Node::items)].concat();
         let fates = vec![Fate::Unvisited; pool.len()];
         let mut merge = KeyedMerge { keys, pool, from_target, fates, result: Vec::new(), edited: false };
-        merge.run(self, is_new, shape, place)?;
+        match merge.pairs(self.patch_entries_first) {
+            Some(pairs) => merge.run_pairs(&pairs, self, is_new, shape, place)?,
+            None => merge.run(self, is_new, shape, place)?,
+        }
         self.warn(|warnings| warnings.check_merged_list(&merge, patch, place));
         if !merge.edited && merge.result.iter().copied().eq(0..target.items().len()) {
             return Ok(None);
@@ -117,7 +121,47 @@ impl Merger<'_> {
     }
 }
 
+/// The target's and the patch's entry with one key.
+type Pair = [Option<usize>; 2];
+
 impl KeyedMerge<'_> {
+    /// In the order of the result; `None` unless one key tells apart all the entries of each list.
+    fn pairs(&self, patch_entries_first: bool) -> Option<Vec<Pair>> {
+        let &[key] = self.keys else { return None };
+        let (all, mut pairs) = (self.pool.len(), Vec::<Pair>::new());
+        let mut numbers = HashMap::with_capacity(all);
+        let first = if patch_entries_first { self.from_target } else { 0 };
+        for entry in (first..all).chain(0..first) {
+            let text = Some(self.pool[entry].text_of(key)).filter(|text| key != OWN_VALUE && !text.is_empty())?;
+            let number = *numbers.entry(text).or_insert(pairs.len());
+            pairs.resize(pairs.len().max(number + 1), [None; 2]);
+            if pairs[number][usize::from(entry >= self.from_target)].replace(entry).is_some() {
+                return None;
+            }
+        }
+        Some(pairs)
+    }
+
+    /// What [`KeyedMerge::run`] comes to for well-formed lists, with one look-up for each entry instead of seven.
+    fn run_pairs(
+        &mut self,
+        pairs: &[Pair],
+        merger: &Merger,
+        is_new: bool,
+        shape: Option<Shape>,
+        place: &Place,
+    ) -> Result<()> {
+        for &[old, new] in pairs {
+            let old = if is_new { new } else { old };
+            let (old_entry, new_entry) = (old.map(|at| &self.pool[at]), new.map(|at| &self.pool[at]));
+            let text = old_entry.or(new_entry).map_or("", |entry| entry.text_of(self.keys[0]));
+            let outcome = merger.merge(old_entry, new_entry, shape, &Place::Entry(place, self.keys[0], text))?;
+            let holder = self.settle(old, new, outcome);
+            self.result.extend(holder.map(|holder| old.filter(|_| merger.patch_entries_first).unwrap_or(holder)));
+        }
+        Ok(())
+    }
+
     /// Merges the entries identity by identity, then joins the outcome with what is left of the
     /// target's list. With the patch's entries first, the target's entry wins a tie in that join.
     fn run(&mut self, merger: &Merger, is_new: bool, shape: Option<Shape>, place: &Place) -> Result<()> {

@@ -139,7 +139,8 @@ impl Merger<'_> {
 /// A merge quotes each plain string that YAML 1.1 would read as something else, named or not. That
 /// turns an untyped `5` into text.
 fn quoted_if_ambiguous(value: &Node) -> Option<Node> {
-    (value.is_scalar() && !value.has_explicit_tag() && needs_quotes(value)).then(|| value.clone().styled(Style::DoubleQuoted))
+    (value.is_scalar() && !value.has_explicit_tag() && needs_quotes(value))
+        .then(|| value.clone().styled(Style::DoubleQuoted))
 }
 
 /// The entries of a patch's map that no entry of the target has met yet.
