@@ -29,8 +29,8 @@ impl Affix {
             self.fields.selecting(&resource.id().api_version, resource.original().kind).collect();
         for spec in specs {
             if spec.path == "metadata/name" && !self.text.is_empty() {
-                let history = &mut resource.history;
-                let affixes = if self.is_prefix { &mut history.prefixes } else { &mut history.suffixes };
+                let renamings = &mut resource.history.renamings;
+                let affixes = if self.is_prefix { &mut renamings.prefixes } else { &mut renamings.suffixes };
                 push_snugly(affixes, self.text.value.clone());
                 resource.remember_id();
             }

@@ -42,7 +42,7 @@ impl Namespace {
     }
 
     pub fn place(&self, resource: &mut Resource) -> Result<()> {
-        let (id, node) = resource.id_and_node();
+        let (id, _, node) = resource.parts();
         if !id.cluster_scoped {
             self.set_in(child_map(node, "metadata"))?;
         }

@@ -29,18 +29,23 @@ decodable! {
     }
 }
 
+#[inline(always)]
+fn fits(wanted: &str, found: &str) -> bool {
+    wanted.is_empty() || same_text(wanted, found)
+}
+
 impl Gvk {
     #[inline]
     pub fn selects(&self, api_version: &str, kind: &str) -> bool {
-        (self.kind.is_empty() || same_text(&self.kind, kind)) && {
+        fits(&self.kind, kind) && {
             let (group, version) = split_api_version(api_version);
-            self.selects_parts(group, version, kind)
+            self.selects_api(group, version)
         }
     }
 
-    fn selects_parts(&self, group: &str, version: &str, kind: &str) -> bool {
-        let fits = |wanted: &str, found: &str| wanted.is_empty() || same_text(wanted, found);
-        fits(&self.kind, kind) && fits(&self.group, group) && fits(&self.version, version)
+    #[inline]
+    pub fn selects_api(&self, group: &str, version: &str) -> bool {
+        fits(&self.group, group) && fits(&self.version, version)
     }
 
     /// What kustomize orders kinds of one rank by.
@@ -271,7 +276,9 @@ impl FieldSpecs {
         let mut added: Vec<&FieldSpec> = Vec::new();
         for new in incoming.iter() {
             let repeated = self.iter().chain(added.iter().copied()).find(|old| {
-                old.path == new.path && new.gvk.selects_parts(&old.gvk.group, &old.gvk.version, &old.gvk.kind)
+                old.path == new.path
+                    && fits(&new.gvk.kind, &old.gvk.kind)
+                    && new.gvk.selects_api(&old.gvk.group, &old.gvk.version)
             });
             match repeated {
                 None => added.push(new),

@@ -42,12 +42,24 @@ struct EarlierId {
     scope: Text,
 }
 
+/// The names that a resource has had, by which others may still refer to it.
 #[derive(Clone, Debug, Default)]
-pub struct History {
+pub struct Renamings {
     earlier: EcoVec<EarlierId>,
     /// Innermost first.
     pub prefixes: EcoVec<Text>,
     pub suffixes: EcoVec<Text>,
+}
+
+impl Renamings {
+    pub fn earlier_identities(&self) -> impl Iterator<Item = Identity<'_>> + Clone {
+        self.earlier.iter().map(|id| Identity { kind: &id.kind, name: &id.name, scope: &id.scope })
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct History {
+    pub renamings: Renamings,
     pub needs_hash: bool,
     pub behavior: Option<Behavior>,
     /// `namespace:` leaves a chart's objects alone.
@@ -81,16 +93,16 @@ impl History {
     }
 
     pub fn earlier_identities(&self) -> impl Iterator<Item = Identity<'_>> + Clone {
-        self.earlier.iter().map(|id| Identity { kind: &id.kind, name: &id.name, scope: &id.scope })
+        self.renamings.earlier_identities()
     }
 
     pub fn was_renamed(&self) -> bool {
-        !self.earlier.is_empty()
+        !self.renamings.earlier.is_empty()
     }
 
     pub(super) fn remember(&mut self, id: &Id) {
         let scope = if id.scope() == id.namespace.as_str() { id.namespace.clone() } else { id.scope().into() };
-        push_snugly(&mut self.earlier, EarlierId { kind: id.kind.clone(), name: id.name.clone(), scope });
+        push_snugly(&mut self.renamings.earlier, EarlierId { kind: id.kind.clone(), name: id.name.clone(), scope });
     }
 
     /// Whether kustomize would have an annotation on the resource for this.
@@ -100,13 +112,14 @@ impl History {
 
     /// Empty where the annotation would be absent.
     fn internal_value(&self, key: &str) -> String {
-        let earlier = |part: fn(&EarlierId) -> &str| self.earlier.iter().map(part).collect::<Vec<_>>().join(",");
+        let earlier =
+            |part: fn(&EarlierId) -> &str| self.renamings.earlier.iter().map(part).collect::<Vec<_>>().join(",");
         match key {
             NAMES => earlier(|id| &id.name),
             NAMESPACES => earlier(|id| &id.scope),
             KINDS => earlier(|id| &id.kind),
-            PREFIXES => self.prefixes.join(","),
-            SUFFIXES => self.suffixes.join(","),
+            PREFIXES => self.renamings.prefixes.join(","),
+            SUFFIXES => self.renamings.suffixes.join(","),
             NEEDS_HASH if self.needs_hash => "enabled".to_owned(),
             BEHAVIOR => self.behavior.map_or("", Behavior::name).to_owned(),
             FROM_CHART if self.from_chart => "true".to_owned(),
@@ -121,15 +134,15 @@ impl History {
         let changed = |history: &History, key: &str| history.internal_value(key) != value(key);
         if [NAMES, NAMESPACES, KINDS].iter().any(|key| changed(self, key)) {
             let ids = list(NAMES).zip(value(NAMESPACES).split(',')).zip(list(KINDS));
-            self.earlier = ids
+            self.renamings.earlier = ids
                 .map(|((name, scope), kind)| EarlierId { kind, name, scope: effective_namespace(scope).into() })
                 .collect();
         }
         if changed(self, PREFIXES) {
-            self.prefixes = list(PREFIXES).collect();
+            self.renamings.prefixes = list(PREFIXES).collect();
         }
         if changed(self, SUFFIXES) {
-            self.suffixes = list(SUFFIXES).collect();
+            self.renamings.suffixes = list(SUFFIXES).collect();
         }
         self.needs_hash = value(NEEDS_HASH) == "enabled";
         self.behavior = Some(value(BEHAVIOR)).filter(|text| !text.is_empty()).map(Behavior::parse);

@@ -16,7 +16,7 @@ mod set;
 use ecow::EcoVec;
 
 pub use hints::defined_twice;
-pub use history::{Behavior, History};
+pub use history::{Behavior, History, Renamings};
 pub use id::{CLUSTER_SCOPE, Id, Identity, effective_namespace};
 pub use index::Index;
 pub use label_selector::LabelSelector;
@@ -26,7 +26,7 @@ pub use read::{check_object, objects, open_lists};
 pub use selector::{Selector, WrittenSelector};
 pub use set::{ResourceSet, Resources, Slot};
 
-use crate::diagnostic::{Reporter, Result, Source, Span};
+use crate::diagnostic::{Reporter, Result, Span};
 use crate::field::{child_map, set_field};
 use crate::schema::Schema;
 use crate::yaml::{Node, Text};
@@ -99,18 +99,13 @@ impl Resource {
         resource
     }
 
-    /// The objects in a YAML or JSON text.
-    pub fn read_all(source: &Source, context: &Context) -> Result<Resources> {
-        Ok(many::map_owned(objects(source)?, |node| Box::new(Resource::new(node, context))))
-    }
-
     pub fn id(&self) -> &Id {
         &self.id
     }
 
-    /// For writing to the tree while looking at the identity.
-    pub fn id_and_node(&mut self) -> (&Id, &mut Node) {
-        (&self.id, &mut self.node)
+    /// For writing to the tree while looking at the rest.
+    pub fn parts(&mut self) -> (&Id, &History, &mut Node) {
+        (&self.id, &self.history, &mut self.node)
     }
 
     /// The one way to write to a resource. Until it returns, [`Resource::id`] is the old one. Says whether that changed.

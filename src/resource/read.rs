@@ -2,24 +2,43 @@
 
 use std::collections::VecDeque;
 
-use super::many;
+use super::{Context, Resource, Resources, many};
 use crate::diagnostic::{Diagnostic, Result, Source, closest};
 use crate::yaml::{Node, json, parse};
 
+impl Resource {
+    /// The objects in a YAML or JSON text.
+    pub fn read_all(source: &Source, context: &Context) -> Result<Resources> {
+        let adopt = |object| Box::new(Resource::new(object, context));
+        let sorted = many::map_owned(parse::resources(source)?, |document| {
+            if has_identity(&document) && items_of(&document).is_none() { Ok(adopt(document)) } else { Err(document) }
+        });
+        let mut others = Vec::new();
+        let mut resources: Resources =
+            sorted.into_iter().filter_map(|outcome| outcome.map_err(|other| others.push(other)).ok()).collect();
+        resources.extend(many::map_owned(open_lists_in(source, others)?, adopt));
+        Ok(resources)
+    }
+}
+
 /// The objects in a text, with lists of objects opened.
 pub fn objects(source: &Source) -> Result<Vec<Node>> {
-    open_lists(parse::resources(source)?).map_err(|error| {
+    open_lists_in(source, parse::resources(source)?)
+}
+
+fn open_lists_in(source: &Source, documents: Vec<Node>) -> Result<Vec<Node>> {
+    open_lists(documents).map_err(|error| {
         let place = error.labels.first().map(|(span, _)| *span);
         place.and_then(|place| parse::near_miss(source, place)).unwrap_or(error)
     })
 }
 
+fn items_of(list: &Node) -> Option<&Node> {
+    list.get("items").filter(|_| list.text_of("kind").ends_with("List"))
+}
+
 /// Checks each document, and replaces each `…List` by its items, which go to the end.
 pub fn open_lists(documents: Vec<Node>) -> Result<Vec<Node>> {
-    let is_one_object = |document: &Node| !document.text_of("kind").ends_with("List") && has_identity(document);
-    if !many::map(&documents, is_one_object).contains(&false) {
-        return Ok(documents);
-    }
     let mut objects = Vec::with_capacity(documents.len());
     let mut waiting = VecDeque::from(documents);
     while let Some(document) = waiting.pop_front() {
@@ -27,7 +46,7 @@ pub fn open_lists(documents: Vec<Node>) -> Result<Vec<Node>> {
             continue;
         }
         check_object(&document)?;
-        match document.get("items").filter(|_| document.text_of("kind").ends_with("List")) {
+        match items_of(&document) {
             None => objects.push(document),
             Some(items) if items.is_seq() || items.is_null() => {
                 for item in items.items() {

@@ -125,13 +125,12 @@ enum Content {
     Scalar(Meta, Text),
     Seq(Meta, EcoVec<Node>),
     Map(Meta, EcoVec<Entry>),
+    /// Around one of the others, and of its kind. A field for the decor would make every node a third larger.
+    Decorated(Kind, Arc<(Decor, Content)>),
 }
 
 #[derive(Clone, Debug)]
-pub struct Node {
-    content: Content,
-    decor: Option<Arc<Decor>>,
-}
+pub struct Node(Content);
 
 /// Maps keep their order, and may repeat a key: kustomize only objects when it prints one.
 #[derive(Clone, Debug)]
@@ -149,7 +148,7 @@ impl Entry {
 impl Node {
     #[inline]
     pub fn scalar(text: impl Into<Text>, tag: Tag, style: Style, span: Span) -> Self {
-        Node { content: Content::Scalar(Meta::new(tag, style, span), text.into()), decor: None }
+        Node(Content::Scalar(Meta::new(tag, style, span), text.into()))
     }
 
     /// Text that stays text, whatever it looks like.
@@ -177,13 +176,13 @@ impl Node {
     #[inline]
     pub fn seq(items: impl IntoIterator<Item = Node>) -> Self {
         let meta = Meta::new(Tag::Untyped, Style::Plain, Span::NONE);
-        Node { content: Content::Seq(meta, items.into_iter().collect()), decor: None }
+        Node(Content::Seq(meta, items.into_iter().collect()))
     }
 
     #[inline]
     pub fn map(entries: impl IntoIterator<Item = Entry>) -> Self {
         let meta = Meta::new(Tag::Untyped, Style::Plain, Span::NONE);
-        Node { content: Content::Map(meta, entries.into_iter().collect()), decor: None }
+        Node(Content::Map(meta, entries.into_iter().collect()))
     }
 
     /// An empty node of this kind; a scalar is untyped.
@@ -209,24 +208,46 @@ impl Node {
         self
     }
 
+    /// Never [`Content::Decorated`].
+    #[inline(always)]
+    fn content(&self) -> &Content {
+        match &self.0 {
+            Content::Decorated(_, parts) => &parts.1,
+            bare => bare,
+        }
+    }
+
+    #[inline(always)]
+    fn content_mut(&mut self) -> &mut Content {
+        match &mut self.0 {
+            Content::Decorated(_, parts) => &mut Arc::make_mut(parts).1,
+            bare => bare,
+        }
+    }
+
     #[inline]
     fn meta(&self) -> &Meta {
-        let (Content::Scalar(meta, _) | Content::Seq(meta, _) | Content::Map(meta, _)) = &self.content;
-        meta
+        match self.content() {
+            Content::Scalar(meta, _) | Content::Seq(meta, _) | Content::Map(meta, _) => meta,
+            Content::Decorated(..) => unreachable!("a node has one decor"),
+        }
     }
 
     #[inline]
     fn meta_mut(&mut self) -> &mut Meta {
-        let (Content::Scalar(meta, _) | Content::Seq(meta, _) | Content::Map(meta, _)) = &mut self.content;
-        meta
+        match self.content_mut() {
+            Content::Scalar(meta, _) | Content::Seq(meta, _) | Content::Map(meta, _) => meta,
+            Content::Decorated(..) => unreachable!("a node has one decor"),
+        }
     }
 
     #[inline]
     pub fn kind(&self) -> Kind {
-        match self.content {
+        match self.0 {
             Content::Scalar(..) => Kind::Scalar,
             Content::Seq(..) => Kind::Seq,
             Content::Map(..) => Kind::Map,
+            Content::Decorated(kind, _) => kind,
         }
     }
 
@@ -273,15 +294,27 @@ impl Node {
 
     #[inline]
     pub fn decor(&self) -> Option<&Decor> {
-        self.decor.as_deref()
+        match &self.0 {
+            Content::Decorated(_, parts) => Some(&parts.0),
+            _ => None,
+        }
     }
 
     pub fn decor_mut(&mut self) -> &mut Decor {
-        Arc::make_mut(self.decor.get_or_insert_default())
+        if self.decor().is_none() {
+            let bare = std::mem::replace(self, Node::empty(Kind::Seq));
+            self.0 = Content::Decorated(bare.kind(), Arc::new((Decor::default(), bare.0)));
+        }
+        match &mut self.0 {
+            Content::Decorated(_, parts) => &mut Arc::make_mut(parts).0,
+            _ => unreachable!("it has just been given a decor"),
+        }
     }
 
     pub fn clear_decor(&mut self) {
-        self.decor = None;
+        if let Content::Decorated(_, parts) = &self.0 {
+            self.0 = parts.1.clone();
+        }
     }
 
     #[inline]
@@ -311,17 +344,13 @@ impl Node {
 
     /// Null, `{}` or `[]`.
     pub fn is_vacant(&self) -> bool {
-        match &self.content {
-            Content::Scalar(meta, _) => meta.tag == Tag::Null,
-            Content::Seq(_, items) => items.is_empty(),
-            Content::Map(_, entries) => entries.is_empty(),
-        }
+        if self.is_scalar() { self.is_null() } else { self.items().is_empty() && self.entries().is_empty() }
     }
 
     /// A scalar's text without quotes or escapes (`~` for that null); empty for a collection.
     #[inline]
     pub fn text(&self) -> &str {
-        match &self.content {
+        match self.content() {
             Content::Scalar(_, text) => text,
             _ => "",
         }
@@ -330,7 +359,7 @@ impl Node {
     /// [`Node::text`], sharing its storage.
     #[inline]
     pub fn to_text(&self) -> Text {
-        match &self.content {
+        match self.content() {
             Content::Scalar(_, text) => text.clone(),
             _ => Text::new(),
         }
@@ -344,7 +373,7 @@ impl Node {
 
     /// Changes a scalar's text and nothing else about it.
     pub fn set_text(&mut self, new: impl Into<Text>) {
-        if let Content::Scalar(_, text) = &mut self.content {
+        if let Content::Scalar(_, text) = self.content_mut() {
             *text = new.into();
             self.mark_written(self.link());
         }
@@ -370,7 +399,7 @@ impl Node {
     /// A list's items; empty for anything else.
     #[inline]
     pub fn items(&self) -> &[Node] {
-        match &self.content {
+        match self.content() {
             Content::Seq(_, items) => items,
             _ => &[],
         }
@@ -384,7 +413,7 @@ impl Node {
     /// A list's storage, for adding and removing items.
     #[inline]
     pub fn item_list(&mut self) -> Option<&mut EcoVec<Node>> {
-        match &mut self.content {
+        match self.content_mut() {
             Content::Seq(_, items) => Some(items),
             _ => None,
         }
@@ -393,7 +422,7 @@ impl Node {
     /// A map's entries; empty for anything else.
     #[inline]
     pub fn entries(&self) -> &[Entry] {
-        match &self.content {
+        match self.content() {
             Content::Map(_, entries) => entries,
             _ => &[],
         }
@@ -407,7 +436,7 @@ impl Node {
     /// A map's storage, for adding and removing entries.
     #[inline]
     pub fn entry_list(&mut self) -> Option<&mut EcoVec<Entry>> {
-        match &mut self.content {
+        match self.content_mut() {
             Content::Map(_, entries) => Some(entries),
             _ => None,
         }
@@ -472,7 +501,7 @@ impl Node {
 
     /// Whether both are one collection that neither side has written to since it was cloned.
     pub fn shares_storage_with(&self, other: &Node) -> bool {
-        match (&self.content, &other.content) {
+        match (self.content(), other.content()) {
             (Content::Seq(_, ours), Content::Seq(_, theirs)) => std::ptr::eq(ours.as_slice(), theirs.as_slice()),
             (Content::Map(_, ours), Content::Map(_, theirs)) => std::ptr::eq(ours.as_slice(), theirs.as_slice()),
             _ => false,
@@ -489,7 +518,7 @@ pub fn push_snugly<T: Clone>(items: &mut EcoVec<T>, item: T) {
     items.push(item);
 }
 
-const _: () = assert!(size_of::<Node>() <= 32);
+const _: () = assert!(size_of::<Node>() <= 24);
 
 #[cfg(test)]
 mod tests {

@@ -3,32 +3,30 @@
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use ecow::EcoVec;
 use foldhash::{HashMap, HashSet};
 use smallvec::SmallVec;
 
 use super::affixes::{AffixIndex, same_ending};
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::field::Gvk;
-use crate::resource::{CLUSTER_SCOPE, History, Id, Index, Resource, ResourceSet, effective_namespace, many};
-use crate::yaml::{Tag, Text};
+use crate::resource::{CLUSTER_SCOPE, Id, Index, Renamings, Resource, ResourceSet, effective_namespace, many};
+use crate::yaml::{Node, Tag, Text};
 
 /// Above this many namesakes, they are sifted once for all referrers that ask the same.
 const CROWD: usize = 32;
 const ANYWHERE: &str = "*";
 
-pub struct Referrer {
-    pub id: Id,
-    prefixes: EcoVec<Text>,
-    suffixes: EcoVec<Text>,
+pub struct Referrer<'a> {
+    id: &'a Id,
+    renamings: &'a Renamings,
     /// A RoleBinding can name service accounts in these other namespaces.
     subject_namespaces: Vec<Text>,
 }
 
-impl Referrer {
-    pub fn new(resource: &Resource) -> Result<Self> {
+impl<'a> Referrer<'a> {
+    pub fn new(id: &'a Id, renamings: &'a Renamings, object: &Node) -> Result<Self> {
         let mut subject_namespaces = Vec::new();
-        let subjects = resource.node.get("subjects").filter(|_| resource.id().kind == "RoleBinding");
+        let subjects = object.get("subjects").filter(|_| id.kind == "RoleBinding");
         for subject in
             subjects.iter().flat_map(|list| list.items()).filter(|subject| subject.text_of("kind") == "ServiceAccount")
         {
@@ -43,8 +41,7 @@ impl Referrer {
         }
         subject_namespaces.sort_unstable();
         subject_namespaces.dedup();
-        let (prefixes, suffixes) = (resource.history.prefixes.clone(), resource.history.suffixes.clone());
-        Ok(Referrer { id: resource.id().clone(), prefixes, suffixes, subject_namespaces })
+        Ok(Referrer { id, renamings, subject_namespaces })
     }
 
     fn can_name(&self, other: &Id) -> bool {
@@ -67,21 +64,21 @@ pub struct Query<'a> {
 
 pub struct Candidate {
     pub id: Id,
-    history: History,
+    renamings: Renamings,
     pub span: Span,
 }
 
 impl Candidate {
     fn original_scope(&self) -> &str {
-        self.history.earlier_identities().next().map_or("", |had| had.scope)
+        self.renamings.earlier_identities().next().map_or("", |had| had.scope)
     }
 
     fn earlier_names_in<'a>(&'a self, place: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
-        self.history.earlier_identities().map(move |had| (had.name, place))
+        self.renamings.earlier_identities().map(move |had| (had.name, place))
     }
 
     fn was(&self, kind: &Gvk) -> bool {
-        self.history.earlier_identities().any(|had| kind.selects(&self.id.api_version, had.kind))
+        self.renamings.earlier_identities().any(|had| kind.selects(&self.id.api_version, had.kind))
     }
 }
 
@@ -116,7 +113,7 @@ impl Candidates {
         let renamed: Vec<&Resource> = resources.iter().filter(|resource| resource.history.was_renamed()).collect();
         let all = many::map(&renamed, |resource| Candidate {
             id: resource.id().clone(),
-            history: resource.history.clone(),
+            renamings: resource.history.renamings.clone(),
             span: resource.span,
         });
         let mut moves = HashSet::default();
@@ -202,7 +199,7 @@ impl Candidates {
             let scope = if means_original { candidate.original_scope() } else { candidate.id.scope() };
             candidate.was(query.target)
                 && query.role.is_none_or(|role| candidate.was(role))
-                && candidate.history.earlier_identities().any(|had| had.name == query.name)
+                && candidate.renamings.earlier_identities().any(|had| had.name == query.name)
                 && query.namespace.is_none_or(|namespace| namespace == scope)
                 && referrer.can_name(&candidate.id)
         };
@@ -218,8 +215,10 @@ impl Candidates {
             return self.choose(&members, &members, query, referrer, written_at);
         }
         let crowd = self.crowd(query, referrer, || sift().into_vec());
-        let (by_prefixes, by_suffixes) =
-            (crowd.by_prefixes.like(&referrer.prefixes), crowd.by_suffixes.like(&referrer.suffixes));
+        let (by_prefixes, by_suffixes) = (
+            crowd.by_prefixes.like(&referrer.renamings.prefixes),
+            crowd.by_suffixes.like(&referrer.renamings.suffixes),
+        );
         let size = |lists: &[&[u32]]| lists.iter().map(|list| list.len()).sum::<usize>();
         let likely = if size(&by_prefixes) <= size(&by_suffixes) { by_prefixes } else { by_suffixes };
         self.choose(&crowd.members, &likely.concat(), query, referrer, written_at)
@@ -235,12 +234,12 @@ impl Candidates {
         let mut crowds = self.crowds.lock().unwrap_or_else(PoisonError::into_inner);
         let crowd = crowds.entry(key).or_insert_with(|| {
             let members = members();
-            let index = |affixes: fn(&History) -> &[Text]| {
-                AffixIndex::new(members.iter().map(|number| (*number, affixes(&self.all[*number as usize].history))))
+            let index = |affixes: fn(&Renamings) -> &[Text]| {
+                AffixIndex::new(members.iter().map(|number| (*number, affixes(&self.all[*number as usize].renamings))))
             };
             Arc::new(Crowd {
-                by_prefixes: index(|history| &history.prefixes),
-                by_suffixes: index(|history| &history.suffixes),
+                by_prefixes: index(|renamings| &renamings.prefixes),
+                by_suffixes: index(|renamings| &renamings.suffixes),
                 members,
             })
         });
@@ -261,7 +260,8 @@ impl Candidates {
             return Ok(members.first().map(candidate));
         }
         let agrees = |other: &Candidate, test: fn(&[Text], &[Text]) -> bool| {
-            test(&other.history.prefixes, &referrer.prefixes) && test(&other.history.suffixes, &referrer.suffixes)
+            test(&other.renamings.prefixes, &referrer.renamings.prefixes)
+                && test(&other.renamings.suffixes, &referrer.renamings.suffixes)
         };
         let mut exact = likely.iter().map(candidate).filter(|other| agrees(other, same_ending));
         let Some(first) = exact.next() else {

@@ -7,7 +7,7 @@ use candidates::{Candidates, Query, Referrer};
 use foldhash::HashMap;
 
 use crate::diagnostic::{Diagnostic, Result};
-use crate::field::{FieldSpec, Gvk, NameReference, set_field, set_scalar};
+use crate::field::{FieldSpec, Gvk, NameReference, set_field, set_scalar, split_api_version};
 use crate::resource::{Context, Resource, ResourceSet};
 use crate::yaml::{Kind, Node, Tag, Text};
 
@@ -34,14 +34,13 @@ pub fn follow(resources: &mut ResourceSet, references: &[NameReference], context
         |resource| !rules_for(resource).is_empty(),
         |resource| {
             let rules = rules_for(resource);
-            let referrer = Referrer::new(resource)?;
-            let role = role_of(&resource.node);
-            for (spec, target) in
-                rules.iter().filter(|(spec, _)| spec.gvk.selects(&referrer.id.api_version, &spec.gvk.kind))
-            {
+            let (id, history, object) = resource.parts();
+            let referrer = Referrer::new(id, &history.renamings, object)?;
+            let (role, (group, version)) = (role_of(object), split_api_version(&id.api_version));
+            for (spec, target) in rules.iter().filter(|(spec, _)| spec.gvk.selects_api(group, version)) {
                 let role = role.as_ref().filter(|_| spec.path.ends_with("roleRef/name"));
                 let follower = Follower { candidates: &candidates, referrer: &referrer, target, role };
-                spec.walk(&mut resource.node, None, |field, _| follower.update(field))?;
+                spec.walk(object, None, |field, _| follower.update(field))?;
             }
             Ok(())
         },
@@ -56,7 +55,7 @@ fn role_of(binding: &Node) -> Option<Gvk> {
 
 struct Follower<'a> {
     candidates: &'a Candidates,
-    referrer: &'a Referrer,
+    referrer: &'a Referrer<'a>,
     target: &'a Gvk,
     role: Option<&'a Gvk>,
 }

@@ -29,7 +29,7 @@ impl Images {
         let mut places = Vec::new();
         find_in_container_lists(&resource.node, &mut Trail::new(), &mut places)?;
         if resource.node.get("spec").is_some() || !self.fields.iter().all(|spec| spec.path.starts_with("spec/")) {
-            let (id, root) = resource.id_and_node();
+            let (id, _, root) = resource.parts();
             for spec in self.fields.selecting(&id.api_version, &id.kind) {
                 spec.walk(root, None, |node, trail| {
                     expect_kind(node, Kind::Scalar).map(|()| places.push(trail.clone()))
