@@ -55,14 +55,14 @@ fn resolve(task: &Task, written: &str) -> Result<(Arc<Repo>, String)> {
     if let Some(name) = first.strip_prefix('$') {
         if let Some(source) = spec.list("sources").iter().find(|source| source.text_of("ref") == name) {
             let repo = open(source, task.repos).map_err(|error| error.or_at(source.span_of("repoURL")))?;
-            return Ok((repo, paths::clean(&format!("./{}", task.variables.expand(rest)))));
+            return Ok((repo, paths::clean(format!("./{}", task.variables.expand(rest)))));
         }
         if task.variables.expand(first).is_empty() && !name.contains("ARGOCD_") {
             return Err(Diagnostic::error(format!("no source of this Application has `ref: {name}`")));
         }
     }
     let path = task.variables.expand(written);
-    Ok((task.repo.clone(), if path.starts_with('/') { paths::clean(&format!(".{path}")) } else { task.path(&path) }))
+    Ok((task.repo.clone(), if path.starts_with('/') { paths::clean(format!(".{path}")) } else { task.path(&path) }))
 }
 
 fn read(repo: &Repo, path: &str) -> Result<Values> {

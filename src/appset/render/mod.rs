@@ -109,7 +109,7 @@ impl<'a, 'm, 'r> Task<'a, 'm, 'r> {
 
     /// The path from the root of something that the source names.
     fn path(&self, name: &str) -> String {
-        paths::clean(&format!("{}/{name}", self.folder))
+        paths::clean(format!("{}/{name}", self.folder))
     }
 
     fn has(&self, name: &str) -> bool {

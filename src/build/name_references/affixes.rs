@@ -19,7 +19,7 @@ impl AffixIndex {
         let mut index = AffixIndex::default();
         for (number, list) in lists {
             index.by_whole.insert(list, number);
-            (1..list.len()).for_each(|start| _ = index.by_ending.insert(&list[start..], number));
+            (1..list.len()).for_each(|start| index.by_ending.insert(&list[start..], number));
         }
         index
     }
