@@ -11,7 +11,7 @@ use super::{Input, Scope};
 use crate::config::{Word, tables_from_crds};
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::field::FieldTables;
-use crate::resource::{Resource, ResourceSet, Resources, defined_twice};
+use crate::resource::{Resource, ResourceSet, Resources, Slot, defined_twice};
 use crate::source::{Folder, Target};
 use crate::yaml::decode::{Decode, Rules};
 use crate::yaml::parse;
@@ -81,7 +81,7 @@ impl Scope<'_> {
     pub(super) fn add_entries(&self, built: &mut Accumulated, entries: &[Word]) -> Result<()> {
         self.run.session.access.remote.prefetch(entries.iter().map(|entry| entry.as_str()));
         let load = |entry: &Word| self.load_entry(entry).map_err(|error| error.reached_from(entry.span));
-        let loaded = if self.run.in_order {
+        let mut loaded = if self.run.in_order {
             entries.iter().map(load).collect::<Result<Vec<_>>>()?
         } else if entries.len() < PARALLEL_FROM {
             Diagnostic::gather(entries.iter().map(load))?
@@ -89,15 +89,24 @@ impl Scope<'_> {
             Diagnostic::gather(entries.par_iter().with_max_len(1 + entries.len() / 256).map(load).collect::<Vec<_>>())?
         };
         let mut starts = Vec::with_capacity(entries.len());
-        for (entry, mut part) in entries.iter().zip(loaded) {
+        for part in &mut loaded {
             starts.push(built.resources.end());
             built.resources.append(std::mem::take(&mut part.resources));
-            let checked = built.resources.check_unique_with(|slot, old, new| {
-                let earlier =
-                    starts.partition_point(|start| *start <= slot).checked_sub(1).map(|index| entries[index].span);
-                self.conflict(old, new, earlier.unwrap_or_default(), entry.span)
+        }
+        let entry_of = |slot: Slot| {
+            let index = starts.partition_point(|start| *start <= slot).checked_sub(1);
+            index.map_or(Span::NONE, |index| entries[index].span)
+        };
+        if let Some(last) = entries.last() {
+            let mut blamed = last.span;
+            let checked = built.resources.check_unique_with(|(earlier, old), (later, new)| {
+                blamed = entry_of(later);
+                self.conflict(old, new, entry_of(earlier), blamed)
             });
-            checked.and_then(|()| built.add(part)).map_err(|error| error.reached_from(entry.span))?;
+            checked.map_err(|error| error.reached_from(blamed))?;
+        }
+        for (entry, part) in entries.iter().zip(loaded) {
+            built.add(part).map_err(|error| error.reached_from(entry.span))?;
         }
         self.catch_up_with_schema(built);
         Ok(())

@@ -12,6 +12,8 @@ use crate::yaml::{Node, emit};
 
 const PARALLEL_FROM_BYTES: usize = 128 << 10;
 const PARALLEL_FROM_RESOURCES: usize = 200;
+/// So that the buffer in which a group is printed stays in the processor's cache.
+const LARGEST_GROUP: usize = 64;
 
 pub struct Built {
     /// In the order of the output.
@@ -29,7 +31,8 @@ impl Built {
     /// The YAML stream, in pieces that are to be written one after another.
     pub fn print(&self) -> Result<Vec<Vec<u8>>> {
         let is_large = self.bytes_read >= PARALLEL_FROM_BYTES || self.resources.len() >= PARALLEL_FROM_RESOURCES;
-        let group_size = if is_large { 1 + self.resources.len() / 256 } else { self.resources.len().max(1) };
+        let count = self.resources.len();
+        let group_size = if is_large { LARGEST_GROUP.min(1 + count / 256) } else { count.max(1) };
         let print_group = |(number, group): (usize, &[Box<Resource>])| {
             let mut text = Vec::with_capacity(group.iter().map(|resource| likely_size(resource)).sum());
             for (index, resource) in group.iter().enumerate() {
@@ -38,13 +41,17 @@ impl Built {
                 }
                 print_one(resource, &mut text)?;
             }
-            // The next group can use what this one did not.
-            text.shrink_to_fit();
-            Ok(text)
+            // A copy leaves the buffer to the next group. Shrinking it would hand pages back to the system.
+            Ok(if text.len() < text.capacity() / 2 { text.clone() } else { text })
         };
         if is_large {
             Diagnostic::gather(
-                self.resources.par_chunks(group_size).enumerate().with_max_len(1).map(print_group).collect::<Vec<_>>(),
+                self.resources
+                    .par_chunks(group_size)
+                    .enumerate()
+                    .with_max_len(1 + count / 4096)
+                    .map(print_group)
+                    .collect::<Vec<_>>(),
             )
         } else {
             Diagnostic::gather(self.resources.chunks(group_size).enumerate().map(print_group))

@@ -190,11 +190,14 @@ impl ResourceSet {
 
     /// Refuses two resources with one identity. Between checks there may be such pairs.
     pub fn check_unique(&mut self) -> Result<()> {
-        self.check_unique_with(|_, old, new| defined_twice(old, new))
+        self.check_unique_with(|(_, old), (_, new)| defined_twice(old, new))
     }
 
-    /// `conflict` gets the slot of the earlier resource too.
-    pub fn check_unique_with(&mut self, conflict: impl FnOnce(Slot, &Resource, &Resource) -> Diagnostic) -> Result<()> {
+    /// `conflict` gets the earlier and the later resource, with their slots.
+    pub fn check_unique_with(
+        &mut self,
+        conflict: impl FnOnce((Slot, &Resource), (Slot, &Resource)) -> Diagnostic,
+    ) -> Result<()> {
         if self.slots.len() > MAX_RESOURCES {
             return Err(Diagnostic::error(format!(
                 "the build has more than {MAX_RESOURCES} resources, which is the limit"
@@ -211,7 +214,7 @@ impl ResourceSet {
             if let Some((earlier, old)) =
                 namesakes.find(|(_, old)| old.id.is_same_object(&new.id) && old.history.twin == new.history.twin)
             {
-                return Err(conflict(earlier, old, new));
+                return Err(conflict((earlier, old), (slot, new)));
             }
         }
         Ok(())

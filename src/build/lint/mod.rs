@@ -6,6 +6,7 @@ mod scope;
 mod values;
 
 use references::References;
+use scope::Scopes;
 
 use crate::diagnostic::Reporter;
 use crate::resource::{Resource, many};
@@ -22,9 +23,9 @@ struct Field<'a> {
 }
 
 pub fn check(resources: &[Box<Resource>], reporter: &Reporter) {
-    scope::check(resources, reporter);
-    let references = References::new(resources);
+    let (scopes, references) = (Scopes::new(resources), References::new(resources));
     many::map(resources, |resource| {
+        scopes.check(resource, reporter);
         leniency::check_history(resource, reporter);
         visit_fields(&resource.node, "", &mut |field| {
             leniency::check_key(field.key_node, resource, reporter);

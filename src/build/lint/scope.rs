@@ -24,22 +24,27 @@ const NEWER_KINDS: [(&str, &str); 13] = [
     ("storage.k8s.io", "VolumeAttributesClass"),
 ];
 
-pub fn check(resources: &[Box<Resource>], reporter: &Reporter) {
-    let definitions = resources.iter().filter(|resource| resource.id().kind == "CustomResourceDefinition");
-    let defined = definitions.filter_map(|definition| {
-        let spec = definition.node.get("spec")?;
-        let scope = spec.get("scope").filter(|scope| scope.text() == "Cluster")?;
-        Some(((spec.text_of("group"), spec.get("names")?.text_of("kind")), scope.span()))
-    });
-    let cluster_scoped: HashMap<(&str, &str), Span> =
-        NEWER_KINDS.into_iter().map(|kind| (kind, Span::NONE)).chain(defined).collect();
-    for resource in resources {
+/// Cluster-scoped kinds that the schema lacks, by group and kind, with the place that says so.
+pub struct Scopes<'a>(HashMap<(&'a str, &'a str), Span>);
+
+impl<'a> Scopes<'a> {
+    pub fn new(resources: &'a [Box<Resource>]) -> Self {
+        let definitions = resources.iter().filter(|resource| resource.id().kind == "CustomResourceDefinition");
+        let defined = definitions.filter_map(|definition| {
+            let spec = definition.node.get("spec")?;
+            let scope = spec.get("scope").filter(|scope| scope.text() == "Cluster")?;
+            Some(((spec.text_of("group"), spec.get("names")?.text_of("kind")), scope.span()))
+        });
+        Scopes(NEWER_KINDS.into_iter().map(|kind| (kind, Span::NONE)).chain(defined).collect())
+    }
+
+    pub fn check(&self, resource: &Resource, reporter: &Reporter) {
         let id = resource.id();
         if id.kind == "ClusterRoleBinding" && resource.history.was_renamed() {
             check_subjects(resource, reporter);
         }
         let was_moved = !id.cluster_scoped && resource.original().scope != id.scope();
-        if let Some(scope) = was_moved.then(|| cluster_scoped.get(&(id.group(), id.kind.as_str()))).flatten() {
+        if let Some(scope) = was_moved.then(|| self.0.get(&(id.group(), id.kind.as_str()))).flatten() {
             let message =
                 format!("{} `{}` is cluster-scoped, yet it gets the namespace `{}`", id.kind, id.name, id.namespace);
             let warning = Diagnostic::warning("namespace-on-cluster-kind", message)
