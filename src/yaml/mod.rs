@@ -6,5 +6,7 @@ pub mod json;
 mod node;
 pub mod parse;
 pub mod scalar;
+mod storage;
 
-pub use node::{Decor, Entry, Kind, Link, Node, Style, Tag, Text, push_snugly, same_text};
+pub use node::{Decor, Entry, Kind, Link, Node, Style, Tag};
+pub use storage::{Text, push_snugly, same_text};
