@@ -76,6 +76,20 @@ fn marks_that_double() {
 }
 
 #[test]
+fn entries_that_match_every_other() {
+    for (list, entry, lack) in
+        [("env", "{name: '', value: a#}", "`name`"), ("ports", "{protocol: P#}", "`containerPort`")]
+    {
+        let entries: Vec<String> = (0..5000).map(|number| entry.replace('#', &number.to_string())).collect();
+        let container = format!("{{name: a, {list}: [{}]}}", entries.join(",\n"));
+        let pod = format!("{{apiVersion: v1, kind: Pod, metadata: {{name: a}}, spec: {{containers: [{container}]}}}}");
+        let tree =
+            Tree::new(&[("kustomization.yaml", "resources: [a.yaml]\npatches: [{path: a.yaml}]"), ("a.yaml", &pod)]);
+        assert_refused(&tree, &format!("10000 entries have no {lack}"));
+    }
+}
+
+#[test]
 fn alias_expansion() {
     let levels = (1..40).map(|level| format!("l{level}: &l{level} [*l{0}, *l{0}]\n", level - 1));
     assert_refused(&with_resource(&format!("l0: &l0 x\n{}", levels.collect::<String>())), "limit");

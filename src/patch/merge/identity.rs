@@ -4,7 +4,10 @@ use foldhash::{HashMap, HashSet};
 use smallvec::SmallVec;
 
 use super::row::{OWN_VALUE, key_of};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::yaml::{Node, Text};
+
+const MAX_COMPARISONS: usize = 20_000_000;
 
 /// The text of each merge key in one entry; empty where the entry lacks it.
 pub type Identity = SmallVec<[Text; 2]>;
@@ -23,6 +26,22 @@ pub fn identities<'a>(entries: impl Iterator<Item = &'a Node>, keys: &[&str]) ->
         complete(&mut identities);
     }
     identities
+}
+
+/// No index helps with an entry whose first key is empty, or missing beside other keys: it is compared with all.
+pub fn check_comparisons(entries: &[Node], keys: &[&str]) -> Result<()> {
+    let is_compared =
+        |entry: &&Node| key_of(entry, keys[0]).map_or(keys.len() > 1, |key| key.non_null_text().is_empty());
+    let count = entries.iter().filter(is_compared).count();
+    match entries.iter().find(is_compared).filter(|_| count.saturating_mul(entries.len()) > MAX_COMPARISONS) {
+        None => Ok(()),
+        Some(first) => {
+            let lack = if keys[0] == OWN_VALUE { "are empty".to_owned() } else { format!("have no `{}`", keys[0]) };
+            let message =
+                format!("{count} entries {lack}, and merging them takes over {MAX_COMPARISONS} comparisons, the limit");
+            Err(Diagnostic::error(message).label(first.span(), "the first of them"))
+        }
+    }
 }
 
 /// The key to index entries by: the first, unless all have another with more distinct values.

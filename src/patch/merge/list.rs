@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashMapExt};
 use smallvec::SmallVec;
 
 use super::directive::{self, Directive, is_blank};
-use super::identity::{identities, most_telling_key};
+use super::identity::{check_comparisons, identities, most_telling_key};
 use super::row::{OWN_VALUE, Row, Wanted, key_of, misfit};
 use super::{Merger, Outcome, Place, is_same_node};
 use crate::diagnostic::{Diagnostic, Result};
@@ -167,6 +167,7 @@ impl KeyedMerge<'_> {
     fn run(&mut self, merger: &Merger, is_new: bool, shape: Option<Shape>, place: &Place) -> Result<()> {
         let (all, index_key) = (self.pool.len(), most_telling_key(&self.pool, self.keys));
         let in_list = |error: Diagnostic| error.note(format!("the entries of {place} are merged with the patch's"));
+        check_comparisons(&self.pool, self.keys).map_err(in_list)?;
         let (ours, theirs) = self.pool.split_at(self.from_target);
         let (front, back) = if merger.patch_entries_first { (theirs, ours) } else { (ours, theirs) };
         let identities = identities(front.iter().chain(back), self.keys);
