@@ -23,6 +23,8 @@ pub fn repository(root: &Path, copy: &Path) -> Result<()> {
 fn copy_entry(root: &Path, copy: &Path, path: &Path, waiting: &mut Vec<PathBuf>) -> io::Result<()> {
     let (from, to) = (clean(&root.join(path)), clean(&copy.join(path)));
     let metadata = fs::symlink_metadata(&from)?;
+    // The cache may be kept in the repository, and then holds the copy itself and those of other runs.
+    let holds_the_copy = copy.starts_with(&from) && from.file_name().is_some_and(holds_scratch);
     if path.ends_with(".git") {
         // History is large, and commands such as `git describe` only read it. This is git's own form of a link, which
         // a chart at the root may hold.
@@ -40,8 +42,7 @@ fn copy_entry(root: &Path, copy: &Path, path: &Path, waiting: &mut Vec<PathBuf>)
         fs::copy(&from, &to)?;
         let mode = metadata.permissions().mode();
         if mode & 0o200 == 0 { fs::set_permissions(&to, Permissions::from_mode(mode | 0o200)) } else { Ok(()) }
-    } else if metadata.is_dir() && !(copy.starts_with(&from) && from.file_name().is_some_and(holds_scratch)) {
-        // The cache may be kept in the repository, and then holds the copy itself and those of other runs.
+    } else if metadata.is_dir() && !holds_the_copy {
         fs::create_dir(&to)?;
         fs::read_dir(&from)?.try_for_each(|entry| entry.map(|entry| waiting.push(path.join(entry.file_name()))))
     } else {

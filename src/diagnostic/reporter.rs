@@ -1,10 +1,11 @@
 //! What one run has read and what it has to warn about.
 
 use std::hash::Hash;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use foldhash::HashMap;
 
+use super::sources::locked;
 use super::{Diagnostic, Sources};
 
 /// How many further places a grouped warning names.
@@ -24,7 +25,7 @@ struct Placed {
 
 impl Reporter {
     pub fn warn(&self, warning: Diagnostic) {
-        self.warnings.lock().unwrap_or_else(PoisonError::into_inner).push(warning);
+        locked(&self.warnings).push(warning);
     }
 
     /// A reporter on the same texts, for work whose warnings may be thrown away.
@@ -33,15 +34,15 @@ impl Reporter {
     }
 
     pub fn adopt(&self, fork: Reporter) {
-        let mut warnings = fork.warnings.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let mut warnings = std::mem::take(&mut *locked(&fork.warnings));
         warnings.extend(fork.sources.take_warnings());
-        self.warnings.lock().unwrap_or_else(PoisonError::into_inner).extend(warnings);
+        locked(&self.warnings).extend(warnings);
     }
 
     /// The warnings so far, each once, by file and line: threads raise them in any order.
     /// One line that is at fault in many resources makes one warning.
     pub fn take_warnings(&self) -> Vec<Diagnostic> {
-        let warnings = std::mem::take(&mut *self.warnings.lock().unwrap_or_else(PoisonError::into_inner));
+        let warnings = std::mem::take(&mut *locked(&self.warnings));
         let mut placed: Vec<Placed> =
             warnings.into_iter().chain(self.sources.take_warnings()).map(|warning| self.place(warning)).collect();
         placed.sort_by(|a, b| (&a.place, &a.warning.message).cmp(&(&b.place, &b.warning.message)));

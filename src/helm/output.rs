@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, Result, Source, Sources};
-use crate::resource::{Context, Resource};
-use crate::yaml::parse;
+use crate::resource::{Context, Resource, objects};
+use crate::yaml::{Node, parse};
 
 /// Values and rendered manifests hold passwords under any name, so messages never quote their lines.
 pub fn private_source(name: &str, bytes: Vec<u8>, sources: &Sources) -> Result<Arc<Source>> {
@@ -16,8 +16,8 @@ pub fn private_source(name: &str, bytes: Vec<u8>, sources: &Sources) -> Result<A
 /// The objects in rendered manifests. `name` is what messages call the text.
 pub fn read_manifests(name: &str, manifests: Vec<u8>, context: &Context) -> Result<Vec<Resource>> {
     let source = private_source(name, manifests, &context.reporter.sources)?;
-    let resources = Resource::read_all(&source, context);
-    resources.map(|resources| resources.into_iter().map(|resource| *resource).collect()).map_err(|error| {
+    let adopt = |objects: Vec<Node>| objects.into_iter().map(|object| Resource::new(object, context)).collect();
+    objects(&source).map(adopt).map_err(|error| {
         let offset = error.labels.first().and_then(|(span, _)| source.offset(*span));
         let before = offset.and_then(|offset| source.text.get(..offset)).unwrap_or_default();
         match before.lines().rev().find_map(|line| line.strip_prefix("# Source: ")) {

@@ -9,6 +9,11 @@ fn application(name: &str, source: &str) -> String {
     format!("kind: Application\nmetadata: {{name: '{name}'}}\nspec: {{project: default, source: {{{source}}}}}\n")
 }
 
+fn git_in_origin(tree: &Tree, args: &str) -> String {
+    let identity = ["-C", "origin", "-c", "user.name=test", "-c", "user.email=test@example.com"];
+    run(tree.command(tool("git")).args(identity).args(args.split(' '))).success().trim().to_owned()
+}
+
 #[test]
 fn applications_are_printed_by_name() {
     let tree = Tree::new(&[]);
@@ -95,10 +100,7 @@ fn new_globbing_stops_at_slashes() {
 fn a_repository_is_fetched_at_each_revision_unless_a_checkout_stands_in() {
     let tree =
         Tree::new(&[("origin/app/kustomization.yaml", "resources: [a.yaml]"), ("origin/app/a.yaml", CONFIG_MAP)]);
-    let git = |args: &str| {
-        let identity = ["-C", "origin", "-c", "user.name=test", "-c", "user.email=test@example.com"];
-        run(tree.command(tool("git")).args(identity).args(args.split(' '))).success().trim().to_owned()
-    };
+    let git = |args: &str| git_in_origin(&tree, args);
     tree.write("origin/broken/kustomization.yaml", "resources: [absent.yaml]");
     let mut commits = Vec::new();
     git("init --quiet --initial-branch main");
@@ -132,12 +134,22 @@ fn a_repository_is_fetched_at_each_revision_unless_a_checkout_stands_in() {
     assert_eq!(local, stream([("one-edited", &commits[1]), ("two-edited", &commits[1])]));
 }
 
+#[track_caller]
+fn assert_checkout_serves(written: &str, given: &str) {
+    let text = application("a", &format!("repoURL: '{written}', path: app"));
+    let tree = Tree::new(&[("apps.yaml", &text), ("app/a.yaml", CONFIG_MAP)]);
+    let output = appset(&tree, &["--render", "--offline", "--repo", &format!("{given}=.")]);
+    assert_eq!(output.success(), format!("---\n# Application: a\n{CONFIG_MAP}"));
+}
+
 #[test]
 fn a_checkout_serves_both_urls_of_a_repository() {
-    let text = application("a", "repoURL: 'git@git.example.invalid:Acme/deploy.git', path: app");
-    let tree = Tree::new(&[("apps.yaml", &text), ("app/a.yaml", CONFIG_MAP)]);
-    let output = appset(&tree, &["--render", "--offline", "--repo", "https://git.example.invalid/acme/deploy=."]);
-    assert_eq!(output.success(), format!("---\n# Application: a\n{CONFIG_MAP}"));
+    assert_checkout_serves("git@git.example.invalid:Acme/deploy.git", "https://git.example.invalid/acme/deploy");
+}
+
+#[test]
+fn a_login_in_the_url_of_a_checkout_may_hold_an_equals_sign() {
+    assert_checkout_serves("https://git.example.invalid/deploy", "https://me:a=b@git.example.invalid/deploy");
 }
 
 #[test]
@@ -193,19 +205,10 @@ fn a_proposed_nesting_shows_no_password() {
     assert!(warning.contains("repoURL: https://**********@git.") && !warning.contains("hunter2"), "{warning}");
 }
 
-#[test]
-fn a_login_in_the_url_of_a_checkout_may_hold_an_equals_sign() {
-    let text = application("a", "repoURL: 'https://git.example.invalid/deploy', path: app");
-    let tree = Tree::new(&[("apps.yaml", &text), ("app/a.yaml", CONFIG_MAP)]);
-    let output = appset(&tree, &["--render", "--offline", "--repo", "https://me:a=b@git.example.invalid/deploy=."]);
-    assert_eq!(output.success(), format!("---\n# Application: a\n{CONFIG_MAP}"));
-}
-
 /// Commits `origin`, and writes an Application for its folder `app`.
 fn with_fetched_app(tree: &Tree) {
     for args in ["init --quiet", "add .", "commit --message first"] {
-        let identity = ["-C", "origin", "-c", "user.name=test", "-c", "user.email=test@example.com"];
-        run(tree.command(tool("git")).args(identity).args(args.split(' '))).success();
+        git_in_origin(tree, args);
     }
     tree.write(
         "apps.yaml",

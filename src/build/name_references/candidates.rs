@@ -101,7 +101,7 @@ pub struct Candidates {
     crowds: Mutex<HashMap<Vec<Text>, Arc<Crowd>>>,
 }
 
-/// Each holds shares in several texts, and giving them up one after another takes as long as indexing them.
+/// Each holds shares in several texts, so a large build gives them up on all cores.
 impl Drop for Candidates {
     fn drop(&mut self) {
         many::map_owned(std::mem::take(&mut self.all), drop);

@@ -2,7 +2,7 @@
 
 use super::flags::RootFlags;
 use crate::cli::Console;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Result, padded};
 use crate::function::{Folders, Form};
 use crate::process::is_executable;
 
@@ -44,6 +44,8 @@ fn table(rows: &[[String; 4]]) -> String {
     let [first, second, third] =
         [0, 1, 2].map(|column| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0));
     rows.iter()
-        .map(|[kind, version, form, file]| format!("{kind:first$}  {version:second$}  {form:third$}  {file}\n"))
+        .map(|[kind, version, form, file]| {
+            format!("{}  {}  {}  {file}\n", padded(kind, first), padded(version, second), padded(form, third))
+        })
         .collect()
 }
