@@ -3,19 +3,19 @@
 
 use std::collections::BTreeMap;
 
-use crate::diagnostic::{Diagnostic, Reporter, Sources, Span, render};
-use crate::field::{Create, FieldPath, FieldSpec, Gvk, Matcher, Pattern};
-use crate::remote::RepoSpec;
-use crate::resource::LabelSelector;
+use crate::diagnostic::{Code, Diagnostic, Reporter, SourceMap, Span, render};
+use crate::io::remote::RepoSpec;
+use crate::kube::field::{Create, FieldPath, FieldSpec, Gvk, Matcher, Pattern};
+use crate::kube::resource::LabelSelector;
 use crate::yaml::{Kind, Node, emit, json, parse};
 
 /// Showing an error reads the text again, so that is fuzzed too.
-fn shown<T>(outcome: Result<T, Diagnostic>, sources: &Sources) -> Option<T> {
+fn shown<T>(outcome: Result<T, Diagnostic>, sources: &SourceMap) -> Option<T> {
     outcome.map_err(|error| render(&error, sources)).ok()
 }
 
 pub fn yaml(input: &[u8]) {
-    let sources = Sources::default();
+    let sources = SourceMap::default();
     let Some(source) = shown(parse::text("input", input.to_vec(), &sources), &sources) else { return };
     shown(parse::document(&source), &sources);
     if let Some(Some(document)) = shown(parse::verbatim(&source), &sources) {
@@ -34,13 +34,13 @@ pub fn yaml(input: &[u8]) {
 
 pub fn field_path(input: &[u8]) {
     const OBJECT: &str = "{a: {b: [{name: x, c: 1}, {name: y}], n: null, t: '{\"k\": [1]}'}, l: [x, [y]], a.b: z}";
-    let sources = Sources::default();
+    let sources = SourceMap::default();
     let object = sources.add("object", OBJECT.to_owned()).and_then(|source| parse::document(&source));
     let object: Node = object.ok().flatten().expect("the object parses");
     let text = String::from_utf8_lossy(input);
     for path in [FieldPath::dotted(&text), FieldPath::with_subscripts(&text), FieldPath::slashed(&text)] {
         shown(path.find(&object), &sources);
-        render(&path.explain_miss(&object, Diagnostic::error("missing")), &sources);
+        render(&path.explain_miss(&object, Code::MissingField.error("missing")), &sources);
         shown(path.find_or_create(&mut object.clone(), Span::NONE), &sources);
         for create in [None, Some(Kind::Scalar), Some(Kind::Map)] {
             shown(
@@ -72,19 +72,21 @@ pub fn selector(input: &[u8]) {
 
 pub fn env_file(input: &[u8]) {
     let reporter = Reporter::default();
-    let items =
-        shown(crate::builtin::read_env_file("input", input, true, &BTreeMap::new(), &reporter), &reporter.sources);
+    let items = shown(
+        crate::kustomize::builtin::read_env_file("input", input, true, &BTreeMap::new(), &reporter),
+        &reporter.sources,
+    );
     assert!(items.iter().flatten().all(|item| !item.key.is_empty() && !item.value.contains(&b'\n')));
     reporter.take_warnings().iter().for_each(|warning| drop(render(warning, &reporter.sources)));
 }
 
 pub fn url(input: &[u8]) {
     let text = String::from_utf8_lossy(input);
-    crate::net::redact(&text);
+    crate::io::net::redact(&text);
     RepoSpec::leaves_its_repository(&text);
     if let Some(spec) = RepoSpec::parse(&text) {
         spec.origin_path();
-        assert!(!crate::source::clean(spec.path.as_ref()).starts_with(".."), "the path leaves the repository");
+        assert!(!crate::io::disk::clean(spec.path.as_ref()).starts_with(".."), "the path leaves the repository");
     }
 }
 

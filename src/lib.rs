@@ -1,33 +1,21 @@
 //! A native Kustomize and KRM function host. [`build`] renders a kustomization to the same bytes as
-//! `kustomize build`.
+//! `kustomize build`. A [`Workspace`] renders from the disk, a git commit or memory, and builds again only what changed.
 
 mod api;
-mod app;
-mod appset;
-mod build;
-mod builtin;
-mod cache;
 mod cli;
-mod config;
 mod diagnostic;
-mod edit;
-mod explain;
-mod field;
 mod function;
 #[cfg(any(fuzzing, test))]
 pub mod fuzzing;
+mod gitops;
 mod helm;
-mod net;
-mod patch;
-mod postrender;
-mod process;
-mod remote;
-mod resource;
-mod schema;
-mod source;
+mod io;
+mod kube;
+mod kustomize;
+mod sync;
 mod yaml;
 
-pub use api::{Error, Options, Output, build};
+pub use api::{Diagnostic, Error, Options, Output, Place, Rendering, Resource, Tree, Workspace, build};
 #[doc(hidden)]
 pub use cli::run as run_command_line;
 

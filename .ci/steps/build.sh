@@ -2,3 +2,4 @@
 # The shared suites for `krmfn build`.
 set -euo pipefail
 "$SHARED/conformance/check" --bin "$KRMFN" upstream real yaml-forms reports
+"$SHARED/scenarios/run" --bin "$KRMFN" core

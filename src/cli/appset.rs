@@ -6,11 +6,10 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value as Json, json};
 
 use super::{Console, build_flags};
-use crate::appset::{self, Application, Options, Project, Repos};
-use crate::build::Session;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Code, Result};
 use crate::function::stream;
-use crate::source::write_atomically;
+use crate::gitops::argocd::appset::{self, Application, Options, Project, Repos};
+use crate::io::disk::{create_folder, write_atomically};
 use crate::yaml::{Node, json};
 
 /// Expand an Argo CD ApplicationSet into its Applications, or down to their manifests, with no cluster
@@ -55,7 +54,7 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
     let is_json = args.output == "json";
     let folder = (!is_json && args.output != "yaml").then(|| Path::new(&args.output));
     if args.output.is_empty() || (folder.is_some() && !args.render) {
-        let error = Diagnostic::error(format!("`-o` must be `yaml` or `json`, not `{}`", args.output));
+        let error = Code::InvalidArgument.error(format!("`-o` must be `yaml` or `json`, not `{}`", args.output));
         return Err(error.help("with --render, it can also name a folder"));
     }
     let settings = args.flags.settings(&console.reporter)?;
@@ -81,7 +80,7 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
         }
         return console.print([objects.iter().map(appset::to_yaml).collect::<Result<Vec<_>>>()?.join("---\n")]);
     }
-    let session = Session::new(settings, &console.reporter);
+    let session = console.session(settings);
     if is_json {
         return print_json(appset::render(&applications, &repos, &session, as_json)?, console);
     }
@@ -100,7 +99,7 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
 fn pairs(arguments: &[String], usage: &str, split: fn(&str) -> Option<(&str, &str)>) -> Result<Vec<(String, String)>> {
     let pair = |argument: &String| match split(argument) {
         Some((key, value)) if !key.is_empty() && !value.is_empty() => Ok((key.to_owned(), value.to_owned())),
-        _ => Err(Diagnostic::error(format!("write this option as `{usage}`"))),
+        _ => Err(Code::InvalidArgument.error(format!("write this option as `{usage}`"))),
     };
     arguments.iter().map(pair).collect()
 }
@@ -134,8 +133,8 @@ fn write_folders(top: &Path, applications: &[Application], streams: &[Vec<u8>]) 
         // They are sorted by name, so the same name in another namespace comes next.
         let is_taken = files.last().is_some_and(|(last, _)| *last == file);
         if is_taken || matches!(name, "" | "." | "..") || name.contains(['/', '\0']) {
-            let error =
-                Diagnostic::error(format!("the Application `{name}` cannot have a folder of that name to itself"));
+            let error = Code::CannotWrite
+                .error(format!("the Application `{name}` cannot have a folder of that name to itself"));
             let reason = if is_taken { "one in another namespace has the same name" } else { "it is not a plain name" };
             return Err(error
                 .label(application.name_span(), reason)
@@ -144,11 +143,7 @@ fn write_folders(top: &Path, applications: &[Application], streams: &[Vec<u8>]) 
         files.push((file, std::slice::from_ref(stream)));
     }
     for folder in std::iter::once(top).chain(files.iter().filter_map(|(file, _)| file.parent())) {
-        let fail = |error: std::io::Error| {
-            let reason = if folder.is_file() { "a file has that name".to_owned() } else { error.kind().to_string() };
-            Diagnostic::error(format!("cannot create the folder `{}`: {reason}", folder.display()))
-        };
-        std::fs::create_dir_all(folder).map_err(fail)?;
+        create_folder(folder)?;
     }
     write_atomically(&files)
 }

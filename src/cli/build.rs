@@ -4,8 +4,8 @@ use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 
 use super::{Console, build_flags};
-use crate::build::{Job, Session};
 use crate::diagnostic::Result;
+use crate::kustomize::build::Job;
 
 /// Print the resources of a kustomization
 #[derive(clap::Args)]
@@ -22,7 +22,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, console: &Console) -> Result<()> {
-    let session = Session::new(args.flags.settings(&console.reporter)?, &console.reporter);
+    let session = console.session(args.flags.settings(&console.reporter)?);
     // The process is about to end, and freeing every node would take a good part of the time.
     let built = ManuallyDrop::new(session.build(&Job::new(&args.target))?);
     match args.output.filter(|path| !path.is_empty()) {

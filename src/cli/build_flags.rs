@@ -1,8 +1,9 @@
 //! The flags of every command that builds a kustomization.
 
 use super::{function, helm_flags};
-use crate::build::Settings;
-use crate::diagnostic::{Diagnostic, Reporter, Result};
+use crate::diagnostic::{Code, Diagnostic, Reporter, Result};
+use crate::io::process::text_variable;
+use crate::kustomize::build::BuildOptions;
 
 #[derive(clap::Args)]
 #[group(id = "build_flags")]
@@ -41,7 +42,7 @@ enum Reorder {
 }
 
 impl Flags {
-    pub fn settings(&self, reporter: &Reporter) -> Result<Settings> {
+    pub fn settings(&self, reporter: &Reporter) -> Result<BuildOptions> {
         let deprecated = |flag: &str, field: &str| {
             reporter.warn(Diagnostic::warning("deprecated", format!("`{flag}` is deprecated in favour of {field}")));
         };
@@ -51,24 +52,26 @@ impl Flags {
         if self.enable_managedby_label {
             deprecated("--enable-managedby-label", "`buildMetadata: [managedByLabel]`");
         }
-        let from_env = |name: &String| match std::env::var(name) {
-            Ok(value) => Ok((name.clone(), value)),
-            Err(_) => Err(Diagnostic::error(format!("`--from-env {name}`: that variable is not set to any text"))),
+        let from_env = |name: &String| match text_variable(name) {
+            Some(value) => Ok((name.clone(), value)),
+            None => {
+                Err(Code::InvalidArgument.error(format!("`--from-env {name}`: that variable is not set to any text")))
+            }
         };
         let mut helm = self.helm.settings();
         let functions = self.functions.settings();
         // In kustomize, the flag for plugins covers charts too.
         helm.enabled |= functions.enable_plugins;
-        Ok(Settings {
+        Ok(BuildOptions {
             unrestricted: self.load_restrictor == Restriction::None,
             reorder: self.reorder.map(|order| order == Reorder::Legacy),
             managed_by_label: self.enable_managedby_label
-                || std::env::var_os("KUSTOMIZE_ENABLE_MANAGEDBY_LABEL").is_some_and(|value| value == "on"),
+                || text_variable("KUSTOMIZE_ENABLE_MANAGEDBY_LABEL").is_some_and(|value| value == "on"),
             offline: self.offline,
             bare_keys: self.from_env.iter().map(from_env).collect::<Result<_>>()?,
             functions,
             helm,
-            ..Settings::default()
+            ..BuildOptions::default()
         })
     }
 }

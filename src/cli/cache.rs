@@ -1,9 +1,9 @@
 //! `krmfn cache`.
 
 use super::Console;
-use crate::cache::Cache;
-use crate::diagnostic::{Diagnostic, Result};
-use crate::process::print_to_stderr;
+use crate::diagnostic::{Code, Result};
+use crate::io::cache::Cache;
+use crate::io::process::print_to_stderr;
 
 /// Show or empty the cache of remote bases, charts and functions
 #[derive(clap::Args)]
@@ -25,7 +25,9 @@ enum Action {
 pub fn run(args: Args, console: &Console) -> Result<()> {
     let cache = Cache::from_env();
     let Some(folder) = cache.folder() else {
-        return Err(Diagnostic::error("there is no cache folder").help("set KRMFN_CACHE_DIR, XDG_CACHE_HOME or HOME"));
+        return Err(Code::CacheFailed
+            .error("there is no cache folder")
+            .help("set KRMFN_CACHE_DIR, XDG_CACHE_HOME or HOME"));
     };
     match args.action {
         Action::Dir => console.print([folder.as_os_str().as_encoded_bytes(), b"\n"]),

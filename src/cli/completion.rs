@@ -6,7 +6,7 @@ use clap::CommandFactory;
 use clap_complete::Shell;
 
 use super::{Cli, Console};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Code, Result};
 
 /// Print a script that completes commands and flags in a shell
 #[derive(clap::Args)]
@@ -34,7 +34,7 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
         Format::Powershell => Shell::PowerShell,
         Format::Man => return console.print([man_page()?]),
     };
-    let called = PathBuf::from(std::env::args_os().next().unwrap_or_default());
+    let called = PathBuf::from(crate::io::process::own_arguments().into_iter().next().unwrap_or_default());
     let name = if called.ends_with("kustomize") { "kustomize" } else { "krmfn" };
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut <Cli>::command().name(name).bin_name(name), name, &mut script);
@@ -53,7 +53,7 @@ fn man_page() -> Result<Vec<u8>> {
         .and_then(|()| top.render_synopsis_section(&mut page))
         .and_then(|()| top.render_options_section(&mut page))
         .and_then(|()| describe_subcommands(&command, &mut page));
-    written.map(|()| page).map_err(|error| Diagnostic::error(format!("cannot write the manual page: {error}")))
+    written.map(|()| page).map_err(|error| Code::CannotWrite.error(format!("cannot write the manual page: {error}")))
 }
 
 fn describe_subcommands(parent: &clap::Command, page: &mut Vec<u8>) -> std::io::Result<()> {

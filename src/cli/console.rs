@@ -1,13 +1,15 @@
 //! Standard output, standard error and the exit code.
 
-use std::io::{ErrorKind, IoSlice, IsTerminal};
+use std::io::{ErrorKind, IoSlice};
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use clap::builder::PossibleValuesParser;
 
-use crate::diagnostic::{Diagnostic, Look, Reporter, Result, WARNING_NAMES, render_each, render_json};
-use crate::process::print_to_stderr;
+use crate::diagnostic::{Appearance, Code, Diagnostic, Reporter, Result, WARNING_NAMES, render_each, render_json};
+use crate::io::process::{path_variable, print_to_stderr, stderr_is_terminal, write_to_stdout};
+use crate::io::tree::Tree;
+use crate::kustomize::build::{BuildOptions, Session, Workspace};
 
 const HEADING: &str = "Messages";
 
@@ -37,6 +39,7 @@ enum Format {
 }
 
 pub struct Console {
+    pub workspace: Workspace,
     pub reporter: Reporter,
     strict: AtomicBool,
     args: Args,
@@ -44,7 +47,13 @@ pub struct Console {
 
 impl Console {
     pub fn new(args: Args) -> Self {
-        Console { reporter: Reporter::default(), strict: AtomicBool::new(args.strict), args }
+        let workspace = Workspace::showing_progress();
+        Console { reporter: workspace.reporter(), workspace, strict: AtomicBool::new(args.strict), args }
+    }
+
+    /// For the files on disk as they are now.
+    pub fn session(&self, settings: BuildOptions) -> Session<'_> {
+        Session::new(&self.workspace, Tree::disk(), settings, &self.reporter)
     }
 
     /// As if `--strict` had been given.
@@ -55,12 +64,12 @@ impl Console {
     /// Shows the warnings so far; under `--strict` they fail the run. Call it before writing a result.
     pub fn flush_warnings(&self) -> Result<()> {
         let mut warnings = self.reporter.take_warnings();
-        warnings.retain(|warning| !self.args.allow.iter().any(|name| warning.warning == Some(name)));
+        warnings.retain(|warning| !self.args.allow.iter().any(|name| warning.name() == name));
         let is_strict = self.strict.load(Relaxed);
         let Some(first) = warnings.first().filter(|_| is_strict || !self.args.quiet) else { return Ok(()) };
-        let hint = || format!("to accept one kind, pass for example `--allow {}`", first.warning.unwrap_or_default());
+        let hint = || format!("to accept one kind, pass for example `--allow {}`", first.name());
         let refusal =
-            Diagnostic::error("the warnings above are errors in strict mode").maybe_help(self.args.strict.then(hint));
+            Code::Strict.error("the warnings above are errors in strict mode").maybe_help(self.args.strict.then(hint));
         // A program wants each place, and a person each message.
         self.show(&if self.args.error_format == Format::Json {
             warnings
@@ -76,7 +85,7 @@ impl Console {
         let chunks: Vec<T> = chunks.into_iter().collect();
         match write_to_stdout(&mut chunks.iter().map(|chunk| IoSlice::new(chunk.as_ref())).collect::<Vec<_>>()) {
             Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-                Err(Diagnostic::error(format!("cannot write to standard output: {error}")))
+                Err(Code::CannotWrite.error(format!("cannot write to standard output: {error}")))
             }
             _ => Ok(()),
         }
@@ -95,33 +104,21 @@ impl Console {
         if diagnostics.is_empty() {
             return;
         }
-        let wants_colour = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-        let look = Look {
-            colour: wants_colour && std::io::stderr().is_terminal(),
-            warnings_are_errors: self.strict.load(Relaxed),
-        };
+        let wants_colour = path_variable("NO_COLOR").is_none();
+        let appearance =
+            Appearance { colour: wants_colour && stderr_is_terminal(), warnings_are_errors: self.strict.load(Relaxed) };
         let sources = &self.reporter.sources;
         let texts = match self.args.error_format {
-            Format::Json => diagnostics.iter().map(|one| render_json(one, sources, look)).collect(),
+            Format::Json => diagnostics.iter().map(|one| render_json(one, sources, appearance)).collect(),
             Format::Human => {
-                let spaced =
-                    |(text, one): (String, &Diagnostic)| if one.warning.is_some() { text + "\n" } else { text };
-                render_each(diagnostics, sources, look).into_iter().zip(diagnostics).map(spaced).collect::<String>()
+                let spaced = |(text, one): (String, &Diagnostic)| if one.is_warning() { text + "\n" } else { text };
+                render_each(diagnostics, sources, appearance)
+                    .into_iter()
+                    .zip(diagnostics)
+                    .map(spaced)
+                    .collect::<String>()
             }
         };
         print_to_stderr(&texts);
     }
-}
-
-/// Goes round the standard library's line buffering, which would search every chunk for its last line.
-fn write_to_stdout(mut rest: &mut [IoSlice]) -> std::io::Result<()> {
-    IoSlice::advance_slices(&mut rest, 0);
-    while !rest.is_empty() {
-        match rustix::io::writev(std::io::stdout(), rest) {
-            Ok(written) => IoSlice::advance_slices(&mut rest, written),
-            Err(rustix::io::Errno::INTR) => {}
-            Err(error) => return Err(error.into()),
-        }
-    }
-    Ok(())
 }

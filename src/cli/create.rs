@@ -1,15 +1,16 @@
 //! `krmfn create`.
 
-use std::fs;
 use std::path::Path;
 
 use super::Console;
-use super::edit::Workspace;
-use crate::config::FILE_NAMES;
-use crate::diagnostic::{Diagnostic, Reporter, Result, Sources};
-use crate::edit::{List, Pair, PairField, Setting};
-use crate::resource;
-use crate::source::read_file;
+use super::edit::EditedFolder;
+use crate::diagnostic::{Code, Diagnostic, Reporter, Result, SourceMap};
+use crate::io::disk::exists;
+use crate::io::disk::read_file;
+use crate::io::tree::{FileKind, Tree, cannot_read};
+use crate::kube::resource;
+use crate::kustomize::config::FILE_NAMES;
+use crate::kustomize::edit::{List, Pair, PairField, Setting};
 use crate::yaml::parse;
 
 /// Write a new kustomization.yaml in this folder
@@ -43,9 +44,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args, console: &Console) -> Result<()> {
-    let workspace = Workspace::new(console)?;
-    let mut resources = workspace.find_entries(&split(args.resources.as_deref()))?;
-    workspace.create(|draft| {
+    let edited = EditedFolder::new(console)?;
+    let mut resources = edited.find_entries(&split(args.resources.as_deref()))?;
+    edited.create(|draft| {
         if args.autodetect {
             let named = resources.clone();
             resources.extend(
@@ -71,22 +72,22 @@ fn split(list: Option<&str>) -> Vec<String> {
 }
 
 fn pairs(flag: &str, list: Option<String>) -> Result<Vec<Pair>> {
-    let pair =
-        |written: &String| written.parse().map_err(|why| Diagnostic::error(format!("`{flag}` has `{written}`: {why}")));
+    let pair = |written: &String| {
+        written.parse().map_err(|why| Code::InvalidArgument.error(format!("`{flag}` has `{written}`: {why}")))
+    };
     split(list.as_deref()).iter().map(pair).collect()
 }
 
 /// `folder` is empty, or ends in a slash. Links to folders are not followed.
 fn detect(folder: &str, recursive: bool, reporter: &Reporter) -> Result<Vec<String>> {
-    let entries = fs::read_dir(Path::new(".").join(folder)).and_then(Iterator::collect::<Result<Vec<_>, _>>);
-    let mut entries = entries.map_err(|error| Diagnostic::error(format!("cannot read `./{folder}`: {error}")))?;
-    entries.sort_by_key(fs::DirEntry::file_name);
+    let (disk, shown) = (Tree::disk(), format!("./{folder}"));
+    let entries = disk.open(shown.as_ref()).and_then(|found| disk.list(&found));
     let mut found = Vec::new();
-    for entry in entries {
-        let path = format!("{folder}{}", entry.file_name().to_string_lossy());
-        if !entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+    for (name, kind) in entries.map_err(|error| cannot_read(&shown, &error))? {
+        let path = format!("{folder}{}", name.to_string_lossy());
+        if kind != FileKind::Folder {
             found.extend(holds_objects(&path, reporter).then_some(path));
-        } else if recursive && FILE_NAMES.iter().any(|name| entry.path().join(name).exists()) {
+        } else if recursive && FILE_NAMES.iter().any(|name| exists(Path::new(&path).join(name))) {
             found.push(path);
         } else if recursive {
             found.extend(detect(&(path + "/"), true, reporter)?);
@@ -100,7 +101,7 @@ fn holds_objects(path: &str, reporter: &Reporter) -> bool {
     let is_named_so = [".yaml", ".yml", ".json"].iter().any(|extension| path.ends_with(extension));
     let mut may_be_manifest = is_named_so;
     let objects = read_file(path.as_ref()).and_then(|bytes| {
-        let source = parse::text(path, bytes, &Sources::default())?;
+        let source = parse::text(path, bytes, &SourceMap::default())?;
         may_be_manifest &= source.text.contains("apiVersion") && source.text.contains("kind");
         resource::objects(&source)
     });

@@ -2,17 +2,17 @@
 
 mod add;
 mod arguments;
+mod edited;
 mod fix;
 mod remove;
 mod set;
 mod wildcards;
-mod workspace;
 
-pub use workspace::{Workspace, existing_files};
+pub use edited::{EditedFolder, existing_files};
 
 use super::Console;
-use crate::builtin::{GENERATORS, TRANSFORMERS};
 use crate::diagnostic::Result;
+use crate::kustomize::builtin::{GENERATORS, TRANSFORMERS};
 
 /// Change the kustomization in this folder, keeping its comments and layout
 #[derive(clap::Args)]
@@ -41,10 +41,10 @@ enum Action {
 
 pub fn run(args: Args, console: &Console) -> Result<()> {
     match args.action {
-        Action::Add(item) => item.add(&Workspace::new(console)?),
-        Action::Set(item) => item.set(&Workspace::new(console)?),
-        Action::Remove(item) => item.remove(&Workspace::new(console)?),
-        Action::Fix(args) => fix::run(args, &Workspace::new(console)?),
+        Action::Add(item) => item.add(&EditedFolder::new(console)?),
+        Action::Set(item) => item.set(&EditedFolder::new(console)?),
+        Action::Remove(item) => item.remove(&EditedFolder::new(console)?),
+        Action::Fix(args) => fix::run(args, &EditedFolder::new(console)?),
         Action::AlphaListBuiltinPlugin => {
             let lines = GENERATORS.iter().chain(&TRANSFORMERS).map(|kind| format!(" * {kind}\n"));
             console.print(["Builtin plugins:\n\n".to_owned(), lines.collect()])

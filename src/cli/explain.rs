@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use super::{Console, build_flags};
-use crate::build::{Job, Session, Settings};
 use crate::diagnostic::Result;
-use crate::explain::{self, Explanation};
+use crate::kustomize::build::{BuildOptions, Job};
+use crate::kustomize::explain::{self, Explanation};
 
 /// Show which file and line gave a field its value
 #[derive(clap::Args)]
@@ -30,8 +30,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args, console: &Console) -> Result<()> {
-    let settings = Settings { journal: true, ..args.flags.settings(&console.reporter)? };
-    let built = Session::new(settings, &console.reporter).build(&Job::new(&args.target))?;
+    let settings = BuildOptions { journal: true, ..args.flags.settings(&console.reporter)? };
+    let built = console.session(settings).build(&Job::new(&args.target))?;
     let resource = explain::find(&built, &args.resource, args.namespace.as_deref())?;
     let explanation = Explanation { resource, sources: &console.reporter.sources };
     console.print([match (&args.field, args.json) {

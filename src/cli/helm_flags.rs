@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 
-use crate::build::chart::Settings;
+use crate::kustomize::build::chart::ChartOptions;
 
 const HEADING: &str = "Helm charts";
 
@@ -27,8 +27,8 @@ pub struct Flags {
 }
 
 impl Flags {
-    pub fn settings(&self) -> Settings {
-        Settings {
+    pub fn settings(&self) -> ChartOptions {
+        ChartOptions {
             enabled: self.enable_helm,
             command: self.helm_command.clone(),
             kube_version: self.helm_kube_version.clone().unwrap_or_default(),

@@ -4,11 +4,11 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use super::Console;
-use crate::cache::Cache;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Code, Result};
 use crate::helm::Helm;
-use crate::postrender::plugin;
-use crate::process::path_variable;
+use crate::io::cache::Cache;
+use crate::io::process::path_variable;
+use crate::kustomize::postrender::plugin;
 
 /// Install the plugin that makes krmfn a post-renderer for Helm 4
 #[derive(clap::Args)]
@@ -28,7 +28,9 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
     };
     let first = std::env::split_paths(&folders).find(|folder| folder != &PathBuf::new());
     let first = first.ok_or_else(|| {
-        Diagnostic::error("Helm has no folder for plugins").help("set HELM_PLUGINS to the one that it should use")
+        Code::HelmUnavailable
+            .error("Helm has no folder for plugins")
+            .help("set HELM_PLUGINS to the one that it should use")
     })?;
     console.print([format!("Installed the Helm 4 plugin in {}\n", plugin::install(&first)?.display())])
 }
@@ -36,11 +38,10 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
 fn ask_helm(program: OsString) -> Result<OsString> {
     let helm = Helm::new(program, true, Cache::at(None));
     if helm.major_version()? == 3 {
-        return Err(Diagnostic::error(
-            "this is Helm 3, which needs no plugin and would warn about this one on every run",
-        )
-        .help("pass it `--post-renderer krmfn --post-renderer-args post-render --post-renderer-args DIR`")
-        .help("to install the plugin for a Helm 4, name that with --helm-command"));
+        return Err(Code::HelmUnavailable
+            .error("this is Helm 3, which needs no plugin and would warn about this one on every run")
+            .help("pass it `--post-renderer krmfn --post-renderer-args post-render --post-renderer-args DIR`")
+            .help("to install the plugin for a Helm 4, name that with --helm-command"));
     }
     helm.plugin_folders()
 }

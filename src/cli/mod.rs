@@ -22,13 +22,13 @@ use std::process::ExitCode;
 use clap::error::{ContextKind, ErrorKind};
 use clap::{Parser, Subcommand};
 
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::yaml::scalar::go_bool;
 use console::Console;
 
 /// Renders Kubernetes manifests as kustomize does, and runs plugins as exec or sandboxed WASM functions.
 #[derive(Parser)]
-#[command(name = "krmfn", bin_name = "krmfn", arg_required_else_help = true, args_override_self = true)]
+#[command(name = "krmfn", bin_name = "krmfn", version, arg_required_else_help = true, args_override_self = true)]
 struct Cli<C: Subcommand = Command> {
     #[command(subcommand)]
     command: C,
@@ -94,7 +94,9 @@ impl Command {
 }
 
 fn out_of_scope(command: &str) -> Diagnostic {
-    Diagnostic::error(format!("`{command}` is out of scope for krmfn for now")).help("run it with kustomize itself")
+    Code::Unsupported
+        .error(format!("`{command}` is out of scope for krmfn for now"))
+        .help("run it with kustomize itself")
 }
 
 /// Also takes `--switch=true` and `--switch=false`, as kustomize does.
@@ -122,15 +124,16 @@ fn parse(mut words: Vec<OsString>) -> Result<Cli, clap::Error> {
 
 /// Runs the `krmfn` program on this process's arguments.
 pub fn run() -> ExitCode {
-    let cli = match parse(std::env::args_os().collect()) {
+    let cli = match parse(crate::io::process::own_arguments()) {
         Ok(cli) => cli,
-        Err(error) => {
-            // Standard output is for manifests alone, and every failure is exit 1, as in kustomize.
-            crate::process::print_to_stderr(&error.render().to_string());
-            return if error.use_stderr() { ExitCode::FAILURE } else { ExitCode::SUCCESS };
+        // Every failure is exit 1, as in kustomize.
+        Err(error) if error.use_stderr() => {
+            crate::io::process::print_to_stderr(&error.render().to_string());
+            return ExitCode::FAILURE;
         }
+        Err(asked_for) => return if asked_for.print().is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE },
     };
     let console = Console::new(cli.console);
-    let outcome = cli.command.run(&console);
+    let outcome = console.workspace.pool.enter(|| cli.command.run(&console));
     console.finish(outcome)
 }

@@ -4,13 +4,13 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::{Console, build_flags};
-use crate::build::{Input, Session};
-use crate::config::FILE_NAMES;
-use crate::diagnostic::{Diagnostic, Result};
-use crate::edit::ImageSpec;
-use crate::postrender::{self, QuickEdits, USUAL_FILE_NAME, relay};
-use crate::process::{Program, read_stdin};
-use crate::source::clean;
+use crate::diagnostic::{Code, Result};
+use crate::io::disk::{clean, exists, is_folder};
+use crate::io::process::{Program, own_program, read_stdin, relay};
+use crate::kustomize::build::Input;
+use crate::kustomize::config::FILE_NAMES;
+use crate::kustomize::edit::ImageSpec;
+use crate::kustomize::postrender::{self, QuickEdits, USUAL_FILE_NAME};
 
 /// Apply a kustomization to the manifests on standard input, as Helm's post-renderer
 #[derive(clap::Args)]
@@ -43,25 +43,25 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
     if args.relay {
         return run_relayed(&args.relayed, &manifests, console);
     }
-    let settings = args.flags.settings(reporter)?;
+    let session = console.session(args.flags.settings(reporter)?);
     let resources = postrender::read("standard input", manifests, reporter)?;
     if resources.is_empty() {
-        return Err(Diagnostic::error("standard input has no manifests").help("check the command that feeds it"));
+        return Err(Code::EmptyInput.error("standard input has no manifests").help("check the command that feeds it"));
     }
 
     let edits = QuickEdits { patches: args.patch, images: args.image };
-    let has_kustomization = args.folder.is_some() || FILE_NAMES.iter().any(|name| Path::new(name).exists());
+    let has_kustomization = args.folder.is_some() || FILE_NAMES.iter().any(|name| exists(name));
     let built = if has_kustomization || edits.is_empty() {
-        let (folder, offline) = (args.folder.unwrap_or_else(|| ".".into()), settings.offline);
+        let folder = args.folder.unwrap_or_else(|| ".".into());
         let file_name = clean(Path::new(&args.file_name)).to_string_lossy().into_owned();
-        let built =
-            postrender::apply(&Session::new(settings, reporter), &folder, None, Input { file_name, resources })?;
-        if edits.is_empty() { built } else { edits.apply_after(built, offline, reporter)? }
+        let built = postrender::apply(&session, &folder, None, Input { file_name, resources })?;
+        if edits.is_empty() { built } else { edits.apply_after(built, &session)? }
     } else {
-        edits.apply(resources, settings, reporter)?
+        edits.apply(resources, session.settings.clone(), &session)?
     };
     if built.resources.is_empty() {
-        return Err(Diagnostic::error("no object is left after post-rendering")
+        return Err(Code::EmptyInput
+            .error("no object is left after post-rendering")
             .note("Helm 3 would take empty output as an order to delete the release's objects"));
     }
     console.print(built.print()?)
@@ -69,7 +69,8 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
 
 fn read_input() -> Result<Vec<u8>> {
     read_stdin()?.ok_or_else(|| {
-        Diagnostic::error("`post-render` reads manifests on standard input, which is a terminal")
+        Code::EmptyInput
+            .error("`post-render` reads manifests on standard input, which is a terminal")
             .help("pipe `helm template` into it")
     })
 }
@@ -78,19 +79,21 @@ fn read_input() -> Result<Vec<u8>> {
 fn run_relayed(arguments: &[OsString], manifests: &[u8], console: &Console) -> Result<()> {
     let failed = |problem: String| {
         relay::show(&format!("error: {problem}\n"), true);
-        Diagnostic::error(problem)
+        Code::ProgramFailed.error(problem)
     };
     // The flags for Helm 3 work under Helm 4 too.
     let arguments = match arguments {
-        [first, rest @ ..] if first == "post-render" && !Path::new(first).is_dir() => rest,
+        [first, rest @ ..] if first == "post-render" && !is_folder(first) => rest,
         all => all,
     };
-    let program = std::env::current_exe().map_err(|error| failed(format!("krmfn cannot find itself: {error}")))?;
+    let program = own_program().map_err(|error| failed(format!("krmfn cannot find itself: {error}")))?;
     let program = Program::new(program).arg("post-render").args(arguments).input(manifests);
     let output = program.run().map_err(|error| failed(format!("krmfn {error}")))?;
     relay::show(&output.stderr, !output.status.success());
     if !output.status.success() {
-        return Err(Diagnostic::error(format!("post-rendering ended with {}", output.status)).note(output.stderr));
+        return Err(Code::ProgramFailed
+            .error(format!("post-rendering ended with {}", output.status))
+            .note(output.stderr));
     }
     console.print([output.stdout])
 }

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use clap::{Arg, ArgAction, ArgMatches};
 
 use super::Console;
-use crate::app::settings::{ALL, Form, STRICT, Setting, Written};
-use crate::app::{self, Environment, Request};
 use crate::diagnostic::Result;
+use crate::gitops::argocd::plugin::settings::{ALL, Form, STRICT, Setting, Written};
+use crate::gitops::argocd::plugin::{self as app, Environment, Request};
 
 /// Render an Argo CD application of charts, helmfiles, kustomizations and plain YAML
 #[derive(clap::Args)]
@@ -73,6 +73,7 @@ impl clap::FromArgMatches for SettingFlags {
 
 pub fn run(args: Args, console: &Console) -> Result<()> {
     let request = Request {
+        workspace: &console.workspace,
         folder: &args.folder,
         shown: &args.folder,
         repository: None,

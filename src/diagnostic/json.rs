@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::render::Look;
-use super::{Diagnostic, Sources, Span};
+use super::render::Appearance;
+use super::{Diagnostic, SourceMap, Span};
 
-pub fn render_json(diagnostic: &Diagnostic, sources: &Sources, look: Look) -> String {
+pub fn render_json(diagnostic: &Diagnostic, sources: &SourceMap, appearance: Appearance) -> String {
     let place = |span: &Span| {
         let place = sources.locate(*span)?;
         Some(json!({"file": place.source.name, "line": place.line, "column": place.column}))
@@ -17,8 +17,8 @@ pub fn render_json(diagnostic: &Diagnostic, sources: &Sources, look: Look) -> St
     };
     let line = |one: &Diagnostic| {
         let object = json!({
-            "severity": if one.warning.is_none() || look.warnings_are_errors { "error" } else { "warning" },
-            "name": one.warning,
+            "severity": if !one.is_warning() || appearance.warnings_are_errors { "error" } else { "warning" },
+            "name": one.name(),
             "message": one.headline(),
             "locations": one.labels.iter().filter_map(labelled).collect::<Value>(),
             "reachedFrom": one.trail.iter().filter_map(place).collect::<Value>(),

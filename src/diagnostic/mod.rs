@@ -1,5 +1,6 @@
 //! Errors and warnings: what is wrong, where, and what to try.
 
+mod code;
 mod hint;
 mod json;
 mod names;
@@ -9,13 +10,14 @@ mod secrets;
 mod sources;
 mod text;
 
+pub use code::Code;
 pub use hint::{closest, did_you_mean};
 pub use json::render_json;
 pub use names::WARNING_NAMES;
-pub use render::{Look, render, render_each};
+pub use render::{Appearance, render, render_each};
 pub use reporter::Reporter;
 pub use secrets::{PUBLIC_URL_PARAMETERS, without_named_secrets};
-pub use sources::{Location, Source, Sources, Span};
+pub use sources::{Location, SourceFile, SourceMap, Span};
 pub use text::{padded, printable};
 
 const MAX_OTHERS: usize = 19;
@@ -26,10 +28,15 @@ pub type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Diagnostic(Box<Details>);
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Class {
+    Error(Code),
+    Warning(&'static str),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Details {
-    /// A warning's stable name; `None` for an error.
-    pub warning: Option<&'static str>,
+    class: Class,
     pub message: String,
     /// The first is the main place.
     pub labels: Vec<(Span, String)>,
@@ -44,14 +51,30 @@ pub struct Details {
 }
 
 impl Diagnostic {
-    #[cold]
-    pub fn error(message: impl Into<String>) -> Self {
-        Diagnostic(Box::new(Details { message: message.into(), ..Details::default() }))
+    fn new(class: Class, message: String) -> Self {
+        let (labels, field, notes, helps, trail, others) = Default::default();
+        Diagnostic(Box::new(Details { class, message, labels, field, notes, helps, trail, others }))
     }
 
     /// `name` is the kind of warning, which users pass to `--allow`.
     pub fn warning(name: &'static str, message: impl Into<String>) -> Self {
-        Diagnostic(Box::new(Details { warning: Some(name), message: message.into(), ..Details::default() }))
+        Diagnostic::new(Class::Warning(name), message.into())
+    }
+
+    /// The error's code or the warning's name.
+    pub fn name(&self) -> &'static str {
+        match self.class {
+            Class::Error(code) => code.name(),
+            Class::Warning(name) => name,
+        }
+    }
+
+    pub fn is(&self, code: Code) -> bool {
+        self.class == Class::Error(code)
+    }
+
+    pub fn is_warning(&self) -> bool {
+        matches!(self.class, Class::Warning(_))
     }
 
     #[must_use]
@@ -127,11 +150,17 @@ impl Diagnostic {
         self
     }
 
-    fn with_others(&self) -> impl Iterator<Item = &Diagnostic> {
+    /// Without those that are reported with it.
+    #[must_use]
+    pub fn alone(&self) -> Self {
+        Diagnostic(Box::new(Details { others: Vec::new(), ..Details::clone(self) }))
+    }
+
+    pub fn with_others(&self) -> impl Iterator<Item = &Diagnostic> {
         std::iter::once(self).chain(&self.others)
     }
 
-    fn headline(&self) -> String {
+    pub fn headline(&self) -> String {
         if self.field.is_empty() {
             self.message.clone()
         } else {

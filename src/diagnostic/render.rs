@@ -3,7 +3,7 @@
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
 use super::secrets::safe_line;
-use super::{Diagnostic, Location, Sources, printable};
+use super::{Diagnostic, Location, SourceMap, printable};
 
 /// How many of the kustomizations that led to an error are named.
 const TRAIL_SHOWN: usize = 4;
@@ -12,32 +12,33 @@ const WARNINGS_WITH_LINES: usize = 100;
 const UNPRINTABLE: &str = "\u{FFFD}";
 
 #[derive(Clone, Copy, Default)]
-pub struct Look {
+pub struct Appearance {
     pub colour: bool,
     pub warnings_are_errors: bool,
 }
 
 /// The diagnostic and those reported with it, without colour.
-pub fn render(diagnostic: &Diagnostic, sources: &Sources) -> String {
-    render_with(diagnostic, sources, Look::default(), true)
+pub fn render(diagnostic: &Diagnostic, sources: &SourceMap) -> String {
+    render_with(diagnostic, sources, Appearance::default(), true)
 }
 
 /// A text for each of a run's warnings.
-pub fn render_each(warnings: &[Diagnostic], sources: &Sources, look: Look) -> Vec<String> {
-    let text = |(index, warning)| render_with(warning, sources, look, index < WARNINGS_WITH_LINES);
+pub fn render_each(warnings: &[Diagnostic], sources: &SourceMap, appearance: Appearance) -> Vec<String> {
+    let text = |(index, warning)| render_with(warning, sources, appearance, index < WARNINGS_WITH_LINES);
     warnings.iter().enumerate().map(text).collect()
 }
 
-fn render_with(diagnostic: &Diagnostic, sources: &Sources, look: Look, shows_lines: bool) -> String {
-    let renderer = if look.colour { Renderer::styled() } else { Renderer::plain() };
-    let texts = diagnostic.with_others().map(|one| renderer.render(&[group(one, sources, look, shows_lines)]) + "\n");
+fn render_with(diagnostic: &Diagnostic, sources: &SourceMap, appearance: Appearance, shows_lines: bool) -> String {
+    let renderer = if appearance.colour { Renderer::styled() } else { Renderer::plain() };
+    let texts =
+        diagnostic.with_others().map(|one| renderer.render(&[group(one, sources, appearance, shows_lines)]) + "\n");
     texts.collect::<Vec<_>>().join("\n")
 }
 
-fn group<'a>(diagnostic: &'a Diagnostic, sources: &Sources, look: Look, shows_lines: bool) -> Group<'a> {
-    let level = if diagnostic.warning.is_none() || look.warnings_are_errors { Level::ERROR } else { Level::WARNING };
+fn group<'a>(diagnostic: &'a Diagnostic, sources: &SourceMap, appearance: Appearance, shows_lines: bool) -> Group<'a> {
+    let level = if !diagnostic.is_warning() || appearance.warnings_are_errors { Level::ERROR } else { Level::WARNING };
     let title = level.primary_title(diagnostic.headline());
-    let mut group = Group::with_title(if let Some(name) = diagnostic.warning { title.id(name) } else { title });
+    let mut group = Group::with_title(if diagnostic.is_warning() { title.id(diagnostic.name()) } else { title });
     let mut notes = Vec::new();
     let places = diagnostic.labels.iter().filter_map(|(span, label)| Some((sources.locate(*span)?, label)));
     for (index, (place, label)) in places.enumerate() {
@@ -87,7 +88,7 @@ fn token_length(before: &str, rest: &str) -> usize {
     rest.trim_end().len()
 }
 
-fn trail(diagnostic: &Diagnostic, sources: &Sources) -> Option<String> {
+fn trail(diagnostic: &Diagnostic, sources: &SourceMap) -> Option<String> {
     let shown: Vec<Location> = diagnostic.labels.iter().filter_map(|(span, _)| sources.locate(*span)).collect();
     let places = diagnostic.trail.iter().filter_map(|span| sources.locate(*span));
     let in_other_files = places.filter(|place| shown.iter().all(|other| other.source.name != place.source.name));

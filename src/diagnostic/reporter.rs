@@ -3,17 +3,17 @@
 use std::hash::Hash;
 use std::sync::Mutex;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
-use super::sources::locked;
-use super::{Diagnostic, Sources};
+use super::{Diagnostic, SourceMap};
+use crate::sync::locked;
 
 /// How many further places a grouped warning names.
 const PLACES_SHOWN: usize = 3;
 
 #[derive(Debug, Default)]
 pub struct Reporter {
-    pub sources: Sources,
+    pub sources: SourceMap,
     warnings: Mutex<Vec<Diagnostic>>,
 }
 
@@ -34,9 +34,17 @@ impl Reporter {
     }
 
     pub fn adopt(&self, fork: Reporter) {
-        let mut warnings = std::mem::take(&mut *locked(&fork.warnings));
-        warnings.extend(fork.sources.take_warnings());
+        let warnings = fork.into_distinct_warnings();
         locked(&self.warnings).extend(warnings);
+    }
+
+    /// Without the repeats that come of using one remembered result many times.
+    pub fn into_distinct_warnings(self) -> Vec<Diagnostic> {
+        let mut warnings = std::mem::take(&mut *locked(&self.warnings));
+        warnings.extend(self.sources.take_warnings());
+        let mut seen = HashSet::default();
+        let is_first: Vec<bool> = warnings.iter().map(|warning| seen.insert(warning)).collect();
+        warnings.into_iter().zip(is_first).filter_map(|(warning, is_first)| is_first.then_some(warning)).collect()
     }
 
     /// The warnings so far, each once, by file and line: threads raise them in any order.
@@ -48,7 +56,7 @@ impl Reporter {
         placed.sort_by(|a, b| (&a.place, &a.warning.message).cmp(&(&b.place, &b.warning.message)));
         placed.dedup_by(|a, b| a.place == b.place && a.warning.message == b.warning.message);
         let by_place =
-            groups(placed, |one| (one.warning.warning, one.place.clone().ok_or_else(|| one.warning.message.clone())));
+            groups(placed, |one| (one.warning.name(), one.place.clone().ok_or_else(|| one.warning.message.clone())));
         let count = |(first, rest): (Placed, Vec<Placed>)| match rest.len() {
             0 => first.warning,
             more => first.warning.note(format!("{more} more like this come from the same line")),

@@ -220,10 +220,10 @@ pub const PUBLIC_URL_PARAMETERS: [&str; 6] = ["ref", "version", "timeout", "subm
 #[cfg(test)]
 mod tests {
     use super::safe_line;
-    use crate::diagnostic::Sources;
+    use crate::diagnostic::SourceMap;
 
     fn shown(text: &str) -> String {
-        let sources = Sources::default();
+        let sources = SourceMap::default();
         let source = sources.add("file", text.to_owned()).unwrap();
         let starts = (1..=text.lines().count()).map(|number| source.line(number).unwrap().0);
         starts.map(|start| safe_line(&sources.locate(source.span(start)).unwrap()).unwrap() + "\n").collect()

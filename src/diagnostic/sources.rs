@@ -1,10 +1,11 @@
 //! The texts that a run has read, and positions in them.
 
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
-use super::{Diagnostic, Result};
+use super::{Code, Diagnostic, Result};
+use crate::sync::locked;
 
-/// A position in one of the [`Sources`], which share one range of offsets so that a node needs
+/// A position in one of the [`SourceMap`], which share one range of offsets so that a node needs
 /// only four bytes for it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Span(u32);
@@ -34,7 +35,7 @@ impl Span {
 }
 
 #[derive(Debug)]
-pub struct Source {
+pub struct SourceFile {
     /// What messages call it: usually a path.
     pub name: String,
     pub text: String,
@@ -50,14 +51,14 @@ pub struct Source {
     line_starts: OnceLock<Vec<u32>>,
 }
 
-impl Source {
+impl SourceFile {
     /// The position of a byte of the text; its end is a position too.
     #[inline]
     pub fn span(&self, offset: usize) -> Span {
         Span(self.start + offset.min(self.text.len()) as u32)
     }
 
-    /// The inverse of [`Source::span`], if `span` is in this text.
+    /// The inverse of [`SourceFile::span`], if `span` is in this text.
     pub fn offset(&self, span: Span) -> Option<usize> {
         let offset = span.0.checked_sub(self.start)? as usize;
         (offset <= self.text.len()).then_some(offset)
@@ -80,14 +81,14 @@ impl Source {
 /// A position as a person counts it, from 1.
 #[derive(Clone, Debug)]
 pub struct Location {
-    pub source: Arc<Source>,
+    pub source: Arc<SourceFile>,
     pub offset: usize,
     pub line: usize,
     pub column: usize,
 }
 
 impl Location {
-    fn new(source: Arc<Source>, offset: usize) -> Self {
+    fn new(source: Arc<SourceFile>, offset: usize) -> Self {
         let offset = source.text.floor_char_boundary(offset);
         let line = source.line_starts().partition_point(|start| *start as usize <= offset);
         let line_start = source.line_starts()[line - 1] as usize;
@@ -122,42 +123,38 @@ impl std::fmt::Display for Location {
 }
 
 #[derive(Debug, Default)]
-pub struct Sources {
+pub struct SourceMap {
     /// Shared with forks.
-    all: Arc<Mutex<Vec<Arc<Source>>>>,
+    all: Arc<Mutex<Vec<Arc<SourceFile>>>>,
     /// Added through this fork, and with no warning handed out yet.
-    own: Mutex<Vec<Arc<Source>>>,
+    own: Mutex<Vec<Arc<SourceFile>>>,
 }
 
-pub(super) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-impl Sources {
-    pub(super) fn fork(&self) -> Sources {
-        Sources { all: self.all.clone(), own: Mutex::default() }
+impl SourceMap {
+    pub(super) fn fork(&self) -> SourceMap {
+        SourceMap { all: self.all.clone(), own: Mutex::default() }
     }
 
-    pub fn add(&self, name: impl Into<String>, text: String) -> Result<Arc<Source>> {
+    pub fn add(&self, name: impl Into<String>, text: String) -> Result<Arc<SourceFile>> {
         self.register(name.into(), text, Span::NONE, false)
     }
 
-    pub fn add_private(&self, name: impl Into<String>, text: String) -> Result<Arc<Source>> {
+    pub fn add_private(&self, name: impl Into<String>, text: String) -> Result<Arc<SourceFile>> {
         self.register(name.into(), text, Span::NONE, true)
     }
 
     /// Adds the value of the scalar at `parent`, so that positions in it point into that file.
-    pub fn add_embedded(&self, text: impl Into<String>, parent: Span) -> Result<Arc<Source>> {
+    pub fn add_embedded(&self, text: impl Into<String>, parent: Span) -> Result<Arc<SourceFile>> {
         self.register("inline text".to_owned(), text.into(), parent, false)
     }
 
-    fn register(&self, name: String, text: String, parent: Span, is_private: bool) -> Result<Arc<Source>> {
+    fn register(&self, name: String, text: String, parent: Span, is_private: bool) -> Result<Arc<SourceFile>> {
         let mut sources = locked(&self.all);
         let start = sources.last().map_or(1, |last| last.start as usize + last.text.len() + 1);
         if start + text.len() >= u32::MAX as usize {
-            return Err(Diagnostic::error(format!("cannot read {name}: a run reads at most 4 GiB in all")));
+            return Err(Code::LimitExceeded.error(format!("cannot read {name}: a run reads at most 4 GiB in all")));
         }
-        let source = Arc::new(Source {
+        let source = Arc::new(SourceFile {
             name,
             text,
             is_private,
@@ -177,6 +174,11 @@ impl Sources {
         let mut own = locked(&self.own);
         let warned = own.extract_if(.., |source| source.warning.get().is_some());
         warned.filter_map(|source| source.warning.get().cloned()).collect()
+    }
+
+    #[cfg(test)]
+    pub fn names(&self) -> Vec<String> {
+        locked(&self.all).iter().map(|source| source.name.clone()).collect()
     }
 
     pub fn total_bytes(&self) -> usize {

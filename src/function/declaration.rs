@@ -1,7 +1,7 @@
 //! The annotation by which a config names its function.
 
-use crate::diagnostic::{Diagnostic, Result, Sources};
-use crate::resource::annotations;
+use crate::diagnostic::{Code, Result, SourceMap};
+use crate::kube::resource::annotations;
 use crate::yaml::decode::{Decode, Rules, Spanned, decodable};
 use crate::yaml::{Node, Text, parse};
 
@@ -52,11 +52,11 @@ decodable! {
 
 impl Declaration {
     /// `None` for a config whose plugin is found by its kind.
-    pub fn of(config: &Node, sources: &Sources) -> Result<Option<Self>> {
+    pub fn of(config: &Node, sources: &SourceMap) -> Result<Option<Self>> {
         let annotation = |key| annotations::of(config)?.get(key);
         let has_text = |node: &&Node| !node.non_null_text().is_empty();
         if let Some(map) = annotation(ANNOTATION).filter(|node| node.is_map()) {
-            let error = Diagnostic::error(format!("the annotation `{ANNOTATION}` must be text, not a map"));
+            let error = Code::WrongType.error(format!("the annotation `{ANNOTATION}` must be text, not a map"));
             return Err(error.at(map.span()).help(format!("write `{ANNOTATION}: |`")));
         }
         let written = match [ANNOTATION, OLD_ANNOTATION].into_iter().filter_map(annotation).find(has_text) {

@@ -1,14 +1,15 @@
 //! Runs executables, as exec functions or as legacy plugins.
 
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind};
 use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
 
 use super::failure::Abort;
 use super::load::is_module;
-use super::{Exit, Function, Settings};
+use super::{Exit, Function, FunctionOptions};
 use crate::diagnostic::{Diagnostic, Reporter, Result, Span};
-use crate::process::{self, Program};
+use crate::io::disk::{exists, is_folder, temporary_file};
+use crate::io::process::{self, Program};
 use crate::yaml::Text;
 use crate::yaml::decode::Spanned;
 
@@ -19,7 +20,7 @@ const MAX_VARIABLE: usize = 131_071;
 /// What an exec function gets on top of our own environment.
 pub fn environment(
     declared: &[Spanned<Text>],
-    settings: &Settings,
+    settings: &FunctionOptions,
     reporter: &Reporter,
 ) -> Result<Vec<(String, String)>> {
     let declared = declared.iter().map(|entry| (entry.as_str(), entry.span));
@@ -47,11 +48,7 @@ pub fn run_function(function: &Function, program: &Path, input: &str) -> Result<
 }
 
 pub fn run_legacy(function: &Function, program: &Path, config: &str, input: &str) -> Result<Exit, Abort> {
-    let write_config = || {
-        let mut file = tempfile::Builder::new().prefix("kust-plugin-config-").tempfile()?;
-        file.write_all(config.as_bytes()).map(|()| file.into_temp_path())
-    };
-    let config_file = write_config().map_err(|error: io::Error| Abort::Other {
+    let config_file = temporary_file("kust-plugin-config-", config.as_bytes()).map_err(|error| Abort::Other {
         what: format!("could not be given its config file: {error}"),
         hint: Some("set TMPDIR to a writable folder".to_owned()),
     })?;
@@ -64,7 +61,7 @@ pub fn run_legacy(function: &Function, program: &Path, config: &str, input: &str
 }
 
 fn run(function: &Function, program: &Path, command: Program) -> Result<Exit, Abort> {
-    let Settings { limits, variables, .. } = &function.host.settings;
+    let FunctionOptions { limits, variables, .. } = &function.host.settings;
     let command =
         command.args(&function.args).envs(variables.iter().chain(&function.env).cloned()).current_dir(&function.folder);
     let output =
@@ -84,13 +81,13 @@ fn run(function: &Function, program: &Path, command: Program) -> Result<Exit, Ab
 
 fn why_not_started(function: &Function, program: &Path, error: &io::Error) -> Abort {
     let file = &function.folder.join(program);
-    let is_bad_format = error.raw_os_error() == Some(rustix::io::Errno::NOEXEC.raw_os_error());
+    let is_bad_format = process::is_bad_format(error);
     let (why, hint) = match error.kind() {
-        _ if !file.exists() && function.span == Span::NONE => ("there is no such file", "check its path"),
-        _ if !file.exists() => {
+        _ if !exists(file) && function.span == Span::NONE => ("there is no such file", "check its path"),
+        _ if !exists(file) => {
             ("there is no such file", "a path is relative to the kustomization that lists the config")
         }
-        _ if file.is_dir() => ("it is a folder", "name the program in it"),
+        _ if is_folder(file) => ("it is a folder", "name the program in it"),
         _ if is_module(file) => ("it is a WASM module", "declare it as `wasip1: {file: PATH}`"),
         ErrorKind::NotFound => {
             ("its interpreter was not found", "check its `#!` line, which must not end in a carriage return")

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use super::{Code, Function};
-use crate::diagnostic::Diagnostic;
-use crate::process::units::show_size;
+use super::{Function, Runtime};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::io::process::units::show_size;
 
 const STDERR_LINES: usize = 40;
 
@@ -23,12 +23,12 @@ pub enum Abort {
 impl Function<'_> {
     /// A sentence about this function, of which `what` is the predicate.
     fn sentence(&self, what: &str) -> String {
-        let noun = if matches!(self.code, Code::Legacy(_)) { "plugin" } else { "function" };
+        let noun = if matches!(self.code, Runtime::Legacy(_)) { "plugin" } else { "function" };
         format!("the {noun} `{}` {what}", self.name)
     }
 
     pub fn error(&self, what: &str) -> Diagnostic {
-        Diagnostic::error(self.sentence(what)).at(self.span)
+        Code::FunctionFailed.error(self.sentence(what)).at(self.span)
     }
 
     pub(super) fn warn(&self, name: &'static str, what: &str) {

@@ -1,7 +1,7 @@
 //! The arguments that a config gives to a plugin that was found by its kind.
 
 use super::Site;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Code, Result};
 use crate::yaml::decode::{Decode, Rules, Spanned, decodable};
 use crate::yaml::{Node, Text};
 
@@ -14,7 +14,7 @@ decodable! {
 
 pub fn arguments(config: &Node, site: Site) -> Result<Vec<String>> {
     let Arguments { one_liner, file } = Arguments::decode(config, Rules::LOOSE)?;
-    let unclosed = || Diagnostic::error("`argsOneLiner` has a quote that is never closed").at(one_liner.span);
+    let unclosed = || Code::InvalidValue.error("`argsOneLiner` has a quote that is never closed").at(one_liner.span);
     let mut arguments = split(&one_liner).ok_or_else(unclosed)?;
     if !file.is_empty() {
         let content = (site.read)(&file)?;

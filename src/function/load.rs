@@ -1,14 +1,13 @@
 //! From a config or a name to a function that may run.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::declaration::{ANNOTATION, Container, Declaration, Exec, Invocation, Wasm};
 use super::lookup::{Folders, Form, Installed};
-use super::{Code, Function, Host, Site, exec, legacy};
-use crate::diagnostic::{Diagnostic, Result, Span};
-use crate::process::find_on_path;
-use crate::source::read_file;
+use super::{Function, Host, Runtime, Site, exec, legacy};
+use crate::diagnostic::{Code, Diagnostic, Result, Span};
+use crate::io::disk::{self, exists, is_file, read_file};
+use crate::io::process::find_on_path;
 use crate::yaml::decode::Spanned;
 use crate::yaml::{Entry, Node, Text};
 
@@ -18,7 +17,7 @@ impl Host {
     /// The function that a config declares, or else the plugin for `kind`, which is the kind that the config began with.
     pub fn load<'a>(&'a self, config: &Node, kind: &str, site: Site<'a, '_>) -> Result<Function<'a>> {
         let span = config.get("kind").unwrap_or(config).span();
-        let loader = Loader { host: self, site, config: Some(config), span };
+        let loader = Finder { host: self, site, config: Some(config), span };
         let load = || match Declaration::of(config, &site.reporter.sources)? {
             Some(declaration) => loader.declared(&declaration, kind),
             None => loader.by_kind(config.text_of("apiVersion"), kind),
@@ -27,7 +26,7 @@ impl Host {
     }
 
     /// The function that a user names: `oci://IMAGE`, a path, an installed `Kind` or `GROUP/VERSION/Kind`, or a program
-    /// on PATH. Only [`super::Settings::exec_policy`] and, for a plugin, `enable_plugins` can refuse it.
+    /// on PATH. Only [`super::FunctionOptions::exec_policy`] and, for a plugin, `enable_plugins` can refuse it.
     pub fn load_named<'a>(
         &'a self,
         name: &str,
@@ -35,37 +34,37 @@ impl Host {
         config: Option<&Node>,
         site: Site<'a, '_>,
     ) -> Result<Function<'a>> {
-        let mut function = Loader { host: self, site, config, span: Span::NONE }.named(name)?;
+        let mut function = Finder { host: self, site, config, span: Span::NONE }.named(name)?;
         function.args.extend_from_slice(args);
         Ok(function)
     }
 }
 
 #[derive(Clone, Copy)]
-struct Loader<'a, 'c> {
+struct Finder<'a, 'c> {
     host: &'a Host,
     site: Site<'a, 'c>,
     config: Option<&'c Node>,
     span: Span,
 }
 
-impl<'a> Loader<'a, '_> {
+impl<'a> Finder<'a, '_> {
     fn at(self, span: Span) -> Self {
-        Loader { span: span.or(self.span), ..self }
+        Finder { span: span.or(self.span), ..self }
     }
 
     fn error(&self, message: String) -> Diagnostic {
-        Diagnostic::error(message).at(self.span)
+        Code::FunctionNotFound.error(message).at(self.span)
     }
 
     /// `declared` is `None` where there is no place to ask for variables, and so all that were passed are given.
-    fn function(&self, name: &str, code: Code, declared: Option<&Invocation>) -> Result<Function<'a>> {
+    fn function(&self, name: &str, code: Runtime, declared: Option<&Invocation>) -> Result<Function<'a>> {
         let settings = &self.host.settings;
         let envs = declared.map(|invocation| invocation.envs.as_slice());
         let env = match code {
-            Code::Wasm(_) => settings.sandbox_environment(envs),
-            Code::Exec(_) => exec::environment(envs.unwrap_or_default(), settings, self.site.reporter)?,
-            Code::Legacy(_) | Code::Skipped(_) => Vec::new(),
+            Runtime::Wasm(_) => settings.sandbox_environment(envs),
+            Runtime::Exec(_) => exec::environment(envs.unwrap_or_default(), settings, self.site.reporter)?,
+            Runtime::Legacy(_) | Runtime::Skipped(_) => Vec::new(),
         };
         Ok(Function {
             host: self.host,
@@ -99,7 +98,7 @@ impl<'a> Loader<'a, '_> {
 
     fn module_file(self, file: &Spanned<Text>, declared: Option<&Invocation>) -> Result<Function<'a>> {
         let module = self.host.wasm.load(file, &(self.site.read)(file)?).map_err(|error| error.or_at(self.span))?;
-        self.function(file, Code::Wasm(module), declared)
+        self.function(file, Runtime::Wasm(module), declared)
     }
 
     fn image(self, image: &str, declared: Option<&Invocation>) -> Result<Function<'a>> {
@@ -107,14 +106,15 @@ impl<'a> Loader<'a, '_> {
             return self.stand_in(path, declared);
         }
         let module = self.host.wasm.pull(image, self.site.reporter).map_err(|error| error.or_at(self.span))?;
-        self.function(image, Code::Wasm(module), declared)
+        self.function(image, Runtime::Wasm(module), declared)
     }
 
     fn container(self, container: &Container) -> Result<Function<'a>> {
         let (image, settings) = (&container.image, &self.host.settings);
         let Some(path) = settings.override_for(image) else {
-            return Err(self
+            return Err(Code::Unsupported
                 .error(format!("`{image}` is a container function, and krmfn runs no containers"))
+                .at(self.span)
                 .help(override_hint(image)));
         };
         // kustomize gives a container every variable that was passed with `-e`.
@@ -130,14 +130,14 @@ impl<'a> Loader<'a, '_> {
         let code = if is_module(path) {
             self.installed_module(path)?
         } else {
-            let here = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-            let on_path = (!here.exists() && !name.contains('/')).then(|| find_on_path(&name)).flatten();
+            let here = disk::absolute(path);
+            let on_path = (!exists(&here) && !name.contains('/')).then(|| find_on_path(&name)).flatten();
             let program = self.permitted(on_path.unwrap_or(here))?;
-            if !program.exists() {
+            if !exists(&program) {
                 let error = self.error(format!("`--function-override` names `{name}`, which does not exist"));
                 return Err(error.help("its path is relative to the working directory"));
             }
-            Code::Exec(program)
+            Runtime::Exec(program)
         };
         self.function(&name, code, declared)
     }
@@ -145,15 +145,17 @@ impl<'a> Loader<'a, '_> {
     fn exec(self, exec: &Exec, kind: &str) -> Result<Function<'a>> {
         let name = if exec.path.is_empty() { kind } else { exec.path.as_str() };
         if !self.host.settings.enable_plugins {
-            let error = self.error(format!("the exec function `{name}` of `{kind}` is not allowed to run"));
+            let error = Code::ExecNotEnabled
+                .error(format!("the exec function `{name}` of `{kind}` is not allowed to run"))
+                .at(self.span);
             return Err(error.help("if you trust it, pass `--enable-alpha-plugins --enable-exec`"));
         }
         let code = if exec.path.is_empty() {
-            Code::Skipped("its annotation has no `exec.path`, `wasip1.file` or `wasip1.image`")
+            Runtime::Skipped("its annotation has no `exec.path`, `wasip1.file` or `wasip1.image`")
         } else if !self.host.settings.enable_exec {
-            Code::Skipped("exec functions need `--enable-exec`")
+            Runtime::Skipped("exec functions need `--enable-exec`")
         } else {
-            Code::Exec(self.program(name)?)
+            Runtime::Exec(self.program(name)?)
         };
         self.function(name, code, Some(&exec.invocation))
     }
@@ -163,7 +165,7 @@ impl<'a> Loader<'a, '_> {
             return self.permitted(name.into());
         }
         self.permitted(find_on_path(name).ok_or_else(|| {
-            let hint = self.site.folder.join(name).is_file().then(|| format!("for the file here, write `./{name}`"));
+            let hint = is_file(self.site.folder.join(name)).then(|| format!("for the file here, write `./{name}`"));
             self.error(format!("the function `{name}` is not a program on PATH")).maybe_help(hint)
         })?)
     }
@@ -173,9 +175,9 @@ impl<'a> Loader<'a, '_> {
         Ok(program)
     }
 
-    fn installed_module(&self, path: &Path) -> Result<Code> {
+    fn installed_module(&self, path: &Path) -> Result<Runtime> {
         let name = path.to_string_lossy();
-        self.host.wasm.load(&name, &read_file(path)?).map(Code::Wasm)
+        self.host.wasm.load(&name, &read_file(path)?).map(Runtime::Wasm)
     }
 
     fn by_kind(self, api_version: &str, kind: &str) -> Result<Function<'a>> {
@@ -208,22 +210,23 @@ impl<'a> Loader<'a, '_> {
                     return Some(self.installed_module(&plugin.path).and_then(|code| self.plugin(plugin, code)));
                 }
                 Form::Executable if self.host.settings.enable_plugins => self.permitted(plugin.path.clone()),
-                Form::Executable => Err(self
+                Form::Executable => Err(Code::ExecNotEnabled
                     .error(format!("the plugin `{}` is an executable, and is not allowed to run", plugin.kind))
+                    .at(self.span)
                     .help(format!("if you trust {}, pass `--enable-alpha-plugins`", plugin.path.display()))),
                 Form::Go => Err(self
                     .error(format!("{} is a Go plugin, which krmfn does not run", plugin.path.display()))
                     .help(override_hint(&plugin.kind))),
             };
             match code {
-                Ok(program) => return Some(self.plugin(plugin, Code::Legacy(program))),
+                Ok(program) => return Some(self.plugin(plugin, Runtime::Legacy(program))),
                 Err(error) => refusal = refusal.or(Some(error)),
             }
         }
         refusal.map(Err)
     }
 
-    fn plugin(self, plugin: &Installed, code: Code) -> Result<Function<'a>> {
+    fn plugin(self, plugin: &Installed, code: Runtime) -> Result<Function<'a>> {
         let config = self.config.cloned().unwrap_or_else(|| {
             let metadata = Node::map([Entry::new("name", Node::string(plugin.kind.to_lowercase()))]);
             let fields = [
@@ -250,12 +253,14 @@ impl<'a> Loader<'a, '_> {
         if let Some(plugin) = self.first_usable(&folders.find_by_name(name, api_version)?) {
             return plugin;
         }
-        if file.is_file() || name.starts_with(['/', '.']) || find_on_path(name).is_some() {
-            return self.function(name, Code::Exec(self.program(name)?), None);
+        if is_file(&file) || name.starts_with(['/', '.']) || find_on_path(name).is_some() {
+            return self.function(name, Runtime::Exec(self.program(name)?), None);
         }
         let (api_version, kind) = name.rsplit_once('/').unwrap_or((api_version, name));
-        let error = self
-            .error(format!("`{}` is not a file, an installed function or a program on PATH", crate::net::redact(name)));
+        let error = self.error(format!(
+            "`{}` is not a file, an installed function or a program on PATH",
+            crate::io::net::redact(name)
+        ));
         let for_image = name.contains([':', '@']).then(|| "write an image as `oci://REGISTRY/NAME:TAG`".to_owned());
         Err(folders.explain_absence(api_version, kind, error).maybe_help(for_image))
     }
@@ -266,9 +271,5 @@ fn override_hint(name: &str) -> String {
 }
 
 pub fn is_module(path: &Path) -> bool {
-    let mut start = [0; WASM_MAGIC.len()];
-    path.extension().is_some_and(|extension| extension == "wasm")
-        || (path.is_file()
-            && std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-            && start == *WASM_MAGIC)
+    path.extension().is_some_and(|extension| extension == "wasm") || disk::starts_with(path, WASM_MAGIC)
 }

@@ -2,9 +2,10 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use super::Settings;
-use crate::diagnostic::{Diagnostic, Result, closest, did_you_mean};
-use crate::process::path_variable;
+use super::FunctionOptions;
+use crate::diagnostic::{Code, Diagnostic, Result, closest, did_you_mean};
+use crate::io::disk;
+use crate::io::process::path_variable;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Form {
@@ -36,7 +37,7 @@ pub struct Folder {
 pub struct Folders(pub Vec<Folder>);
 
 impl Folders {
-    pub fn new(settings: &Settings) -> Self {
+    pub fn new(settings: &FunctionOptions) -> Self {
         let under = |variable, rest: &str| {
             let value = path_variable(variable)?;
             Some((if rest.is_empty() { value } else { value.join(rest) }, variable))
@@ -49,13 +50,13 @@ impl Folders {
         ];
         let folder = |path: &Path, source, is_shadowed| {
             // Plugins start in another folder.
-            Folder { path: std::path::absolute(path).unwrap_or_else(|_| path.to_owned()), source, is_shadowed }
+            Folder { path: disk::absolute(path), source, is_shadowed }
         };
         let mut folders: Vec<Folder> =
             settings.plugin_roots.iter().map(|root| folder(root, "--plugin-root", false)).collect();
         let mut has_home = false;
         for (path, variable) in defaults.into_iter().flatten() {
-            let exists = path.exists();
+            let exists = disk::exists(&path);
             if folders.iter().all(|earlier| earlier.path != path) {
                 folders.push(folder(&path, variable, exists && has_home));
             }
@@ -87,7 +88,8 @@ impl Folders {
         }
         match found.iter().find(|plugin| plugin.api_version != found[0].api_version) {
             None => Ok(found),
-            Some(other) => Err(Diagnostic::error(format!("`{kind}` is installed under more than one apiVersion"))
+            Some(other) => Err(Code::InvalidFunction
+                .error(format!("`{kind}` is installed under more than one apiVersion"))
                 .help(format!("write `{}/{kind}` or `{}/{kind}`", found[0].api_version, other.api_version))),
         }
     }
@@ -126,16 +128,12 @@ impl Folder {
         let candidates = SUFFIXES.iter().map(|(form, suffix)| (*form, home.join([kind, suffix].concat())));
         let plugin =
             |(form, path)| Installed { api_version: api_version.to_owned(), kind: kind.to_owned(), form, path };
-        candidates.filter(|(_, path)| path.is_file()).map(plugin).collect()
+        candidates.filter(|(_, path)| disk::is_file(path)).map(plugin).collect()
     }
 
     fn installed(&self) -> Vec<Installed> {
         let names = |path: &str| -> Vec<String> {
-            let entries = std::fs::read_dir(self.path.join(path)).into_iter().flatten().flatten();
-            entries
-                .filter_map(|entry| entry.file_name().into_string().ok())
-                .filter(|name| !name.starts_with('.'))
-                .collect()
+            disk::names_in(self.path.join(path)).into_iter().filter(|name| !name.starts_with('.')).collect()
         };
         // An apiVersion is one folder deep in the core group, and otherwise two.
         let with_versions = |group: String| {

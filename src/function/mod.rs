@@ -8,8 +8,6 @@ mod failure;
 mod legacy;
 mod load;
 mod lookup;
-#[cfg(feature = "wasm")]
-mod oci;
 mod policy;
 mod protocol;
 mod results;
@@ -28,7 +26,7 @@ pub use lookup::{Folders, Form};
 pub use policy::ExecPolicy;
 pub use protocol::{is_resource_list, resource_list, stream};
 pub use run::{Returned, Role};
-pub use settings::{Limits, Settings};
+pub use settings::{FunctionOptions, Limits};
 
 use crate::diagnostic::{Reporter, Result, Span};
 use crate::yaml::decode::Spanned;
@@ -36,13 +34,13 @@ use crate::yaml::{Node, Text};
 
 /// What the functions of one run share. It costs nothing until one of them is WASM.
 pub struct Host {
-    settings: Settings,
+    settings: FunctionOptions,
     wasm: wasm::Runtime,
 }
 
 impl Host {
     /// When `offline`, images come from the cache alone.
-    pub fn new(settings: Settings, offline: bool) -> Self {
+    pub fn new(settings: FunctionOptions, offline: bool) -> Self {
         Host { settings, wasm: wasm::Runtime::new(offline) }
     }
 
@@ -72,12 +70,12 @@ pub struct Function<'a> {
     span: Span,
     config: Option<Node>,
     folder: PathBuf,
-    code: Code,
+    code: Runtime,
     args: Vec<String>,
     env: Vec<(String, String)>,
 }
 
-enum Code {
+enum Runtime {
     /// Takes its config from a file, and objects as a plain stream.
     Legacy(PathBuf),
     Exec(PathBuf),

@@ -4,14 +4,15 @@ use std::path::Path;
 
 use super::failure::Abort;
 use super::{Exit, Function};
-use crate::diagnostic::{Diagnostic, Reporter, Result};
+use crate::diagnostic::{Code, Reporter, Result};
 
 pub struct Runtime;
 
 pub enum Module {}
 
 fn unsupported<T>() -> Result<T> {
-    Err(Diagnostic::error("this krmfn was built without the `wasm` feature, so it cannot run WASM functions")
+    Err(Code::Unsupported
+        .error("this krmfn was built without the `wasm` feature, so it cannot run WASM functions")
         .help("install it with its default features"))
 }
 

@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
-use crate::diagnostic::{Diagnostic, Result};
-use crate::process::find_on_path;
+use crate::diagnostic::{Code, Result};
+use crate::io::disk::real_path;
+use crate::io::process::find_on_path;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub enum ExecPolicy {
     #[default]
     All,
@@ -33,7 +34,7 @@ impl ExecPolicy {
             return Ok(());
         }
         let name = program.file_name().unwrap_or_default().display();
-        Err(Diagnostic::error(format!("`{name}` may not run: {refusal}")))
+        Err(Code::NotAllowed.error(format!("`{name}` may not run: {refusal}")))
     }
 
     pub fn allows_nothing(&self) -> bool {
@@ -44,7 +45,7 @@ impl ExecPolicy {
     pub fn check_variable(&self, name: &str) -> Result<()> {
         let ExecPolicy::Only { refusal, .. } = self else { return Ok(()) };
         if LOADER_NAMES.contains(&name) || LOADER_PREFIXES.iter().any(|prefix| name.starts_with(prefix)) {
-            return Err(Diagnostic::error(format!("setting `{name}` could start other programs: {refusal}")));
+            return Err(Code::NotAllowed.error(format!("setting `{name}` could start other programs: {refusal}")));
         }
         Ok(())
     }
@@ -55,8 +56,7 @@ fn allows(entry: &str, program: &Path) -> bool {
     if program.file_name() != Path::new(entry).file_name() {
         return false;
     }
-    let is_program =
-        |allowed: &Path| allowed.canonicalize().is_ok_and(|a| program.canonicalize().is_ok_and(|b| a == b));
+    let is_program = |allowed: &Path| real_path(allowed).is_some_and(|real| Some(real) == real_path(program));
     if entry.contains('/') {
         return is_program(Path::new(entry));
     }

@@ -1,9 +1,9 @@
 //! The bytes that go to a function and come back. Scripts match on them, so they are kustomize's to the byte.
 
-use crate::diagnostic::{Diagnostic, Result, Sources};
-use crate::field::{child_map, set_field, split_api_version};
-use crate::resource::annotations::{self, LOCAL_CONFIG};
-use crate::resource::open_lists;
+use crate::diagnostic::{Diagnostic, Result, SourceMap};
+use crate::kube::field::{child_map, set_field, split_api_version};
+use crate::kube::resource::annotations::{self, LOCAL_CONFIG};
+use crate::kube::resource::open_lists;
 use crate::yaml::{Entry, Node, Style, Text, emit, parse};
 
 /// Holds the object's identity as it was handed over.
@@ -72,7 +72,7 @@ pub fn stream<'a>(objects: impl IntoIterator<Item = &'a Node>) -> Result<String>
 
 /// An object as it reads once it has been printed.
 fn normalised(object: &Node) -> Result<Node> {
-    Ok(parse::documents(&*Sources::default().add("", stream([object])?)?)?.pop().unwrap_or_else(|| Node::map([])))
+    Ok(parse::documents(&*SourceMap::default().add("", stream([object])?)?)?.pop().unwrap_or_else(|| Node::map([])))
 }
 
 fn annotate(object: &mut Node, key: &str, value: impl Into<Text>) {
@@ -119,7 +119,7 @@ pub fn request(items: Items, config: Option<&Node>) -> Result<String> {
 /// Accepts a ResourceList or, as kustomize does, a plain stream. The results count even if the items are faulty: a
 /// function that gives up may leave them half made.
 pub fn response(output: Vec<u8>) -> Response {
-    let scratch = Sources::default();
+    let scratch = SourceMap::default();
     let describe = |what: &str, error: Diagnostic| {
         let place = error.labels.first().and_then(|(span, _)| scratch.locate(*span));
         format!(

@@ -3,9 +3,9 @@
 use super::Function;
 use super::failure::printable;
 use super::protocol::metadata;
-use crate::diagnostic::{Diagnostic, Span};
-use crate::process::print_to_stderr;
-use crate::resource::metadata_span;
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::io::process::print_to_stderr;
+use crate::kube::resource::metadata_span;
 use crate::yaml::Node;
 
 const MOST_SHOWN: usize = 100;
@@ -26,13 +26,13 @@ impl Function<'_> {
                     print_to_stderr(&format!("info: {}: {message}\n", self.name));
                     continue;
                 }
-                _ if is_error(result) && failed => Diagnostic::error(message),
+                _ if is_error(result) && failed => Code::FunctionFailed.error(message),
                 _ => Diagnostic::warning("function-result", message),
             };
             let remark = if is_error(result) && !failed { " as an error, though it exited with status 0" } else { "" };
             let diagnostic =
                 diagnostic.at(locate(result, input).or(self.span)).note(format!("reported by `{}`{remark}", self.name));
-            if diagnostic.warning.is_some() { self.reporter.warn(diagnostic) } else { errors.push(diagnostic) }
+            if diagnostic.is_warning() { self.reporter.warn(diagnostic) } else { errors.push(diagnostic) }
         }
         if results.len() > MOST_SHOWN {
             print_to_stderr(&format!(

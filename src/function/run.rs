@@ -4,10 +4,10 @@ use foldhash::HashMap;
 
 use super::failure::printable;
 use super::protocol::{self, IDENTITY, Items, NUMBER};
-use super::{Code, Exit, Function, exec, spans};
+use super::{Exit, Function, Runtime, exec, spans};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::process::print_to_stderr;
-use crate::resource::annotations;
+use crate::io::process::print_to_stderr;
+use crate::kube::resource::annotations;
 use crate::yaml::Node;
 
 /// An object that a function printed.
@@ -32,7 +32,7 @@ impl Function<'_> {
 
     /// Whether it runs outside the sandbox, and so may read and write anything.
     pub fn is_executable(&self) -> bool {
-        matches!(self.code, Code::Legacy(_) | Code::Exec(_))
+        matches!(self.code, Runtime::Legacy(_) | Runtime::Exec(_))
     }
 
     /// The objects that the function makes of `objects`, outside a build.
@@ -43,7 +43,7 @@ impl Function<'_> {
     /// As a step of a build. A generator gets no `objects`.
     pub fn apply_in_build(&self, objects: &[Node], role: Role) -> Result<Vec<Returned>> {
         let mut output = self.exchange(objects, Some(role))?;
-        if matches!(self.code, Code::Exec(_) | Code::Wasm(_)) {
+        if matches!(self.code, Runtime::Exec(_) | Runtime::Wasm(_)) {
             output.iter_mut().for_each(|returned| protocol::assign_path(&mut returned.node));
         }
         Ok(output)
@@ -59,14 +59,14 @@ impl Function<'_> {
             )
         };
         let exit = match &self.code {
-            Code::Legacy(program) => {
+            Runtime::Legacy(program) => {
                 let config = protocol::stream(&self.config)?;
                 exec::run_legacy(self, program, &config, &protocol::stream(&input)?)
             }
-            Code::Exec(program) => exec::run_function(self, program, &request()?),
-            Code::Wasm(module) => module.run(self, request()?),
-            Code::Skipped(why) if validates => return Err(self.error(&format!("cannot validate: {why}"))),
-            Code::Skipped(why) => {
+            Runtime::Exec(program) => exec::run_function(self, program, &request()?),
+            Runtime::Wasm(module) => module.run(self, request()?),
+            Runtime::Skipped(why) if validates => return Err(self.error(&format!("cannot validate: {why}"))),
+            Runtime::Skipped(why) => {
                 self.warn("function-skipped", &format!("was not run: {why}"));
                 Ok(Exit { failure: None, stdout: request()?.into(), stderr: String::new(), ignored_input: false })
             }

@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::ExecPolicy;
-use crate::process::DEFAULT_OUTPUT_LIMIT;
+use crate::io::process::{DEFAULT_OUTPUT_LIMIT, text_variable};
 use crate::yaml::Text;
 use crate::yaml::decode::Spanned;
 
-#[derive(Clone, Debug, Default)]
-pub struct Settings {
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct FunctionOptions {
     /// Whether legacy executables run. WASM needs no permission.
     pub enable_plugins: bool,
     /// Whether exec functions run, given `enable_plugins`.
@@ -28,7 +28,7 @@ pub struct Settings {
     pub limits: Limits,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Limits {
     /// `None` leaves it to the runtime, and zero means no limit.
     pub timeout: Option<Duration>,
@@ -54,7 +54,7 @@ impl Limits {
     }
 }
 
-impl Settings {
+impl FunctionOptions {
     /// Whether anything might run outside the sandbox.
     pub fn may_start_programs(&self) -> bool {
         (self.enable_plugins || !self.overrides.is_empty()) && !self.exec_policy.allows_nothing()
@@ -74,7 +74,7 @@ impl Settings {
         let entries = || declared.unwrap_or_default().iter().map(|entry| entry.as_str());
         let is_wanted = |name: &str| declared.is_none() || entries().any(|entry| entry.split('=').next() == Some(name));
         let pair = |entry: &str| entry.split_once('=').map(|(name, value)| (name.to_owned(), value.to_owned()));
-        let inherit = |name: &String| Some((name.clone(), std::env::var(name).ok().filter(|_| is_wanted(name))?));
+        let inherit = |name: &String| Some((name.clone(), text_variable(name).filter(|_| is_wanted(name))?));
         let offered = self.variables.iter().filter(|(name, _)| is_wanted(name)).cloned();
         let passed = self.env.iter().filter_map(|entry| pair(entry).or_else(|| inherit(entry)));
         let variables: BTreeMap<String, String> = entries().filter_map(pair).chain(offered).chain(passed).collect();

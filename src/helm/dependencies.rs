@@ -1,18 +1,19 @@
 //! What `helm dependency build` does, but in a scratch copy, through the cache, and for nested local charts too.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::folder::{SUBCHARTS, has_subcharts, replace_file};
 use super::message::Wording;
 use super::metadata::{self, Dependency};
 use super::program::flag;
 use super::pull::{Form, Reference, exact_version};
 use super::{Chart, Helm, Logins};
-use crate::cache::cannot_write;
-use crate::diagnostic::{Diagnostic, Result};
-use crate::process::Output;
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::io::cache;
+use crate::io::disk::{create_folder, names_in, read_file};
+use crate::io::process::Output;
+use crate::io::tree::{cannot_read, is_outside};
 
+const SUBCHARTS: &str = "charts";
 const MISSING: &str = "missing in charts/ directory: ";
 
 /// A chart that helm is to be run on.
@@ -29,21 +30,21 @@ pub(super) struct Subject<'a> {
 impl Subject<'_> {
     /// Gives `call` the chart's folder, or a copy in `scratch` if anything has to be added to it.
     pub fn run(&self, scratch: &Path, wording: &mut Wording, call: impl Fn(&Path) -> Result<Output>) -> Result<Output> {
-        self.chart.check_links()?;
-        wording.rename(&self.chart.folder, &self.chart.shown);
-        let mut copy_chart = || {
-            let copy = self.chart.copy_into(scratch)?;
-            wording.rename(&copy, &self.chart.shown);
-            self.default_values.map(|values| replace_file(&copy.join("values.yaml"), values)).transpose()?;
-            Ok::<_, Diagnostic>(copy)
+        let Chart { folder, shown, tree } = self.chart;
+        let (original, copy) = (tree.materialize(folder, shown, &scratch.join("original"))?, scratch.join("chart"));
+        wording.rename(&original, shown);
+        wording.rename(&copy, shown);
+        let make_copy = || {
+            tree.copy_following_links(folder, shown, &copy)?;
+            self.default_values.map_or(Ok(()), |values| cache::write(&copy.join("values.yaml"), values))
         };
-        let copy = self.default_values.map(|_| copy_chart()).transpose()?;
+        let is_copied = self.default_values.map(|_| make_copy()).transpose()?.is_some();
 
         let declared = metadata::declared(self.chart);
         let mut missing: Vec<String> = declared.iter().map(|dependency| dependency.name.clone()).collect();
         // Only helm can tell which charts the archives hold.
-        if declared.is_empty() || has_subcharts(&self.chart.folder) {
-            let output = call(copy.as_ref().unwrap_or(&self.chart.folder))?;
+        if declared.is_empty() || !tree.names_in(folder, SUBCHARTS).is_empty() {
+            let output = call(if is_copied { &copy } else { &original })?;
             match output.stderr.lines().find_map(|line| line.split_once(MISSING)) {
                 Some((_, names)) if !output.status.success() => {
                     missing = names.split(", ").map(str::to_owned).collect()
@@ -51,7 +52,10 @@ impl Subject<'_> {
                 _ => return Ok(output),
             }
         }
-        let copy = copy.map_or_else(copy_chart, Ok)?;
+        if !is_copied {
+            make_copy()?;
+        }
+        create_folder(&copy.join(SUBCHARTS))?;
         self.add_dependencies(&declared, &missing, &copy, scratch)?;
         call(&copy)
     }
@@ -72,43 +76,41 @@ impl Subject<'_> {
         }
         let archives = self.helm.in_parallel(&wanted, |dependency| {
             let whose = format!("`{}` is a dependency of chart `{}`", dependency.name, self.chart.shown);
-            self.archive(dependency, scratch).map_err(|error| error.note(whose))
+            self.archive(dependency).map_err(|error| error.note(whose))
         });
         for archive in Diagnostic::gather(archives)? {
             let place = copy.join(SUBCHARTS).join(archive.file_name().unwrap_or_default());
-            replace_file(&place, &fs::read(&archive).map_err(cannot_write)?)?;
+            cache::write(&place, read_file(&archive)?)?;
         }
         if ranges_unchecked.is_empty() { Ok(()) } else { self.check_versions(&ranges_unchecked, copy, scratch) }
     }
 
-    fn archive(&self, dependency: &Dependency, scratch: &Path) -> Result<PathBuf> {
+    fn archive(&self, dependency: &Dependency) -> Result<PathBuf> {
         let Dependency { name, version, repository } = dependency;
         if repository.is_empty() {
-            return Err(Diagnostic::error(format!(
-                "`{name}` is not in {}/{SUBCHARTS}, and has no `repository`",
-                self.chart.shown
-            ))
-            .help("put the chart there, or give its `repository` in Chart.yaml"));
+            return Err(Code::InvalidChart
+                .error(format!("`{name}` is not in {}/{SUBCHARTS}, and has no `repository`", self.chart.shown))
+                .help("put the chart there, or give its `repository` in Chart.yaml"));
         }
         match repository.strip_prefix("file://") {
-            Some(path) => self.package(path, scratch),
+            Some(path) => self.package(path),
             None => self.helm.fetch(Reference { repository, name, version, devel: false }, self.logins, Form::Archive),
         }
     }
 
     /// An archive of a local chart, with its own dependencies.
-    fn package(&self, path: &str, scratch: &Path) -> Result<PathBuf> {
+    fn package(&self, path: &str) -> Result<PathBuf> {
         let shown = Path::new(&self.chart.shown).join(path).to_string_lossy().into_owned();
-        let folder = fs::canonicalize(self.chart.folder.join(path))
-            .map_err(|_| Diagnostic::error(format!("`{shown}` does not exist")))?;
-        if !self.chart.admits(&folder) {
-            return Err(Diagnostic::error(format!("`file://{path}` is outside the repository")));
-        }
+        let folder = match self.chart.tree.find(&self.chart.folder, path) {
+            Ok(found) => found.path,
+            Err(error) if is_outside(&error) => return Err(cannot_read(&format!("file://{path}"), &error)),
+            Err(error) => return Err(cannot_read(&shown, &error)),
+        };
         if std::iter::successors(Some(self), |subject| subject.parent).any(|subject| subject.chart.folder == folder) {
-            return Err(Diagnostic::error(format!("`file://{path}` forms a cycle: the chart depends on itself")));
+            return Err(Code::Cycle.error(format!("`file://{path}` forms a cycle: the chart depends on itself")));
         }
-        let chart = Chart { folder, shown, boundary: self.chart.boundary.clone() };
-        let scratch = tempfile::tempdir_in(scratch).map_err(cannot_write)?.keep();
+        let chart = Chart { folder, shown, tree: self.chart.tree.clone() };
+        let scratch = self.helm.cache.scratch()?.keep();
         let destination = scratch.join("package");
         let mut wording = Wording::default();
         let subject = Subject { chart: &chart, default_values: None, parent: Some(self), ..*self };
@@ -116,10 +118,9 @@ impl Subject<'_> {
             self.helm
                 .run(self.helm.bare_command(&scratch).arg("package").arg(folder).arg(flag("destination", &destination)))
         })?;
-        let archive =
-            fs::read_dir(&destination).into_iter().flatten().flatten().next().filter(|_| output.status.success());
+        let archive = names_in(&destination).pop().filter(|_| output.status.success());
         archive
-            .map(|entry| entry.path())
+            .map(|name| destination.join(name))
             .ok_or_else(|| wording.failure(&format!("package chart `{}`", chart.shown), &output))
     }
 
@@ -133,9 +134,9 @@ impl Subject<'_> {
             {
                 let message =
                     format!("chart `{}` needs `{name}` at version {range}, and another was found", self.chart.shown);
-                return Err(
-                    Diagnostic::error(message).help("correct the version, and run `helm dependency update` there")
-                );
+                return Err(Code::InvalidChart
+                    .error(message)
+                    .help("correct the version, and run `helm dependency update` there"));
             }
         }
         Ok(())

@@ -1,6 +1,5 @@
 //! `helm pull`, with no login on its command line.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use base64::Engine;
@@ -10,10 +9,11 @@ use super::login::{Logins, Repository, RepositoryList};
 use super::message::Wording;
 use super::program::{REPOSITORY_LIST, flag};
 use super::pull::{Form, Reference, chart_in};
-use crate::cache::cannot_write;
-use crate::diagnostic::{Diagnostic, Result};
-use crate::net::{is_loopback, redact};
-use crate::process::Program;
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::io::cache::{self, cannot_write};
+use crate::io::disk::exists;
+use crate::io::net::{is_loopback, redact};
+use crate::io::process::Program;
 
 /// The one repository in the list that a download gets.
 const LISTED_AS: &str = "repository";
@@ -33,7 +33,7 @@ impl Helm {
         arguments.extend(reference.devel.then(|| "--devel".into()));
         download.run(&arguments)?;
         let found = chart_in(destination, form).map(drop);
-        found.ok_or_else(|| Diagnostic::error(format!("helm pulled {}, but left no chart", reference.describe())))
+        found.ok_or_else(|| Code::HelmFailed.error(format!("helm pulled {}, but left no chart", reference.describe())))
     }
 }
 
@@ -90,9 +90,9 @@ impl Download<'_> {
         entry.name = LISTED_AS.to_owned();
         // JSON, so that Helm's YAML 1.1 reads a password such as `on` as text.
         let list = serde_json::to_vec(&RepositoryList { repositories: vec![entry] }).map_err(cannot_write)?;
-        fs::write(self.scratch.join(REPOSITORY_LIST), list).map_err(cannot_write)?;
+        cache::write(&self.scratch.join(REPOSITORY_LIST), list)?;
         let output = self.helm.run(self.command().args(["repo", "update"]))?;
-        if self.scratch.join(format!("{LISTED_AS}-index.yaml")).exists() {
+        if exists(self.scratch.join(format!("{LISTED_AS}-index.yaml"))) {
             return Ok(());
         }
         // The reason is on standard output, indented, and Helm 3 exits with 0.
@@ -109,7 +109,7 @@ impl Download<'_> {
         let login = format!("{}:{}", self.repository.username, self.repository.password);
         let config = serde_json::json!({"auths": {host: {"auth": base64::prelude::BASE64_STANDARD.encode(login)}}});
         let path = self.scratch.join("registry.json");
-        fs::write(&path, config.to_string()).map_err(cannot_write)?;
+        cache::write(&path, config.to_string())?;
         Ok(Some(path))
     }
 }
@@ -124,5 +124,5 @@ fn check_url(url: &str) -> Result<()> {
         Err(_) if url.contains('@') => "write any `/`, `?` or `#` in its password as %2F, %3F or %23",
         _ => return Ok(()),
     };
-    Err(Diagnostic::error(format!("`{}` is not a repository's URL", redact(url))).help(problem))
+    Err(Code::InvalidValue.error(format!("`{}` is not a repository's URL", redact(url))).help(problem))
 }

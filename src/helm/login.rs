@@ -7,9 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use super::message::Wording;
 use super::program::flag;
-use crate::diagnostic::{Diagnostic, Result};
-use crate::net::percent_decode;
-use crate::process::path_variable;
+use crate::diagnostic::{Code, Result};
+use crate::io::disk::read_file;
+use crate::io::net::percent_decode;
+use crate::io::process::path_variable;
 use crate::yaml::scalar::go_bool;
 
 /// An entry of Helm's `repositories.yaml`.
@@ -56,7 +57,7 @@ impl Repository {
                 word.split_once('=').map_or((word.as_str(), None), |(name, value)| (name, Some(value)));
             let mut value = || {
                 let value = joined.or_else(|| words.next().map(String::as_str));
-                value.ok_or_else(|| Diagnostic::error(format!("`{name}` of `helm repo add` needs a value")))
+                value.ok_or_else(|| Code::InvalidSetting.error(format!("`{name}` of `helm repo add` needs a value")))
             };
             let file = |path: &str| locate(path).map(|path| path.to_string_lossy().into_owned());
             let is_on = joined.is_none_or(|value| go_bool(value) == Some(true));
@@ -74,13 +75,12 @@ impl Repository {
                 _ => {
                     // A stray word may be half of a password.
                     let shown = if name.starts_with("--") { format!("`{name}`") } else { "a word".to_owned() };
-                    return Err(Diagnostic::error(format!(
-                        "{shown} in the arguments for `helm repo add` is not supported"
-                    ))
-                    .help(
-                        "use --username, --password, --ca-file, --cert-file, --key-file, \
+                    return Err(Code::InvalidSetting
+                        .error(format!("{shown} in the arguments for `helm repo add` is not supported"))
+                        .help(
+                            "use --username, --password, --ca-file, --cert-file, --key-file, \
                              --insecure-skip-tls-verify or --pass-credentials",
-                    ));
+                        ));
                 }
             }
         }
@@ -116,7 +116,7 @@ impl Repository {
 
     /// All that these settings say, with files by their content: each render has them at another path.
     pub(super) fn fingerprint(&self) -> [Vec<u8>; 6] {
-        let content = |path: &str| std::fs::read(path).unwrap_or_default();
+        let content = |path: &str| read_file(path.as_ref()).unwrap_or_default();
         [
             self.username.clone().into(),
             self.password.clone().into(),
@@ -175,7 +175,8 @@ impl Logins {
         let mut known = list.map(|path| read_list(&path)).transpose()?.unwrap_or_default().into_iter();
         if let Some(alias) = alias_in(written) {
             let own = known.find(|entry| entry.name == alias).ok_or_else(|| {
-                Diagnostic::error(format!("helm knows no repository named `{alias}`"))
+                Code::InvalidChart
+                    .error(format!("helm knows no repository named `{alias}`"))
                     .help("write the repository's URL, or add it with `helm repo add`")
             })?;
             return Ok(Repository { url: own.url.clone(), ..self.given.clone() }.or(own));
@@ -193,11 +194,12 @@ impl Logins {
 }
 
 fn read_list(path: &Path) -> Result<Vec<Repository>> {
-    let Ok(bytes) = std::fs::read(path) else { return Ok(Vec::new()) };
+    let Ok(bytes) = read_file(path) else { return Ok(Vec::new()) };
     let list: Option<RepositoryList> = serde_yaml::from_slice(&bytes).map_err(|error| {
         // The parser's message may quote a password.
         let line = error.location().map_or(String::new(), |place| format!(" at line {}", place.line()));
-        Diagnostic::error(format!("Helm's list of repositories, {}, is not valid{line}", path.display()))
+        Code::InvalidSetting
+            .error(format!("Helm's list of repositories, {}, is not valid{line}", path.display()))
             .help("correct it, or remove it and run `helm repo add` again")
     })?;
     Ok(list.unwrap_or_default().repositories)

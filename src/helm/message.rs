@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use crate::diagnostic::Diagnostic;
-use crate::process::Output;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::io::process::Output;
 
 const DEBUG_ADVICE: &str = "Use --debug flag";
 /// Lines about links that krmfn made, and about progress.
@@ -40,7 +40,7 @@ impl Wording {
         let lines: Vec<&str> = said.lines().filter(is_news).collect();
         let (log, error) = lines.split_at(lines.iter().position(|line| line.starts_with("Error: ")).unwrap_or(0));
         let error = if error.is_empty() { output.status.to_string() } else { error.join("\n") };
-        let failure = Diagnostic::error(format!("helm could not {task}: {}", error.trim_start_matches("Error: ")));
+        let failure = Code::HelmFailed.error(format!("helm could not {task}: {}", error.trim_start_matches("Error: ")));
         if log.is_empty() { failure } else { failure.note(log.join("\n")) }
     }
 }

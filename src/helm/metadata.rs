@@ -3,8 +3,7 @@
 use super::Chart;
 use super::login::{alias_in, is_same_url};
 use super::pull::exact_version;
-use crate::diagnostic::{Diagnostic, Result, Sources};
-use crate::source::read_file;
+use crate::diagnostic::{Code, Result, SourceMap};
 use crate::yaml::{Node, parse};
 
 #[derive(Clone, Default, PartialEq)]
@@ -17,7 +16,7 @@ pub(super) struct Dependency {
 /// The first of these files that lists dependencies. A faulty file counts as none: helm will say what is wrong.
 fn listing(chart: &Chart, files: [&'static str; 2]) -> Option<(&'static str, Vec<Dependency>)> {
     files.into_iter().find_map(|name| {
-        let source = parse::text(name, read_file(&chart.folder.join(name)).ok()?, &Sources::default()).ok()?;
+        let source = parse::text(name, chart.read(name).ok()?, &SourceMap::default()).ok()?;
         let document = parse::document(&source).ok()??;
         let list = document.get("dependencies").filter(|list| list.is_seq())?;
         Some((name, list.items().iter().map(Dependency::read).collect()))
@@ -37,7 +36,8 @@ pub(super) fn locked(chart: &Chart, declared: &[Dependency]) -> Result<Vec<Depen
         // helm writes the lock in the order of the declarations, which tells apart two uses of one chart.
         let found = locked.get(index).into_iter().chain(&locked).find(|locked| locked.answers(wanted));
         found.cloned().ok_or_else(|| {
-            Diagnostic::error(format!("{}/{file} is out of date for dependency `{}`", chart.shown, wanted.name))
+            Code::InvalidChart
+                .error(format!("{}/{file} is out of date for dependency `{}`", chart.shown, wanted.name))
                 .help("run `helm dependency update` there")
         })
     };

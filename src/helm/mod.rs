@@ -3,11 +3,8 @@
 //! Nothing here writes to a source tree or to the user's Helm folders. Each call of helm gets folders of its own, and
 //! runs share only pulled charts, through the [`Cache`].
 
-pub mod config;
 mod dependencies;
 mod download;
-mod folder;
-mod inflate;
 mod login;
 mod message;
 mod metadata;
@@ -17,7 +14,6 @@ mod pull;
 mod template;
 #[cfg(test)]
 mod tests;
-mod values;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -25,9 +21,11 @@ use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
-use crate::cache::{Cache, Key, OnceEach};
 use crate::diagnostic::Result;
-pub use inflate::Inflation;
+use crate::io::cache::{Cache, Key};
+use crate::io::disk::absolute;
+use crate::io::tree::Tree;
+use crate::sync::{OnceEach, Pool};
 pub use login::{Logins, Repository};
 pub use output::{private_source, read_manifests};
 pub use pull::Reference;
@@ -35,7 +33,6 @@ pub use template::{Parameter, Release, Values};
 
 /// helm spends much of its time waiting for a network, so a small machine runs this many at once too.
 const FEWEST_WORKERS: usize = 8;
-const WORKER_STACK_BYTES: usize = 16 << 20;
 
 /// One for a run, shared by its threads. It costs nothing until the first chart.
 pub struct Helm {
@@ -45,18 +42,24 @@ pub struct Helm {
     cache: Cache,
     major_version: OnceLock<Result<u32>>,
     pulls: OnceEach<Key, Result<PathBuf>>,
-    workers: OnceLock<Option<rayon::ThreadPool>>,
+    workers: Pool,
 }
 
 /// A chart's folder.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Chart {
     /// Absolute, and free of symbolic links.
     pub folder: PathBuf,
     /// What messages call it.
     pub shown: String,
-    /// A real path that the chart's links and `file://` dependencies may not leave.
-    pub boundary: Option<PathBuf>,
+    /// The chart's links and `file://` dependencies may not leave it.
+    pub tree: Tree,
+}
+
+impl Chart {
+    pub fn read(&self, path: impl AsRef<Path>) -> Result<Vec<u8>> {
+        self.tree.read_at(&self.folder, &path, &format!("{}/{}", self.shown, path.as_ref().display()))
+    }
 }
 
 impl Helm {
@@ -65,7 +68,7 @@ impl Helm {
         let mut program = program.into();
         if program.as_encoded_bytes().contains(&b'/') {
             // Some calls start in a chart's folder.
-            program = std::path::absolute(Path::new(&program)).map_or(program, PathBuf::into_os_string);
+            program = absolute(Path::new(&program)).into();
         }
         Helm {
             program,
@@ -74,7 +77,7 @@ impl Helm {
             cache,
             major_version: OnceLock::new(),
             pulls: OnceEach::default(),
-            workers: OnceLock::new(),
+            workers: Pool::of_at_least(FEWEST_WORKERS),
         }
     }
 
@@ -86,13 +89,9 @@ impl Helm {
 
     /// Maps `items` in order, several at once, for work that mostly waits for helm.
     pub fn in_parallel<T: Sync, R: Send>(&self, items: &[T], work: impl Fn(&T) -> R + Sync + Send) -> Vec<R> {
-        let start = || {
-            let count = std::thread::available_parallelism().map_or(1, usize::from).max(FEWEST_WORKERS);
-            rayon::ThreadPoolBuilder::new().num_threads(count).stack_size(WORKER_STACK_BYTES).build().ok()
-        };
-        match (items.len() > 1).then(|| self.workers.get_or_init(start)) {
-            Some(Some(workers)) => workers.install(|| items.par_iter().with_max_len(1).map(work).collect()),
-            _ => items.iter().map(work).collect(),
+        match items {
+            [] | [_] => items.iter().map(work).collect(),
+            _ => self.workers.run(|| items.par_iter().with_max_len(1).map(work).collect()),
         }
     }
 }

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use crate::diagnostic::{Diagnostic, Result, Source, Sources};
-use crate::resource::{Context, Resource, objects};
+use crate::diagnostic::{Code, Result, SourceFile, SourceMap};
+use crate::kube::resource::{Context, Resource, objects};
 use crate::yaml::{Node, parse};
 
 /// Values and rendered manifests hold passwords under any name, so messages never quote their lines.
-pub fn private_source(name: &str, bytes: Vec<u8>, sources: &Sources) -> Result<Arc<Source>> {
-    let decoded = parse::text(name, bytes, &Sources::default())
-        .map_err(|_| Diagnostic::error(format!("{name} is not valid UTF-8 or UTF-16")))?;
+pub fn private_source(name: &str, bytes: Vec<u8>, sources: &SourceMap) -> Result<Arc<SourceFile>> {
+    let decoded = parse::text(name, bytes, &SourceMap::default())
+        .map_err(|_| Code::InvalidEncoding.error(format!("{name} is not valid UTF-8 or UTF-16")))?;
     sources.add_private(name, decoded.text.clone())
 }
 

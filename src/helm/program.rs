@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use super::Helm;
 use super::message::Wording;
-use crate::diagnostic::{Diagnostic, Result};
-use crate::process::{Output, Program};
+use crate::diagnostic::{Code, Result};
+use crate::io::process::{Output, Program};
 
 const TIME_LIMIT: Duration = Duration::from_secs(600);
 const INSTALL_HINT: &str = "install Helm 3 or 4, or name it with --helm-command";
@@ -24,7 +24,7 @@ pub(super) fn flag(name: &str, value: impl AsRef<OsStr>) -> OsString {
 /// Refuses a word that helm would take for a flag if it stood by itself.
 pub(super) fn check_operand(what: &str, word: &str) -> Result<()> {
     if word.starts_with('-') {
-        return Err(Diagnostic::error(format!("a {what} cannot start with `-`")));
+        return Err(Code::InvalidValue.error(format!("a {what} cannot start with `-`")));
     }
     Ok(())
 }
@@ -66,9 +66,9 @@ impl Helm {
         program.timeout(Some(TIME_LIMIT)).run().map_err(|error| {
             let name = self.program.display();
             if error.is_not_found() {
-                Diagnostic::error(format!("charts need Helm, and `{name}` was not found")).help(INSTALL_HINT)
+                Code::HelmUnavailable.error(format!("charts need Helm, and `{name}` was not found")).help(INSTALL_HINT)
             } else {
-                Diagnostic::error(format!("`{name}` {error}"))
+                Code::HelmFailed.error(format!("`{name}` {error}"))
             }
         })
     }
@@ -81,11 +81,11 @@ impl Helm {
             let said = String::from_utf8_lossy(&output.stdout);
             match first_version(&said) {
                 Some((major @ (3 | 4), _)) => Ok(major),
-                Some((_, version)) => {
-                    Err(Diagnostic::error(format!("charts need Helm 3 or 4, and `{name}` is version {version}"))
-                        .help(INSTALL_HINT))
-                }
-                None => Err(Diagnostic::error(format!("`{name} version --short` did not print a version"))
+                Some((_, version)) => Err(Code::HelmUnavailable
+                    .error(format!("charts need Helm 3 or 4, and `{name}` is version {version}"))
+                    .help(INSTALL_HINT)),
+                None => Err(Code::HelmUnavailable
+                    .error(format!("`{name} version --short` did not print a version"))
                     .note(if output.stderr.is_empty() {
                         output.status.to_string()
                     } else {

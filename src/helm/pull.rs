@@ -1,15 +1,16 @@
 //! Charts from repositories and registries, through the cache.
 
-use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::login::{Logins, alias_in};
 use super::program::check_operand;
 use super::{Chart, Helm};
-use crate::cache::{Key, cannot_write, lock_within};
-use crate::diagnostic::{Diagnostic, Result};
-use crate::net::redact;
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::io::cache::{self, Key, Lock};
+use crate::io::disk::{is_file, names_in};
+use crate::io::net::redact;
+use crate::io::tree::Tree;
 
 /// How long to wait for another run that is pulling the same chart, before pulling it too.
 const PATIENCE: Duration = Duration::from_secs(20);
@@ -51,7 +52,7 @@ impl Helm {
     /// The unpacked chart, good while `self` lives. A pinned version is pulled once for all runs, any other once a run.
     pub fn pull(&self, reference: Reference, logins: &Logins) -> Result<Chart> {
         let folder = self.fetch(reference, logins, Form::Folder)?;
-        Ok(Chart { boundary: Some(folder.clone()), folder, shown: reference.name.to_owned() })
+        Ok(Chart { tree: Tree::disk().confined(folder.as_path()), folder, shown: reference.name.to_owned() })
     }
 
     pub(super) fn fetch(&self, reference: Reference, logins: &Logins, form: Form) -> Result<PathBuf> {
@@ -84,7 +85,8 @@ impl Helm {
                 }
             };
             chart_in(&entry, form).ok_or_else(|| {
-                Diagnostic::error(format!("the cached {} is damaged", reference.describe()))
+                Code::CacheFailed
+                    .error(format!("the cached {} is damaged", reference.describe()))
                     .help("run `krmfn cache clean`")
             })
         };
@@ -92,19 +94,19 @@ impl Helm {
     }
 
     /// Only spares the repository a crowd: the cache is safe without it. A killed run's lock goes with the run.
-    fn wait_for_turn(&self, key: &Key) -> Option<File> {
-        let create = |folder: &Path| fs::write(folder.join("lock"), "").map_err(cannot_write);
-        let lock = File::open(self.cache.folder_or_fill(key, create).ok()?.join("lock")).ok()?;
-        lock_within(&lock, PATIENCE);
-        Some(lock)
+    fn wait_for_turn(&self, key: &Key) -> Option<Lock> {
+        Lock::on(
+            &self.cache.folder_or_fill(key, |folder| cache::write(&folder.join("lock"), "")).ok()?.join("lock"),
+            PATIENCE,
+        )
     }
 }
 
 /// helm names what it pulls after the chart's own metadata.
 pub(super) fn chart_in(destination: &Path, form: Form) -> Option<PathBuf> {
-    fs::read_dir(destination).ok()?.flatten().map(|entry| entry.path()).find(|path| match form {
-        Form::Folder => path.join("Chart.yaml").is_file(),
-        Form::Archive => path.is_file(),
+    names_in(destination).into_iter().map(|name| destination.join(name)).find(|path| match form {
+        Form::Folder => is_file(path.join("Chart.yaml")),
+        Form::Archive => is_file(path),
     })
 }
 
@@ -114,6 +116,7 @@ fn not_cached(reference: Reference) -> Diagnostic {
     } else {
         "only a chart with an exact version is cached: give one, and run once without --offline"
     };
-    Diagnostic::error(format!("{} is not in the cache, and --offline forbids pulling it", reference.describe()))
+    Code::Offline
+        .error(format!("{} is not in the cache, and --offline forbids pulling it", reference.describe()))
         .help(hint)
 }

@@ -7,8 +7,8 @@ use super::dependencies::Subject;
 use super::message::{Wording, without_secrets};
 use super::program::{check_operand, flag};
 use super::{Chart, Helm, Logins};
-use crate::cache::cannot_write;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Code, Result};
+use crate::io::cache;
 
 /// A values file. The caller reads it, and so decides what may be read.
 #[derive(Clone)]
@@ -69,7 +69,7 @@ impl Helm {
         let output = subject.run(scratch, &mut wording, |folder| {
             let command = match release.extra_arguments[..] {
                 [] => self.bare_command(scratch),
-                _ => self.command(scratch).current_dir(&chart.folder),
+                _ => self.command(scratch).current_dir(if chart.tree.is_on_disk() { &chart.folder } else { folder }),
             };
             self.run(command.arg("template").args(&arguments).arg(folder))
         })?;
@@ -108,7 +108,7 @@ impl Release {
     fn value_arguments(&self, scratch: &Path, wording: &mut Wording) -> Result<Vec<OsString>> {
         let store = |name: String, content: &[u8]| {
             let path = scratch.join(name);
-            std::fs::write(&path, content).map(|()| path).map_err(cannot_write)
+            cache::write(&path, content).map(|()| path)
         };
         let mut arguments = Vec::new();
         for (index, values) in self.values.iter().enumerate() {
@@ -134,7 +134,7 @@ impl Release {
 
 fn check_value_path(path: &str) -> Result<()> {
     if path.contains('=') {
-        return Err(Diagnostic::error(format!("a file parameter's name cannot hold `=`: `{path}`")));
+        return Err(Code::InvalidValue.error(format!("a file parameter's name cannot hold `=`: `{path}`")));
     }
     Ok(())
 }

@@ -17,8 +17,8 @@ impl Fixture {
         let program = std::env::var_os(format!("KRMFN_TEST_HELM{major}")).expect("run the tests with scripts/test");
         let scratch = tempfile::tempdir().unwrap();
         let top = scratch.path().canonicalize().unwrap();
-        let boundary = Some(top.join("repository"));
-        let chart = Chart { folder: top.join("repository/chart"), shown: "chart".to_owned(), boundary };
+        let tree = Tree::disk().confined(top.join("repository"));
+        let chart = Chart { folder: top.join("repository/chart"), shown: "chart".to_owned(), tree };
         let fixture = Fixture { scratch, helm: Helm::new(program, true, Cache::at(Some(top.join("a,cache")))), chart };
         fixture.write("Chart.yaml", "{apiVersion: v2, name: chart, version: 1.0.0}");
         fixture.write("values.yaml", "default: 1");
@@ -99,14 +99,12 @@ fn arguments_of_repo_add_become_a_login() {
 }
 
 #[test]
-fn variables_reach_helm_and_a_name_template_that_reads_them_is_recognised() {
+fn variables_reach_helm_and_its_name_template() {
     let Fixture { scratch, helm, chart } = Fixture::new(4);
     let fixture = Fixture { scratch, chart, helm: helm.with_variables(vec![("WORD".to_owned(), "hello".to_owned())]) };
     fixture.write("templates/values.yaml", "values: {{ .Release.Name }}");
     for template in [r#"{{ env "WORD" }}"#, r#"{{"$WORD"|expandenv}}"#] {
         let release = Release { name_template: template.to_owned(), ..Release::default() };
         assert_eq!(fixture.values(&release).unwrap(), "hello");
-        assert!(inflate::check_name_template(template).is_err());
     }
-    assert!(inflate::check_name_template(r#"env-{{ lower "ENVOY" }}"#).is_ok());
 }

@@ -6,7 +6,7 @@ use std::ops::Deref;
 
 use super::scalar::{self, Value};
 use super::{Kind, Node, Text};
-use crate::diagnostic::{Diagnostic, Result, Span, did_you_mean};
+use crate::diagnostic::{Code, Diagnostic, Result, Span, did_you_mean};
 
 /// How forgiving a decoding is.
 #[derive(Clone, Copy, Debug)]
@@ -107,7 +107,8 @@ pub fn decode_fields<T: Fields>(node: &Node, rules: Rules) -> Result<T> {
             Ok(false) => {
                 let names = known_names();
                 let hint = did_you_mean(name, &names);
-                return Err(Diagnostic::error(format!("unknown field `{name}`"))
+                return Err(Code::UnexpectedField
+                    .error(format!("unknown field `{name}`"))
                     .at(entry.key.span())
                     .help(hint.unwrap_or_else(|| format!("the fields here are: {}", names.join(", ")))));
             }
@@ -252,5 +253,5 @@ fn mismatch(node: &Node, expected: &str) -> Diagnostic {
         },
         collection => collection.describe(),
     };
-    Diagnostic::error(format!("expected {expected}, found {found}")).at(node.span())
+    Code::WrongType.error(format!("expected {expected}, found {found}")).at(node.span())
 }

@@ -4,6 +4,7 @@ mod cases;
 mod command_line;
 mod confinement;
 mod crowds;
+mod layers;
 mod library;
 mod manual;
 #[path = "../support/mod.rs"]

@@ -1,13 +1,12 @@
 //! `krmfn edit add`.
 
-use std::path::Path;
-
 use super::arguments::{BuildMetadata, Generator, Patch, short_switch};
+use super::edited::EditedFolder;
 use super::wildcards::matching_paths;
-use super::workspace::Workspace;
-use crate::diagnostic::{Diagnostic, Result};
-use crate::edit::{GeneratorKind, List, NewData, Pair, PairField};
-use crate::net::redact;
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::io::disk::exists;
+use crate::io::net::redact;
+use crate::kustomize::edit::{GeneratorKind, List, NewData, Pair, PairField};
 
 #[derive(clap::Subcommand)]
 pub enum Item {
@@ -118,93 +117,91 @@ pub struct Data {
 }
 
 impl Item {
-    pub fn add(self, workspace: &Workspace) -> Result<()> {
-        let add = |list: List, words: Vec<String>| workspace.update(|draft| draft.add(list, &words));
+    pub fn add(self, edited: &EditedFolder) -> Result<()> {
+        let add = |list: List, words: Vec<String>| edited.update(|draft| draft.add(list, &words));
         match self {
             Item::Resource { paths, no_verify } => {
-                let entries = if no_verify { paths.patterns } else { workspace.find_entries(&paths.patterns)? };
+                let entries = if no_verify { paths.patterns } else { edited.find_entries(&paths.patterns)? };
                 add(List::Resources, without_own_file(entries))
             }
-            Item::Component(paths) => add(List::Components, without_own_file(workspace.find_entries(&paths.patterns)?)),
-            Item::Generator(paths) => add(List::Generators, find_files(&paths.patterns, workspace)?),
-            Item::Transformer(paths) => add(List::Transformers, find_files(&paths.patterns, workspace)?),
-            Item::Base { folders } => match folders.iter().find(|folder| !Path::new(folder).exists()) {
-                Some(missing) => Err(Diagnostic::error(format!("`{}` does not exist", redact(missing)))),
-                None => workspace.try_update(|draft| draft.add_new(List::Resources, &folders)),
+            Item::Component(paths) => add(List::Components, without_own_file(edited.find_entries(&paths.patterns)?)),
+            Item::Generator(paths) => add(List::Generators, find_files(&paths.patterns, edited)?),
+            Item::Transformer(paths) => add(List::Transformers, find_files(&paths.patterns, edited)?),
+            Item::Base { folders } => match folders.iter().find(|folder| !exists(folder)) {
+                Some(missing) => Err(Code::FileNotFound.error(format!("`{}` does not exist", redact(missing)))),
+                None => edited.try_update(|draft| draft.add_new(List::Resources, &folders)),
             },
             Item::Patch(patch) => {
                 let spec = patch.spec()?;
                 if spec.path.is_empty() && spec.patch.is_empty() {
-                    return Err(Diagnostic::error("a patch needs `--path` or `--patch`"));
+                    return Err(Code::InvalidArgument.error("a patch needs `--path` or `--patch`"));
                 }
-                workspace.update(|draft| draft.add_patch(&spec))
+                edited.update(|draft| draft.add_patch(&spec))
             }
             Item::Configmap { data, behavior } => {
                 let own = NewData { behavior: behavior.unwrap_or_default(), ..NewData::default() };
-                data.add(GeneratorKind::ConfigMap, own, workspace)
+                data.add(GeneratorKind::ConfigMap, own, edited)
             }
             Item::Secret { data, secret_type } => {
-                data.add(GeneratorKind::Secret, NewData { secret_type, ..NewData::default() }, workspace)
+                data.add(GeneratorKind::Secret, NewData { secret_type, ..NewData::default() }, edited)
             }
             Item::Label { pairs, without_selector, include_templates } => {
                 let field =
                     if without_selector { PairField::Labels { include_templates } } else { PairField::CommonLabels };
-                pairs.add(field, workspace)
+                pairs.add(field, edited)
             }
-            Item::Annotation(pairs) => pairs.add(PairField::CommonAnnotations, workspace),
-            Item::Buildmetadata(given) => {
-                workspace.try_update(|draft| draft.add_new(List::BuildMetadata, &given.options))
-            }
+            Item::Annotation(pairs) => pairs.add(PairField::CommonAnnotations, edited),
+            Item::Buildmetadata(given) => edited.try_update(|draft| draft.add_new(List::BuildMetadata, &given.options)),
         }
     }
 }
 
 impl Pairs {
-    fn add(&self, field: PairField, workspace: &Workspace) -> Result<()> {
-        workspace.try_update(|draft| draft.add_pairs(field, &self.pairs, self.force))
+    fn add(&self, field: PairField, edited: &EditedFolder) -> Result<()> {
+        edited.try_update(|draft| draft.add_pairs(field, &self.pairs, self.force))
     }
 }
 
 impl Data {
     /// `own` has the flags that only this kind has.
-    fn add(self, kind: GeneratorKind, own: NewData, workspace: &Workspace) -> Result<()> {
+    fn add(self, kind: GeneratorKind, own: NewData, edited: &EditedFolder) -> Result<()> {
         let id = self.generator.id(kind)?;
         let given_files = self.from_file.iter().filter(|source| !source.is_empty());
-        let files =
-            given_files.map(|source| expand_file_source(source, workspace)).collect::<Result<Vec<_>>>()?.concat();
+        let files = given_files.map(|source| expand_file_source(source, edited)).collect::<Result<Vec<_>>>()?.concat();
         let envs = Vec::from_iter(self.from_env_file.filter(|path| !path.is_empty()));
         let data =
             NewData { literals: self.generator.literals.clone(), files, envs, disable_hash: self.disable_hash, ..own };
         match (data.envs.is_empty(), data.literals.is_empty() && data.files.is_empty()) {
-            (true, true) => Err(Diagnostic::error("there is no data to add")
+            (true, true) => Err(Code::InvalidArgument
+                .error("there is no data to add")
                 .help("pass `--from-literal`, `--from-file` or `--from-env-file`")),
-            (false, false) => {
-                Err(Diagnostic::error("`--from-env-file` cannot go with `--from-literal` or `--from-file`")
-                    .help("run the command once for each"))
-            }
-            _ => workspace.try_update(|draft| workspace.check_generator(id.kind, &draft.add_data(id, &data)?.data)),
+            (false, false) => Err(Code::InvalidArgument
+                .error("`--from-env-file` cannot go with `--from-literal` or `--from-file`")
+                .help("run the command once for each")),
+            _ => edited.try_update(|draft| edited.check_generator(id.kind, &draft.add_data(id, &data)?.data)),
         }
     }
 }
 
-fn expand_file_source(source: &str, workspace: &Workspace) -> Result<Vec<String>> {
+fn expand_file_source(source: &str, edited: &EditedFolder) -> Result<Vec<String>> {
     let (key, pattern) = source.split_once('=').unwrap_or(("", source));
-    let files = find_files(&[pattern.to_owned()], workspace)?;
+    let files = find_files(&[pattern.to_owned()], edited)?;
     match files.as_slice() {
         _ if key.is_empty() => Ok(files),
         [file] => Ok(vec![format!("{key}={file}")]),
-        _ => Err(Diagnostic::error(format!("the key `{key}` needs one file, but `{pattern}` matches {}", files.len()))),
+        _ => Err(Code::InvalidArgument
+            .error(format!("the key `{key}` needs one file, but `{pattern}` matches {}", files.len()))),
     }
 }
 
 /// A pattern that matches nothing only gets a warning, as in kustomize.
-fn find_files(patterns: &[String], workspace: &Workspace) -> Result<Vec<String>> {
+fn find_files(patterns: &[String], edited: &EditedFolder) -> Result<Vec<String>> {
     let mut files = Vec::new();
     for pattern in patterns {
         let matches = matching_paths(pattern)?;
         if matches.is_empty() {
             let message = format!("`{}` matches no file, so it was not added", redact(pattern));
-            workspace.console.reporter.warn(Diagnostic::warning("no-match", message));
+            edited.console.reporter.warn(Diagnostic::warning("no-match", message));
         }
         files.extend(matches);
     }

@@ -1,7 +1,7 @@
 //! Arguments that several edits share. As in kustomize, a flag's value may start with a hyphen.
 
-use crate::diagnostic::{Diagnostic, Result};
-use crate::edit::{GeneratorId, GeneratorKind, PatchSpec};
+use crate::diagnostic::{Code, Result};
+use crate::kustomize::edit::{GeneratorId, GeneratorKind, PatchSpec};
 
 /// Lets a switch be written `-f=true` too; the long spelling is understood everywhere.
 pub fn short_switch(switch: clap::Arg) -> clap::Arg {
@@ -70,7 +70,7 @@ impl Patch {
             annotation_selector: self.annotation_selector.unwrap_or_default(),
         };
         if !spec.path.is_empty() && !spec.patch.is_empty() {
-            return Err(Diagnostic::error("a patch has `--path` or `--patch`, but not both"));
+            return Err(Code::InvalidArgument.error("a patch has `--path` or `--patch`, but not both"));
         }
         Ok(spec)
     }
@@ -96,7 +96,8 @@ pub struct Generator {
 impl Generator {
     pub fn id(&self, kind: GeneratorKind) -> Result<GeneratorId<'_>> {
         if !self.strays.is_empty() {
-            return Err(Diagnostic::error("there is more than one name")
+            return Err(Code::InvalidArgument
+                .error("there is more than one name")
                 .help("give each literal its own `--from-literal`, and quote a value that has spaces"));
         }
         Ok(GeneratorId { kind, name: &self.name, namespace: self.namespace.as_deref().unwrap_or_default() })

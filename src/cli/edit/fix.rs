@@ -4,12 +4,14 @@ use std::path::{Path, PathBuf};
 
 use foldhash::HashSet;
 
-use super::workspace::{NewFile, Workspace};
-use crate::build::{Job, Session, Settings};
-use crate::config::{FILE_NAMES, Kustomization, Patch};
+use super::edited::{EditedFolder, NewFile};
 use crate::diagnostic::{Reporter, Result};
-use crate::edit::{Draft, VarUser};
-use crate::source::{clean, read_file};
+use crate::io::disk::{clean, read_file};
+use crate::io::disk::{is_file, real_path};
+use crate::io::tree::Tree;
+use crate::kustomize::build::{BuildOptions, Job, Session, Workspace};
+use crate::kustomize::config::{FILE_NAMES, Kustomization, Patch};
+use crate::kustomize::edit::{Draft, VarUser};
 use crate::yaml::parse;
 
 /// Replace deprecated fields, and say if that changes the build
@@ -38,22 +40,24 @@ We recommend doing this in a clean git repository where the change is easy to un
 ";
 const NOW_PRODUCES: &str = "Warning: 'Fixed' kustomization now produces";
 
-pub fn run(args: Args, workspace: &Workspace) -> Result<()> {
+pub fn run(args: Args, edited: &EditedFolder) -> Result<()> {
     let before = build().unwrap_or_default();
-    workspace.update_with_files(|draft| {
-        draft.fix(|patch| Path::new(patch).is_file())?;
-        if args.vars { convert_vars(draft, &workspace.console.reporter) } else { Ok(Vec::new()) }
+    edited.update_with_files(|draft| {
+        draft.fix(|patch| is_file(patch))?;
+        if args.vars { convert_vars(draft, &edited.console.reporter) } else { Ok(Vec::new()) }
     })?;
     let verdict = match build() {
         Ok(after) if after == before => String::new(),
         Ok(after) => format!("{NOW_PRODUCES} different output when running `kustomize build`:\n...{after}...\n"),
         Err(error) => format!("{NOW_PRODUCES} the error when running `kustomize build`: {}\n", error.message),
     };
-    workspace.console.print([FIXED, if args.vars { VARS_FIXED } else { VARS_LEFT }, &verdict])
+    edited.console.print([FIXED, if args.vars { VARS_FIXED } else { VARS_LEFT }, &verdict])
 }
 
 fn build() -> Result<String> {
-    let printed = Session::new(Settings::default(), &Reporter::default()).build(&Job::new(Path::new(".")))?.print()?;
+    let (workspace, job) = (Workspace::default(), Job::new(Path::new(".")));
+    let printed =
+        Session::new(&workspace, Tree::disk(), BuildOptions::default(), &workspace.reporter()).build(&job)?.print()?;
     Ok(String::from_utf8_lossy(&printed.concat()).into_owned())
 }
 
@@ -63,7 +67,7 @@ fn convert_vars(draft: &mut Draft, reporter: &Reporter) -> Result<Vec<NewFile>> 
         return Ok(Vec::new());
     }
     let mut search = Search { reporter, seen: HashSet::default(), paths: Vec::new(), users: Vec::new() };
-    search.seen.extend(Path::new(".").canonicalize());
+    search.seen.extend(real_path("."));
     search.kustomization(Path::new("."), &kustomization)?;
     let before: Vec<String> = search.users.iter().map(|user| user.text.clone()).collect();
     draft.convert_vars(&mut search.users)?;
@@ -96,10 +100,10 @@ impl Search<'_> {
     }
 
     fn visit(&mut self, path: &Path, patch: Option<&Patch>) -> Result<()> {
-        if !path.canonicalize().is_ok_and(|real| self.seen.insert(real)) {
+        if !real_path(&path).is_some_and(|real| self.seen.insert(real)) {
             return Ok(());
         }
-        let own_file = FILE_NAMES.iter().map(|name| path.join(name)).find(|file| file.is_file());
+        let own_file = FILE_NAMES.iter().map(|name| path.join(name)).find(|file| is_file(file));
         let file = own_file.as_deref().unwrap_or(path);
         let bytes = read_file(file)?;
         let source = parse::text(&clean(file).to_string_lossy(), bytes.clone(), &self.reporter.sources)?;

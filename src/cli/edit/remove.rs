@@ -1,9 +1,9 @@
 //! `krmfn edit remove`.
 
-use super::Workspace;
+use super::EditedFolder;
 use super::arguments::{BuildMetadata, Patch, short_switch};
 use crate::diagnostic::Result;
-use crate::edit::{Draft, GeneratorId, GeneratorKind, List, PairField};
+use crate::kustomize::edit::{Draft, GeneratorId, GeneratorKind, List, PairField};
 
 #[derive(clap::Subcommand)]
 pub enum Item {
@@ -62,8 +62,8 @@ pub struct Keys {
 }
 
 impl Item {
-    pub fn remove(self, workspace: &Workspace) -> Result<()> {
-        workspace.try_update(|draft| match self {
+    pub fn remove(self, edited: &EditedFolder) -> Result<()> {
+        edited.try_update(|draft| match self {
             Item::Resource(given) => draft.remove(List::Resources, &given.patterns),
             Item::Transformer(given) => draft.remove(List::Transformers, &given.patterns),
             Item::Buildmetadata(given) => draft.remove(List::BuildMetadata, &given.options),

@@ -1,9 +1,9 @@
 //! `krmfn edit set`.
 
-use super::Workspace;
+use super::EditedFolder;
 use super::arguments::{BuildMetadata, Generator};
-use crate::diagnostic::{Diagnostic, Result};
-use crate::edit::{Draft, GeneratorKind, ImageSpec, Pair, PairField, ReplicaSpec, Setting};
+use crate::diagnostic::{Code, Result};
+use crate::kustomize::edit::{Draft, GeneratorKind, ImageSpec, Pair, PairField, ReplicaSpec, Setting};
 
 #[derive(clap::Subcommand)]
 pub enum Item {
@@ -72,8 +72,8 @@ pub struct Data {
 }
 
 impl Item {
-    pub fn set(self, workspace: &Workspace) -> Result<()> {
-        workspace.try_update(|draft| {
+    pub fn set(self, edited: &EditedFolder) -> Result<()> {
+        edited.try_update(|draft| {
             match self {
                 Item::Image { specs } => draft.set_images(&specs),
                 Item::Replicas { specs } => draft.set_replicas(&specs),
@@ -85,8 +85,8 @@ impl Item {
                     given.pairs.iter().try_for_each(|pair| check_annotation_key(&pair.key))?;
                     draft.add_pairs(PairField::CommonAnnotations, &given.pairs, true)?;
                 }
-                Item::Configmap(data) => data.set(GeneratorKind::ConfigMap, draft, workspace)?,
-                Item::Secret(data) => data.set(GeneratorKind::Secret, draft, workspace)?,
+                Item::Configmap(data) => data.set(GeneratorKind::ConfigMap, draft, edited)?,
+                Item::Secret(data) => data.set(GeneratorKind::Secret, draft, edited)?,
                 Item::Buildmetadata(given) => draft.set_build_metadata(&given.options),
             }
             Ok(())
@@ -95,15 +95,15 @@ impl Item {
 }
 
 impl Data {
-    fn set(self, kind: GeneratorKind, draft: &mut Draft, workspace: &Workspace) -> Result<()> {
+    fn set(self, kind: GeneratorKind, draft: &mut Draft, edited: &EditedFolder) -> Result<()> {
         let id = self.generator.id(kind)?;
         let new_namespace = self.new_namespace.unwrap_or_default();
         if self.generator.literals.is_empty() && new_namespace.is_empty() {
-            return Err(
-                Diagnostic::error("there is nothing to change").help("pass `--from-literal` or `--new-namespace`")
-            );
+            return Err(Code::InvalidArgument
+                .error("there is nothing to change")
+                .help("pass `--from-literal` or `--new-namespace`"));
         }
-        workspace.check_generator(id.kind, &draft.set_data(id, &self.generator.literals, &new_namespace)?.data)
+        edited.check_generator(id.kind, &draft.set_data(id, &self.generator.literals, &new_namespace)?.data)
     }
 }
 
@@ -120,6 +120,7 @@ fn check_annotation_key(key: &str) -> Result<()> {
     if is_word(name, 63, "-_.") && prefix.is_none_or(|prefix| is_word(prefix, 253, "-.")) {
         return Ok(());
     }
-    Err(Diagnostic::error(format!("`{key}` is not a valid annotation key"))
+    Err(Code::InvalidArgument
+        .error(format!("`{key}` is not a valid annotation key"))
         .help("write `[DOMAIN/]NAME:VALUE`; a name has up to 63 letters and digits, with `-`, `_` or `.` between them"))
 }

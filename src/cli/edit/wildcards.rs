@@ -1,16 +1,15 @@
 //! The paths on disk that a pattern matches.
 
-use std::fs;
 use std::path::PathBuf;
 
 use crate::diagnostic::Result;
-use crate::edit::Glob;
-use crate::source::clean;
+use crate::io::disk::{clean, has_entry, names_in};
+use crate::kustomize::edit::Glob;
 
 /// Sorted within each folder. Hidden files match only if the pattern's last part starts with a dot.
 pub fn matching_paths(pattern: &str) -> Result<Vec<String>> {
     if Glob::is_literal(pattern) {
-        return Ok(Vec::from_iter(fs::symlink_metadata(pattern).is_ok().then(|| pattern.to_owned())));
+        return Ok(Vec::from_iter(has_entry(pattern).then(|| pattern.to_owned())));
     }
     let parts: Vec<&str> = pattern.split('/').collect();
     let mut paths = vec![PathBuf::from(if pattern.starts_with('/') { "/" } else { "." })];
@@ -20,16 +19,10 @@ pub fn matching_paths(pattern: &str) -> Result<Vec<String>> {
         let children = |folder: &PathBuf| {
             let mut names = vec![(*part).to_owned()];
             if !Glob::is_literal(part) {
-                let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-                names = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+                names = names_in(folder);
                 names.retain(|name| glob.matches(name) && !(hides && name.starts_with('.')));
-                names.sort();
             }
-            names
-                .iter()
-                .map(|name| folder.join(name))
-                .filter(|path| path.symlink_metadata().is_ok())
-                .collect::<Vec<_>>()
+            names.iter().map(|name| folder.join(name)).filter(|path| has_entry(path)).collect::<Vec<_>>()
         };
         paths = paths.iter().flat_map(children).collect();
     }

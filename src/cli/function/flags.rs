@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::function::{Limits, Settings};
-use crate::process::units;
+use crate::function::{FunctionOptions, Limits};
+use crate::io::process::units;
 
 #[derive(clap::Args)]
 #[group(id = "function_flags")]
@@ -66,8 +66,8 @@ struct ContainerFlags {
 }
 
 impl Flags {
-    pub fn settings(&self) -> Settings {
-        Settings {
+    pub fn settings(&self) -> FunctionOptions {
+        FunctionOptions {
             enable_plugins: self.enable_alpha_plugins,
             enable_exec: self.enable_exec,
             overrides: self.function_override.clone(),
@@ -77,20 +77,20 @@ impl Flags {
 }
 
 impl RunFlags {
-    pub fn settings(&self) -> Settings {
+    pub fn settings(&self) -> FunctionOptions {
         let default = Limits::default();
         let limits = Limits {
             timeout: self.function_timeout,
             memory: self.function_memory.unwrap_or(default.memory),
             output: self.function_max_output.unwrap_or(default.output),
         };
-        Settings { env: self.env.clone(), limits, ..self.roots.settings() }
+        FunctionOptions { env: self.env.clone(), limits, ..self.roots.settings() }
     }
 }
 
 impl RootFlags {
-    pub fn settings(&self) -> Settings {
-        Settings { plugin_roots: self.plugin_root.clone(), ..Settings::default() }
+    pub fn settings(&self) -> FunctionOptions {
+        FunctionOptions { plugin_roots: self.plugin_root.clone(), ..FunctionOptions::default() }
     }
 }
 

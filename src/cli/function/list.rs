@@ -4,7 +4,8 @@ use super::flags::RootFlags;
 use crate::cli::Console;
 use crate::diagnostic::{Result, padded};
 use crate::function::{Folders, Form};
-use crate::process::is_executable;
+use crate::io::disk::exists;
+use crate::io::process::is_executable;
 
 /// Show the installed functions, and the folders that were searched
 #[derive(clap::Args)]
@@ -30,7 +31,7 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
     let mut text = if rows.len() == 1 { "No functions are installed.\n".to_owned() } else { table(&rows) };
     text.push_str("\nLooked in:\n");
     for folder in &folders.0 {
-        let state = match folder.path.exists() {
+        let state = match exists(&folder.path) {
             true if folder.is_shadowed => "; not searched, since an earlier folder exists",
             true => "",
             false => "; does not exist",

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use super::flags::RootFlags;
-use crate::diagnostic::{Diagnostic, Result};
-use crate::function::{Folders, Form, Host, Settings};
-use crate::source::read_file;
+use crate::diagnostic::{Code, Result};
+use crate::function::{Folders, Form, FunctionOptions, Host};
+use crate::io::disk::read_file;
 
 /// Compile the installed WASM functions into a folder, for KRMFN_PRECOMPILED to name
 #[derive(clap::Args)]
@@ -22,11 +22,11 @@ pub fn run(args: Args) -> Result<()> {
     let mut modules = Folders::new(&args.roots.settings()).installed();
     modules.retain(|plugin| plugin.form == Form::Wasm);
     if modules.is_empty() {
-        return Err(
-            Diagnostic::error("no WASM functions are installed").help("`krmfn fn list` shows where krmfn looks")
-        );
+        return Err(Code::FunctionNotFound
+            .error("no WASM functions are installed")
+            .help("`krmfn fn list` shows where krmfn looks"));
     }
-    let host = Host::new(Settings::default(), true);
+    let host = Host::new(FunctionOptions::default(), true);
     modules
         .iter()
         .try_for_each(|module| host.precompile(&module.path.to_string_lossy(), &read_file(&module.path)?, &args.folder))

@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 
 use super::flags::RunFlags;
 use crate::cli::Console;
-use crate::diagnostic::{Diagnostic, Result, Sources};
-use crate::function::{Host, Settings, Site, is_resource_list, resource_list, stream};
-use crate::process::read_stdin;
-use crate::resource::open_lists;
-use crate::source::read_file;
+use crate::diagnostic::{Code, Result, SourceMap};
+use crate::function::{FunctionOptions, Host, Site, is_resource_list, resource_list, stream};
+use crate::io::disk::read_file;
+use crate::io::process::read_stdin;
+use crate::io::process::working_directory;
+use crate::kube::resource::open_lists;
 use crate::yaml::decode::Spanned;
 use crate::yaml::{Node, Text, parse};
 
@@ -40,15 +41,16 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
     let part = |key| list.as_ref()?.get(key).filter(|node| !node.is_null());
     let objects = open_lists(match part("items") {
         Some(items) if items.is_seq() => items.items().to_vec(),
-        Some(items) => return Err(Diagnostic::error("the `items` of a ResourceList must be a list").at(items.span())),
+        Some(items) => {
+            return Err(Code::WrongType.error("the `items` of a ResourceList must be a list").at(items.span()));
+        }
         None if list.is_some() => Vec::new(),
         None => documents,
     })?;
 
     // To name an executable here is to allow it.
-    let host = Host::new(Settings { enable_plugins: true, ..args.flags.settings() }, args.offline);
-    let folder = std::env::current_dir()
-        .map_err(|error| Diagnostic::error(format!("cannot find the working directory: {error}")))?;
+    let host = Host::new(FunctionOptions { enable_plugins: true, ..args.flags.settings() }, args.offline);
+    let folder = working_directory()?;
     let read = |path: &Spanned<Text>| read_file(Path::new(path.as_str())).map_err(|error| error.or_at(path.span));
     let site = Site { folder: &folder, read: &read, reporter: &console.reporter };
     let output = host
@@ -59,15 +61,15 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
     console.print([stream(&output)?])
 }
 
-fn read_config(path: &Path, sources: &Sources) -> Result<Node> {
+fn read_config(path: &Path, sources: &SourceMap) -> Result<Node> {
     let name = path.to_string_lossy();
     match parse::resources(&*parse::text(&name, read_file(path)?, sources)?)?.as_slice() {
         [config] if config.is_map() => Ok(config.clone()),
-        _ => Err(Diagnostic::error(format!("`{name}` must hold one config, which is a map"))),
+        _ => Err(Code::WrongType.error(format!("`{name}` must hold one config, which is a map"))),
     }
 }
 
 /// A terminal gives nothing, so that a generator needs no `< /dev/null`.
-fn read_input(sources: &Sources) -> Result<Vec<Node>> {
+fn read_input(sources: &SourceMap) -> Result<Vec<Node>> {
     parse::documents(&*parse::text("standard input", read_stdin()?.unwrap_or_default(), sources)?)
 }

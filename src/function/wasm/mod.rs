@@ -1,20 +1,20 @@
 //! WASM functions: WASI preview 1 commands, on wasmtime.
 
-mod compiled;
 mod sandbox;
 mod streams;
 
 use std::path::Path;
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock};
 
 use foldhash::HashMap;
 use wasmtime::{Config, Engine, InstancePre, Linker};
 
 use super::load::WASM_MAGIC;
-use super::oci::Puller;
-use crate::cache::Cache;
-use crate::diagnostic::{Diagnostic, Reporter, Result};
-use compiled::Entry;
+use crate::diagnostic::{Code, Reporter, Result};
+use crate::io::cache::Cache;
+use crate::io::cache::compiled::Entry;
+use crate::io::oci::Puller;
+use crate::sync::locked;
 use sandbox::Guest;
 
 /// Address space for a memory and, when it outgrows that, for its next growth. wasmtime's own 4 GiB fails under
@@ -44,8 +44,8 @@ impl Runtime {
 
     fn started(&self) -> Result<&Started> {
         let start = || {
-            let linker =
-                linker().map_err(|error| Diagnostic::error(format!("cannot start the WASM runtime: {error:#}")))?;
+            let linker = linker()
+                .map_err(|error| Code::FunctionFailed.error(format!("cannot start the WASM runtime: {error:#}")))?;
             Ok(Started {
                 linker,
                 cache: Cache::from_env(),
@@ -61,10 +61,12 @@ impl Runtime {
         let started = self.started()?;
         let entry = Entry::new(started.linker.engine(), module);
         started.remembered(entry.name(), || {
-            let code = entry.load_or_compile(&started.cache);
+            let code = crate::sync::on_all_cores(|| entry.load_or_compile(&started.cache));
             started.link(
                 name,
-                &code.map_err(|error| Diagnostic::error(format!("`{name}` is not a valid WASM module: {error:#}")))?,
+                &code.map_err(|error| {
+                    Code::InvalidFunction.error(format!("`{name}` is not a valid WASM module: {error:#}"))
+                })?,
             )
         })
     }
@@ -79,14 +81,15 @@ impl Runtime {
     pub fn precompile(&self, name: &str, module: &[u8], folder: &Path) -> Result<()> {
         check_format(name, module)?;
         let written = Entry::new(self.started()?.linker.engine(), module).compile_into(folder);
-        written
-            .map_err(|error| Diagnostic::error(format!("cannot compile `{name}` into {}: {error:#}", folder.display())))
+        written.map_err(|error| {
+            Code::CannotWrite.error(format!("cannot compile `{name}` into {}: {error:#}", folder.display()))
+        })
     }
 }
 
 impl Started {
     fn modules(&self) -> MutexGuard<'_, HashMap<String, Module>> {
-        self.modules.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.modules)
     }
 
     /// Compiling uses the thread pool, so no lock is held meanwhile. Two threads may both load, and the first wins.
@@ -100,7 +103,8 @@ impl Started {
 
     fn link(&self, name: &str, code: &wasmtime::Module) -> Result<Module> {
         let unfit = |why: String| {
-            Diagnostic::error(format!("`{name}` is not a WASI preview 1 program: {}", super::failure::printable(&why)))
+            Code::InvalidFunction
+                .error(format!("`{name}` is not a WASI preview 1 program: {}", super::failure::printable(&why)))
                 .help(BUILD_HINT)
         };
         let linked = self.linker.instantiate_pre(code).map_err(|error| unfit(format!("{error:#}")))?;
@@ -123,7 +127,7 @@ fn check_format(name: &str, module: &[u8]) -> Result<()> {
         }
         None => ("not a WASM module", BUILD_HINT),
     };
-    Err(Diagnostic::error(format!("`{name}` is {what}")).help(hint))
+    Err(Code::InvalidFunction.error(format!("`{name}` is {what}")).help(hint))
 }
 
 fn linker() -> wasmtime::Result<Linker<Guest>> {

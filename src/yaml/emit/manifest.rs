@@ -2,9 +2,9 @@
 //! turning it into JSON, and reading and writing that with go-yaml v2. This does it in one pass.
 
 use super::quote;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Code, Result};
 use crate::yaml::json::{Members, Order, Reader};
-use crate::yaml::scalar::{self, Place, Shape, Value};
+use crate::yaml::scalar::{self, Place, TextTraits, Value};
 use crate::yaml::{Kind, Node, Style};
 
 /// A scalar continues on the next line at its first space beyond this column.
@@ -76,7 +76,7 @@ impl Printer<'_> {
     #[inline]
     fn simple_key(&mut self, key: &Node) -> Result<Option<usize>> {
         let text = key.text();
-        let shape = Shape::of(text);
+        let shape = TextTraits::of(text);
         if shape.has_unprintable() {
             refuse_controls(text, key)?;
         }
@@ -123,7 +123,7 @@ impl Printer<'_> {
     fn scalar(&mut self, node: &Node, reader: Reader, margin: Margin) -> Result<()> {
         match reader.scalar(node)? {
             Value::Str(text) => {
-                let shape = Shape::of(&text);
+                let shape = TextTraits::of(&text);
                 if shape.has_unprintable() {
                     refuse_controls(&text, node)?;
                     self.string(&scalar::through_json_text(&text), margin);
@@ -140,12 +140,12 @@ impl Printer<'_> {
     }
 
     fn string(&mut self, text: &str, margin: Margin) {
-        self.shaped_string(text, Shape::of(text), margin);
+        self.shaped_string(text, TextTraits::of(text), margin);
     }
 
     #[inline(always)]
-    fn shaped_string(&mut self, text: &str, shape: Shape<'_>, margin: Margin) {
-        let folder = Folder { margin, is_ascii: shape.is_ascii(), splits_runs: false };
+    fn shaped_string(&mut self, text: &str, shape: TextTraits<'_>, margin: Margin) {
+        let folder = LineWrapper { margin, is_ascii: shape.is_ascii(), splits_runs: false };
         match style_of(text, shape) {
             Style::Plain => folder.write(text.as_bytes(), self.out),
             Style::Literal => return self.literal(text, margin.indent),
@@ -155,7 +155,7 @@ impl Printer<'_> {
         self.out.push(b'\n');
     }
 
-    fn single_quoted(&mut self, text: &str, mut folder: Folder) {
+    fn single_quoted(&mut self, text: &str, mut folder: LineWrapper) {
         folder.margin.column += 1;
         enclose(self.out, b'\'', |out| {
             // The breaks are U+2028 and U+2029, which need no doubling: `\n` makes a block.
@@ -172,7 +172,7 @@ impl Printer<'_> {
         });
     }
 
-    fn double_quoted(&mut self, text: &str, mut folder: Folder) {
+    fn double_quoted(&mut self, text: &str, mut folder: LineWrapper) {
         folder.margin.column += 1;
         folder.splits_runs = true;
         self.scratch.clear();
@@ -202,7 +202,8 @@ impl Printer<'_> {
 fn refuse_controls(text: &str, node: &Node) -> Result<()> {
     match text.chars().find(|c| matches!(c, '\x7f'..='\u{84}' | '\u{86}'..='\u{9f}' | '\u{fffe}' | '\u{ffff}')) {
         None => Ok(()),
-        Some(c) => Err(Diagnostic::error(format!("this text holds the control character U+{:04X}", c as u32))
+        Some(c) => Err(Code::InvalidValue
+            .error(format!("this text holds the control character U+{:04X}", c as u32))
             .at(node.span())
             .help("remove the character, or store the text as base64")),
     }
@@ -210,7 +211,7 @@ fn refuse_controls(text: &str, node: &Node) -> Result<()> {
 
 /// go-yaml v2's choice for a string in a block collection.
 #[inline(always)]
-fn style_of(text: &str, shape: Shape<'_>) -> Style {
+fn style_of(text: &str, shape: TextTraits<'_>) -> Style {
     if shape.has_tab() || scalar::is_ambiguous_in_yaml11(text) {
         return Style::DoubleQuoted;
     }
@@ -218,14 +219,14 @@ fn style_of(text: &str, shape: Shape<'_>) -> Style {
 }
 
 /// Spreads one long line over several.
-struct Folder {
+struct LineWrapper {
     margin: Margin,
     is_ascii: bool,
     /// Whether a line may end inside a run of spaces, which takes an escape.
     splits_runs: bool,
 }
 
-impl Folder {
+impl LineWrapper {
     #[inline(always)]
     fn write(&self, text: &[u8], out: &mut Vec<u8>) {
         if self.margin.column + text.len() <= WIDTH {

@@ -6,7 +6,7 @@ use std::mem::take;
 
 use super::page::Page;
 use super::quote;
-use crate::yaml::scalar::{Place, Shape, Spelling, can_fold, is_break, lines};
+use crate::yaml::scalar::{Place, Spelling, TextTraits, can_fold, is_break, lines};
 use crate::yaml::{Decor, Entry, Kind, Node, Style, Tag};
 
 /// One document, without `---`.
@@ -149,7 +149,7 @@ impl<'a> Writer<'a> {
             self.page.word(&tag_text(tag, node));
         }
         if node.is_scalar() {
-            self.scalar(node.text(), Shape::of(node.text()).fit(style, parent.place), parent.indent() + 2);
+            self.scalar(node.text(), TextTraits::of(node.text()).fit(style, parent.place), parent.indent() + 2);
         }
     }
 
@@ -267,7 +267,7 @@ impl<'a> Writer<'a> {
         let tag_length = spelling(key).tag.map_or(0, |tag| tag_text(tag, key).len());
         let prefix = decor_text(key, |decor| &decor.anchor).len() + tag_length;
         parent.place.simple_key = self.alias(key).is_some()
-            || (key.is_scalar() || key.is_vacant()) && Shape::of(key.text()).fits_simple_key(prefix);
+            || (key.is_scalar() || key.is_vacant()) && TextTraits::of(key.text()).fits_simple_key(prefix);
         if !parent.place.simple_key {
             self.page.marker("?");
         }

@@ -6,11 +6,11 @@ use serde_json::Value as Json;
 use yaml_rust2::{Yaml, YamlLoader};
 
 use super::{manifest, styled};
-use crate::diagnostic::{Sources, Span};
+use crate::diagnostic::{SourceMap, Span};
 use crate::yaml::{Entry, Node, Style, Tag, json, parse};
 
 fn parsed(text: &str) -> Node {
-    parse::verbatim(&Sources::default().add("test", text.to_owned()).unwrap()).unwrap().unwrap()
+    parse::verbatim(&SourceMap::default().add("test", text.to_owned()).unwrap()).unwrap().unwrap()
 }
 
 fn printed(node: &Node) -> String {

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::order::sort_leniently;
 use super::{Order, Reader};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::yaml::scalar::{self, Value};
 use crate::yaml::{Entry, Kind, Node, Style, Tag, Text};
 
@@ -133,7 +133,7 @@ fn key_text(key: &Node, map: &Node, reader: Reader) -> Result<Option<Text>> {
         Value::Str(_) => key.to_text(),
         _ if is_root || key.tag() == Tag::Untyped => key.to_text(),
         Value::Null => {
-            let error = Diagnostic::error("a map key must be text, but this one is null");
+            let error = Code::InvalidYaml.error("a map key must be text, but this one is null");
             return Err(error.at(key.span()).help("put the key in quotes"));
         }
         value => value.to_text(float_key),
@@ -151,7 +151,7 @@ fn float_key(value: f64) -> String {
 
 #[cold]
 fn collection_key(key: &Node, map: &Node) -> Diagnostic {
-    let error = Diagnostic::error(format!("a map key must be text, but this one is {}", key.kind().describe()));
+    let error = Code::InvalidYaml.error(format!("a map key must be text, but this one is {}", key.kind().describe()));
     if key.kind() == Kind::Map && map.style() == Style::Flow {
         error
             .at(map.span().or(key.span()))
@@ -164,7 +164,8 @@ fn collection_key(key: &Node, map: &Node) -> Diagnostic {
 
 #[cold]
 fn repeated(first: &Node, second: &Node) -> Diagnostic {
-    Diagnostic::error(format!("the key `{}` appears twice in one map", first.text()))
+    Code::InvalidYaml
+        .error(format!("the key `{}` appears twice in one map", first.text()))
         .label(second.span(), "repeated here")
         .label(first.span(), "first set here")
         .help("remove one of them")

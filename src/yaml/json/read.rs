@@ -3,11 +3,11 @@
 use serde_json::Value;
 
 use super::to_value_yaml11;
-use crate::diagnostic::{Diagnostic, Result, Source};
+use crate::diagnostic::{Code, Result, SourceFile};
 use crate::yaml::parse;
 
 /// Reads strict JSON if the text starts with `opener`, and YAML 1.1 otherwise.
-pub fn read_json_or_yaml(source: &Source, opener: char) -> Result<Value> {
+pub fn read_json_or_yaml(source: &SourceFile, opener: char) -> Result<Value> {
     if !source.text.starts_with(opener) {
         return parse::document(source)?.map_or(Ok(Value::Null), |node| to_value_yaml11(&node));
     }
@@ -15,7 +15,8 @@ pub fn read_json_or_yaml(source: &Source, opener: char) -> Result<Value> {
         let line_start = source.line(error.line()).map_or(0, |(start, _)| start);
         let text = error.to_string();
         let cause = text.split(" at line ").next().unwrap_or_default();
-        Diagnostic::error(format!("invalid JSON: {cause}"))
+        Code::InvalidJson
+            .error(format!("invalid JSON: {cause}"))
             .at(source.span(line_start + error.column().saturating_sub(1)))
             .help(format!("text that starts with `{opener}` is read as JSON; for YAML, start with a `---` line"))
     })

@@ -1,6 +1,6 @@
 //! Reads a tree as JSON data, by one of kustomize's routes.
 
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::yaml::scalar::{self, Value};
 use crate::yaml::{Node, Style};
 
@@ -52,7 +52,8 @@ impl Reader {
 
 #[cold]
 fn not_finite(node: &Node) -> Diagnostic {
-    Diagnostic::error("this number is not finite, and Kubernetes objects can only hold finite ones")
+    Code::InvalidValue
+        .error("this number is not finite, and Kubernetes objects can only hold finite ones")
         .at(node.span())
         .help("put the value in quotes if it is meant as text")
 }

@@ -1,11 +1,11 @@
 use serde_json::json;
 
 use super::*;
-use crate::diagnostic::Sources;
+use crate::diagnostic::SourceMap;
 use crate::yaml::{Entry, Node, Style, emit, parse};
 
 fn parsed(text: &str) -> Node {
-    parse::verbatim(&Sources::default().add("test", text.to_owned()).unwrap()).unwrap().unwrap()
+    parse::verbatim(&SourceMap::default().add("test", text.to_owned()).unwrap()).unwrap().unwrap()
 }
 
 fn sorted(keys: &[String], order: Order) -> crate::diagnostic::Result<String> {

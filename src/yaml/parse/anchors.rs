@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use super::parser::{After, Parser};
 use super::properties::is_name_byte;
 use super::{Dialect, MAX_ALIAS_BYTES, MAX_ALIAS_NODES, MAX_DEPTH, scan};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Code, Result};
 use crate::yaml::{Decor, Node, Text};
 
 /// What the aliases in all documents of a source stand for. A copy shares its memory, but is printed in full.
@@ -90,14 +90,16 @@ impl<'a> Parser<'a> {
         let mut node = match self.anchors.by_name.get(name) {
             Some((_, Some(target))) => target.clone(),
             Some((anchor, None)) => {
-                return Err(Diagnostic::error(format!("the anchor `&{name}` contains an alias to itself"))
+                return Err(Code::InvalidYaml
+                    .error(format!("the anchor `&{name}` contains an alias to itself"))
                     .label(self.input.span(start), "this alias")
                     .label(self.input.span(*anchor), "is inside the value that it stands for")
                     .help("move the anchor to a value that does not contain the alias"));
             }
             // The name is left out, because it may be a password that starts with `*`.
             None => {
-                return Err(Diagnostic::error("this alias refers to an unknown anchor")
+                return Err(Code::InvalidYaml
+                    .error("this alias refers to an unknown anchor")
                     .at(self.input.span(start))
                     .help("define the anchor with `&` earlier in the same document; anchors do not reach past `---`")
                     .help("if the value is text that starts with `*`, put it in quotes"));
@@ -137,7 +139,8 @@ impl<'a> Parser<'a> {
         } else {
             return Ok(());
         };
-        Err(Diagnostic::error(format!("the aliases in this file expand to more than the limit of {limit}"))
+        Err(Code::LimitExceeded
+            .error(format!("the aliases in this file expand to more than the limit of {limit}"))
             .label(self.input.span(position), "the limit is passed here")
             .help("an alias to a value that holds aliases multiplies them; use fewer levels, or split the file"))
     }

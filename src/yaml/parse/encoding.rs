@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::errors;
-use crate::diagnostic::{Diagnostic, Result, Source, Sources};
+use crate::diagnostic::{Code, Result, SourceFile, SourceMap};
 
 /// Registers a file as UTF-8 with `\n` for CRLF and without a byte order mark.
-pub fn text(name: &str, bytes: Vec<u8>, sources: &Sources) -> Result<Arc<Source>> {
+pub fn text(name: &str, bytes: Vec<u8>, sources: &SourceMap) -> Result<Arc<SourceFile>> {
     let has_mark = matches!(bytes[..], [0xFE | 0xFF, ..]);
     // Without a byte order mark, UTF-16 shows in the zero half of its first character.
     let (encoding, decoded) = match bytes.as_slice() {
@@ -27,7 +27,8 @@ pub fn text(name: &str, bytes: Vec<u8>, sources: &Sources) -> Result<Arc<Source>
         }
         Err(readable) => {
             let source = sources.add(name, tidy(readable))?;
-            Err(Diagnostic::error(format!("the file is not valid {encoding}"))
+            Err(Code::InvalidEncoding
+                .error(format!("the file is not valid {encoding}"))
                 .label(source.span(source.text.len()), "the first byte that cannot be read")
                 .help("save the file as UTF-8"))
         }

@@ -3,12 +3,12 @@
 use super::block::MAX_KEY_LENGTH;
 use super::parser::{END, INLINE, Parser};
 use super::{MAX_DEPTH, near_miss, scan};
-use crate::diagnostic::{Diagnostic, Source};
+use crate::diagnostic::{Code, Diagnostic, SourceFile};
 
 const QUOTE_IT: &str = "if it is meant as text, put the whole value in quotes";
 
 /// The warning for a valid form that only krmfn reads.
-pub fn refused(source: &Source, offset: usize, form: &str) -> Diagnostic {
+pub fn refused(source: &SourceFile, offset: usize, form: &str) -> Diagnostic {
     Diagnostic::warning("kustomize-refuses", format!("kustomize refuses {form}, although it is valid YAML"))
         .at(source.span(offset))
         .help("avoid this form if the file must also build with kustomize")
@@ -16,7 +16,7 @@ pub fn refused(source: &Source, offset: usize, form: &str) -> Diagnostic {
 
 impl Parser<'_> {
     fn error(&self, position: usize, message: impl Into<String>) -> Diagnostic {
-        Diagnostic::error(message).at(self.input.span(position))
+        Code::InvalidYaml.error(message).at(self.input.span(position))
     }
 
     /// A known mistake on the line of one of `positions` explains more than the rule of YAML that it broke.

@@ -4,10 +4,10 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::near_miss;
-use crate::diagnostic::{Diagnostic, Result, Source, Span};
+use crate::diagnostic::{Code, Diagnostic, Result, SourceFile, Span};
 
 pub struct Input<'a> {
-    pub source: &'a Source,
+    pub source: &'a SourceFile,
     pub text: Cow<'a, str>,
     /// Where the text starts in the source.
     start: usize,
@@ -24,7 +24,7 @@ struct Rewritten {
 }
 
 impl<'a> Input<'a> {
-    pub fn new(source: &'a Source, range: Range<usize>) -> Result<Self> {
+    pub fn new(source: &'a SourceFile, range: Range<usize>) -> Result<Self> {
         let text = &source.text[range.clone()];
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
         let mut input = Input { source, text: text.into(), start: range.end - text.len(), rewritten: Vec::new() };
@@ -77,7 +77,8 @@ impl<'a> Input<'a> {
 
     fn control_character(&self, character: char, position: usize) -> Diagnostic {
         near_miss::not_yaml(self.source).unwrap_or_else(|| {
-            Diagnostic::error(format!("YAML does not allow the control character U+{:04X}", u32::from(character)))
+            Code::InvalidYaml
+                .error(format!("YAML does not allow the control character U+{:04X}", u32::from(character)))
                 .at(self.source.span(self.start + position))
                 .help("remove it, or write it as a `\\u` escape inside double quotes")
         })

@@ -4,7 +4,7 @@ use std::collections::hash_map::Entry::{Occupied, Vacant};
 
 use super::Dialect;
 use super::parser::Parser;
-use crate::diagnostic::{Diagnostic, Result, Span};
+use crate::diagnostic::{Code, Result, Span};
 use crate::yaml::{Entry, Node, Tag, Text};
 
 /// The maps that have a `<<`, as they were written, by their spans.
@@ -53,7 +53,8 @@ impl Parser<'_> {
         }
         let own = self.entries.split_off(first);
         if let Some(merge) = own.iter().find(|entry| is_merge(entry) && !sources(entry).iter().all(Node::is_map)) {
-            return Err(Diagnostic::error("`<<` can only merge a map, or a list of maps")
+            return Err(Code::InvalidYaml
+                .error("`<<` can only merge a map, or a list of maps")
                 .at(merge.key.span())
                 .help("write `<<: *name`, where `&name` marks a map"));
         }
@@ -72,7 +73,8 @@ impl Parser<'_> {
         let mut merges = own.iter().filter(|entry| is_merge(entry));
         let Some(merge) = merges.next() else { return Ok(merged) };
         if let Some(second) = merges.next() {
-            return Err(Diagnostic::error("a map can have only one `<<`")
+            return Err(Code::InvalidYaml
+                .error("a map can have only one `<<`")
                 .label(second.key.span(), "the second")
                 .label(merge.key.span(), "the first")
                 .help("merge several maps with a list: `<<: [*first, *second]`"));

@@ -27,7 +27,8 @@ pub use encoding::text;
 pub use near_miss::near_miss;
 
 use super::Node;
-use crate::diagnostic::{Result, Source};
+use crate::diagnostic::{Result, SourceFile};
+use crate::sync::on_all_cores;
 use anchors::Expansion;
 use input::Input;
 use parser::Parser;
@@ -51,7 +52,7 @@ enum Dialect {
 }
 
 /// The objects in a file of resources: its [`documents`], or the items of a lone `List` or `ResourceList`.
-pub fn resources(source: &Source) -> Result<Vec<Node>> {
+pub fn resources(source: &SourceFile) -> Result<Vec<Node>> {
     let ranges = split::documents(source);
     let documents = read_all(source, &ranges)?;
     if let ([_], [list]) = (ranges.as_slice(), documents.as_slice())
@@ -67,29 +68,29 @@ pub fn resources(source: &Source) -> Result<Vec<Node>> {
 }
 
 /// Every document that is not empty or null, with aliases copied and `<<` merged.
-pub fn documents(source: &Source) -> Result<Vec<Node>> {
+pub fn documents(source: &SourceFile) -> Result<Vec<Node>> {
     read_all(source, &split::documents(source))
 }
 
 /// The first document of a kustomization or a values file. Repeated keys are kept, and `<<` overrides the
 /// keys before it, as in go-yaml v2.
-pub fn document(source: &Source) -> Result<Option<Node>> {
+pub fn document(source: &SourceFile) -> Result<Option<Node>> {
     first_document(source, Dialect::Config)
 }
 
 /// The first document, for printing it again: `<<` stays an entry, and anchors and aliases keep their names.
-pub fn verbatim(source: &Source) -> Result<Option<Node>> {
+pub fn verbatim(source: &SourceFile) -> Result<Option<Node>> {
     first_document(source, Dialect::Verbatim)
 }
 
-fn first_document(source: &Source, dialect: Dialect) -> Result<Option<Node>> {
+fn first_document(source: &SourceFile, dialect: Dialect) -> Result<Option<Node>> {
     Parser::new(&Input::new(source, 0..source.text.len())?, dialect, &Expansion::default()).document()
 }
 
-fn read_all(source: &Source, ranges: &[Range<usize>]) -> Result<Vec<Node>> {
+fn read_all(source: &SourceFile, ranges: &[Range<usize>]) -> Result<Vec<Node>> {
     let in_parallel = || {
         let expansion = Expansion::default();
-        ranges.par_iter().map(|range| read(source, range, &expansion).ok()).collect::<Option<Vec<_>>>()
+        on_all_cores(|| ranges.par_iter().map(|range| read(source, range, &expansion).ok()).collect::<Option<Vec<_>>>())
     };
     let in_order = || {
         let expansion = Expansion::default();
@@ -118,7 +119,7 @@ struct Piece {
     tolerated: Option<(usize, &'static str)>,
 }
 
-fn read(source: &Source, range: &Range<usize>, expansion: &Expansion) -> Result<Piece> {
+fn read(source: &SourceFile, range: &Range<usize>, expansion: &Expansion) -> Result<Piece> {
     let input = Input::new(source, range.clone())?;
     let mut parser = Parser::new(&input, Dialect::Resource, expansion);
     let root = parser.document()?;

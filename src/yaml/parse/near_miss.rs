@@ -1,17 +1,17 @@
 //! Recognises text that was almost YAML, and names what happened to it.
 
-use crate::diagnostic::{Diagnostic, Source, Span};
+use crate::diagnostic::{Code, Diagnostic, SourceFile, Span};
 
 pub const CURLY_QUOTES: [char; 5] = ['“', '”', '‘', '’', '„'];
 
 /// The likely reason why the node at `near`, which parsed, is not what was expected there.
-pub fn near_miss(source: &Source, near: Span) -> Option<Diagnostic> {
+pub fn near_miss(source: &SourceFile, near: Span) -> Option<Diagnostic> {
     let offset = source.offset(near).unwrap_or(0);
     not_yaml(source).or_else(|| on_line(source, offset)).or_else(|| below(source, offset))
 }
 
 /// Files that are something else altogether.
-pub fn not_yaml(source: &Source) -> Option<Diagnostic> {
+pub fn not_yaml(source: &SourceFile) -> Option<Diagnostic> {
     let text = source.text.trim_start();
     let opens_with = |prefix: &str| text.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix));
     let (message, help) = if opens_with("version https://git-lfs.") {
@@ -21,17 +21,17 @@ pub fn not_yaml(source: &Source) -> Option<Diagnostic> {
     } else {
         return None;
     };
-    Some(Diagnostic::error(message).at(source.span(source.text.len() - text.len())).help(help))
+    Some(Code::InvalidYaml.error(message).at(source.span(source.text.len() - text.len())).help(help))
 }
 
 /// A known mistake on the line that holds `offset`.
-pub fn on_line(source: &Source, offset: usize) -> Option<Diagnostic> {
+pub fn on_line(source: &SourceFile, offset: usize) -> Option<Diagnostic> {
     let line = lines_from(source, offset).next()?;
     line.foreign_text().or_else(|| line.typing_slip())
 }
 
 /// Text that does not belong in YAML, in the rest of the document. The further lines of a scalar may hold anything.
-fn below(source: &Source, offset: usize) -> Option<Diagnostic> {
+fn below(source: &SourceFile, offset: usize) -> Option<Diagnostic> {
     let mut scalar_indent = None;
     let mut lines = lines_from(source, offset).take_while(|line| line.start <= offset || !line.text.starts_with("---"));
     lines.find_map(|line| {
@@ -50,16 +50,18 @@ fn below(source: &Source, offset: usize) -> Option<Diagnostic> {
 }
 
 pub fn missing_space() -> Diagnostic {
-    Diagnostic::error("a space is missing after the colon").help("write `key: value`; `key:value` is one piece of text")
+    Code::InvalidYaml
+        .error("a space is missing after the colon")
+        .help("write `key: value`; `key:value` is one piece of text")
 }
 
 struct Line<'a> {
-    source: &'a Source,
+    source: &'a SourceFile,
     start: usize,
     text: &'a str,
 }
 
-fn lines_from(source: &Source, offset: usize) -> impl Iterator<Item = Line<'_>> {
+fn lines_from(source: &SourceFile, offset: usize) -> impl Iterator<Item = Line<'_>> {
     let before = &source.text[..source.text.floor_char_boundary(offset)];
     let mut next = before.rfind(['\n', '\r']).map_or(0, |at| at + 1);
     source.text[next..].split(['\n', '\r']).map(move |text| {
@@ -105,8 +107,9 @@ impl<'a> Line<'a> {
 
     /// What other programs leave behind.
     fn foreign_text(&self) -> Option<Diagnostic> {
-        let error =
-            |rest: &str, message: &str, help: &str| Some(Diagnostic::error(message).at(self.span(rest)).help(help));
+        let error = |rest: &str, message: &str, help: &str| {
+            Some(Code::InvalidYaml.error(message).at(self.span(rest)).help(help))
+        };
         let (content, value) = (self.content(), self.value());
         if content.starts_with('#') {
             return None;
@@ -134,7 +137,7 @@ impl<'a> Line<'a> {
     }
 
     fn curly_quote(&self, rest: &str) -> Option<Diagnostic> {
-        let error = || Diagnostic::error("this is a curly quote, which YAML does not count as a quote");
+        let error = || Code::InvalidYaml.error("this is a curly quote, which YAML does not count as a quote");
         rest.starts_with(CURLY_QUOTES).then(|| error().at(self.span(rest)).help("use straight quotes: `\"` or `'`"))
     }
 
@@ -142,13 +145,13 @@ impl<'a> Line<'a> {
     fn typing_slip(&self) -> Option<Diagnostic> {
         let content = self.content();
         if self.text.starts_with("--") && self.text.trim_end() != "---" && !self.text.starts_with("--- ") {
-            let error = Diagnostic::error("this is not a valid document separator").at(self.span(self.text));
+            let error = Code::InvalidYaml.error("this is not a valid document separator").at(self.span(self.text));
             return Some(error.help("write exactly three dashes on a line of their own"));
         }
         if content.strip_prefix('-').is_some_and(|rest| rest.starts_with(char::is_alphabetic))
             && content == self.text.trim_ascii_start()
         {
-            let error = Diagnostic::error("a space is missing after the dash").at(self.span(content));
+            let error = Code::InvalidYaml.error("a space is missing after the dash").at(self.span(content));
             return Some(error.help("write `- item`; `-item` is one piece of text"));
         }
         let is_joined = |rest: &&str| !rest.is_empty() && !rest.starts_with([' ', '\t']) && !rest.starts_with("//");

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use crate::diagnostic::{Diagnostic, Source};
+use crate::diagnostic::{Diagnostic, SourceFile};
 
-pub fn documents(source: &Source) -> Vec<Range<usize>> {
+pub fn documents(source: &SourceFile) -> Vec<Range<usize>> {
     // kustomize cuts the bytes before it decodes them, so it finds no separator in UTF-16.
     let text = if source.encoding.get().is_none() { source.text.as_str() } else { "" };
     let mut ranges = Vec::new();
@@ -57,7 +57,7 @@ pub fn first_content(rest: &str) -> Option<usize> {
 }
 
 /// The warning for content at `offset` that follows a document without a separator that kustomize sees.
-pub fn unread(source: &Source, offset: usize) -> Diagnostic {
+pub fn unread(source: &SourceFile, offset: usize) -> Diagnostic {
     let before = &source.text[..offset];
     let help = if source.encoding.get().is_some() || before.contains("\r---") {
         "save the file as UTF-8 with LF or CRLF line ends: otherwise only its first document is read"

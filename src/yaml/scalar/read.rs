@@ -6,8 +6,8 @@ use base64::Engine;
 use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
 
 use super::block::refolded;
-use super::{Dialect, Place, Shape, Spelling, Timestamp, Value, plain_value, yaml11_bool};
-use crate::diagnostic::{Diagnostic, Result};
+use super::{Dialect, Place, Spelling, TextTraits, Timestamp, Value, plain_value, yaml11_bool};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::yaml::{Node, Style, Tag};
 
 /// The scalar as sigs.k8s.io/yaml reads its source text.
@@ -40,7 +40,7 @@ fn read_respelt(node: &Node, in_flow: bool) -> Result<Value<'_>> {
     let style = match style {
         // Text that would need quotes outside flow style reads as text with or without them.
         Style::Plain if !in_flow => style,
-        _ => Shape::of(text).fit(style, Place { in_flow, simple_key: false }),
+        _ => TextTraits::of(text).fit(style, Place { in_flow, simple_key: false }),
     };
     let tag = tag.unwrap_or(if style == Style::Plain { Tag::Untyped } else { Tag::Str });
     read_as(tag, if style == Style::Folded { refolded(text) } else { text.into() }, Dialect::V3, node)
@@ -98,7 +98,7 @@ fn wrong_type(tag: Tag, node: &Node) -> Diagnostic {
         Tag::Timestamp => "a date",
         _ => "base64 text",
     };
-    let error = Diagnostic::error(format!("this value must be {expected}, but is not")).at(node.span());
+    let error = Code::WrongType.error(format!("this value must be {expected}, but is not")).at(node.span());
     if node.has_explicit_tag() {
         error.help("correct the value, or remove its `!!` tag")
     } else {

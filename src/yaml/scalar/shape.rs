@@ -23,16 +23,16 @@ pub struct Place {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Shape<'a> {
+pub struct TextTraits<'a> {
     text: &'a str,
     marks: u8,
 }
 
-impl<'a> Shape<'a> {
+impl<'a> TextTraits<'a> {
     #[inline(always)]
     pub fn of(text: &'a str) -> Self {
         let inner = if is_short_word(text.as_bytes()) { 0 } else { scan(text) };
-        Shape { text, marks: inner | if has_indicator_at_edge(text.as_bytes()) { INDICATOR } else { 0 } }
+        TextTraits { text, marks: inner | if has_indicator_at_edge(text.as_bytes()) { INDICATOR } else { 0 } }
     }
 
     #[inline]

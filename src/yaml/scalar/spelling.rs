@@ -1,6 +1,6 @@
-//! How go-yaml v3 sets out to write a scalar, before [`Shape::fit`] has its say.
+//! How go-yaml v3 sets out to write a scalar, before [`TextTraits::fit`] has its say.
 
-use super::{Dialect, Place, Shape, is_ambiguous, resolve};
+use super::{Dialect, Place, TextTraits, is_ambiguous, resolve};
 use crate::yaml::{Node, Style, Tag};
 
 pub struct Spelling {
@@ -33,7 +33,7 @@ impl Spelling {
 
 /// The style in which go-yaml v3 writes a Go string, as a key or a value in a block collection.
 pub fn style_of_string(text: &str, is_key: bool) -> Style {
-    let shape = Shape::of(text);
+    let shape = TextTraits::of(text);
     let wanted = match shape.has_newline() {
         true => Style::Literal,
         false if is_ambiguous(text, Dialect::V3) => Style::DoubleQuoted,

@@ -1,7 +1,7 @@
 use std::fmt::Write;
 
 use super::describe;
-use crate::diagnostic::Sources;
+use crate::diagnostic::SourceMap;
 use crate::yaml::parse;
 
 /// The word `hunter2` stands for a secret, which no message may repeat.
@@ -70,10 +70,10 @@ const MISREAD: &[&str] = &[
     "kind: A\ndata:\n  a: |\n    ```\n    {{ text }}\n  b: some\n    “words”\n  c:\n  - >\n    ```\n---\n{{ x }}: y\n",
 ];
 
-fn report(cases: &[&str], check: impl Fn(&str, &Sources) -> String) -> String {
+fn report(cases: &[&str], check: impl Fn(&str, &SourceMap) -> String) -> String {
     let mut report = String::new();
     for text in cases {
-        let said = check(text, &Sources::default());
+        let said = check(text, &SourceMap::default());
         assert!(!said.contains("hunter2"), "{said}");
         writeln!(report, "{text:?}\n{said}\n").unwrap();
     }
@@ -91,7 +91,7 @@ fn assert_snapshot(name: &str, text: String) {
 
 #[test]
 fn syntax_errors_name_the_cause() {
-    let check = |text: &str, sources: &Sources| {
+    let check = |text: &str, sources: &SourceMap| {
         describe(&parse::resources(&sources.add("file", text.to_owned()).unwrap()).expect_err(text), sources)
     };
     assert_snapshot("syntax-errors", report(REFUSED, check));
@@ -99,7 +99,7 @@ fn syntax_errors_name_the_cause() {
 
 #[test]
 fn near_misses_are_found_in_text_that_parses() {
-    let check = |text: &str, sources: &Sources| {
+    let check = |text: &str, sources: &SourceMap| {
         let source = sources.add("file", text.to_owned()).unwrap();
         let root = parse::document(&source).unwrap().unwrap();
         parse::near_miss(&source, root.span()).map_or("nothing".to_owned(), |found| describe(&found, sources))
@@ -115,7 +115,7 @@ fn a_bad_encoding_is_reported_with_its_line() {
         (b"\xfe\xff\0a\0", "UTF-16", "1:2"),
     ];
     for (bytes, encoding, place) in cases {
-        let sources = Sources::default();
+        let sources = SourceMap::default();
         let said = describe(&parse::text("file", bytes.to_vec(), &sources).unwrap_err(), &sources);
         assert!(said.starts_with(&format!("the file is not valid {encoding}\n  {place}")), "{said}");
     }

@@ -6,11 +6,11 @@ mod reading;
 
 use std::sync::Arc;
 
-use crate::diagnostic::{Diagnostic, Source, Sources};
+use crate::diagnostic::{Diagnostic, SourceFile, SourceMap};
 use crate::yaml::{Kind, Node};
 
-fn source(text: &str) -> Arc<Source> {
-    Sources::default().add("test.yaml", text.to_owned()).unwrap()
+fn source(text: &str) -> Arc<SourceFile> {
+    SourceMap::default().add("test.yaml", text.to_owned()).unwrap()
 }
 
 /// A node's data on one line, in the order it was read.
@@ -33,7 +33,7 @@ fn outline_with(node: &Node, more: &impl Fn(&Node) -> String) -> String {
 }
 
 /// All that a diagnostic says, whatever the way it is drawn.
-fn describe(diagnostic: &Diagnostic, sources: &Sources) -> String {
+fn describe(diagnostic: &Diagnostic, sources: &SourceMap) -> String {
     let places = diagnostic.labels.iter().map(|(span, label)| {
         let place = sources.locate(*span).unwrap();
         format!("  {}:{} {label}", place.line, place.column).trim_end().to_owned()

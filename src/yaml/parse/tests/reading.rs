@@ -1,5 +1,5 @@
 use super::{describe, outline, outline_with, source};
-use crate::diagnostic::{Source, Sources};
+use crate::diagnostic::{SourceFile, SourceMap};
 use crate::yaml::parse::{self, PARALLEL_BYTES};
 use crate::yaml::{Node, Style, Tag};
 
@@ -11,7 +11,7 @@ fn documents(text: &str) -> Vec<String> {
     outlines(parse::documents(&source(text)).unwrap())
 }
 
-fn root(source: &Source) -> Node {
+fn root(source: &SourceFile) -> Node {
     parse::document(source).unwrap().unwrap()
 }
 
@@ -104,14 +104,14 @@ fn files_read_the_same_however_they_are_saved() {
         windows.into_bytes(),
     ];
     for bytes in files {
-        assert_eq!(parse::text("file", bytes, &Sources::default()).unwrap().text, text);
+        assert_eq!(parse::text("file", bytes, &SourceMap::default()).unwrap().text, text);
     }
 }
 
 #[test]
 fn text_that_kustomize_ignores_raises_a_warning() {
     let unread_line = |text: &str| {
-        let sources = Sources::default();
+        let sources = SourceMap::default();
         let source = sources.add("file", text.to_owned()).unwrap();
         assert_eq!(outlines(parse::documents(&source).unwrap()), ["{a: b}"]);
         source.warning.get().map(|warning| sources.locate(warning.labels[0].0).unwrap().line)
@@ -130,7 +130,7 @@ fn a_large_file_keeps_its_order_and_reports_its_first_error() {
     assert_eq!(documents(&pieces.join("---\n")), expected);
 
     pieces[count / 2 - 1..].fill("n: 'open\n".to_owned());
-    let sources = Sources::default();
+    let sources = SourceMap::default();
     let error = parse::documents(&sources.add("file", pieces.join("---\n")).unwrap()).unwrap_err();
     assert!(describe(&error, &sources).contains(&format!(" {}:4", count - 1)));
 }

@@ -1,0 +1,97 @@
+//! The kinds of error. Programs read these names, so one is never changed or removed.
+
+use super::Diagnostic;
+
+macro_rules! codes {
+    ($($code:ident $name:literal)*) => {
+        /// docs/diagnostics.md says what each means.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Code {
+            $($code,)*
+        }
+
+        const NAMES: &[&str] = &[$($name,)*];
+    };
+}
+
+codes! {
+    AmbiguousResource "ambiguous-resource"
+    CacheFailed "cache-failed"
+    Cancelled "cancelled"
+    CannotEdit "cannot-edit"
+    CannotRead "cannot-read"
+    CannotWrite "cannot-write"
+    ConflictingFields "conflicting-fields"
+    CrdNotFound "crd-not-found"
+    Cycle "cycle"
+    DuplicateResource "duplicate-resource"
+    EmptyInput "empty-input"
+    ExecNotEnabled "exec-not-enabled"
+    FetchFailed "fetch-failed"
+    FieldNotFound "field-not-found"
+    FileNotFound "file-not-found"
+    FunctionFailed "function-failed"
+    FunctionNotFound "function-not-found"
+    HelmFailed "helm-failed"
+    HelmNotEnabled "helm-not-enabled"
+    HelmUnavailable "helm-unavailable"
+    InvalidApplication "invalid-application"
+    InvalidApplicationSet "invalid-application-set"
+    InvalidArgument "invalid-argument"
+    InvalidChart "invalid-chart"
+    InvalidEncoding "invalid-encoding"
+    InvalidFieldPath "invalid-field-path"
+    InvalidFunction "invalid-function"
+    InvalidGenerator "invalid-generator"
+    InvalidJson "invalid-json"
+    InvalidKustomization "invalid-kustomization"
+    InvalidPatch "invalid-patch"
+    InvalidPattern "invalid-pattern"
+    InvalidReplacement "invalid-replacement"
+    InvalidResource "invalid-resource"
+    InvalidSelector "invalid-selector"
+    InvalidSetting "invalid-setting"
+    InvalidTemplate "invalid-template"
+    InvalidValue "invalid-value"
+    InvalidVar "invalid-var"
+    InvalidYaml "invalid-yaml"
+    LimitExceeded "limit-exceeded"
+    MissingField "missing-field"
+    NeedsCluster "needs-cluster"
+    NoKustomization "no-kustomization"
+    NotAllowed "not-allowed"
+    Offline "offline"
+    OutsideFolder "outside-folder"
+    OutsideRepository "outside-repository"
+    PatchFailed "patch-failed"
+    PatchNeedsTarget "patch-needs-target"
+    PatchTargetNotFound "patch-target-not-found"
+    ProgramFailed "program-failed"
+    ResourceNotFound "resource-not-found"
+    Strict "strict"
+    UnexpectedField "unexpected-field"
+    UnnamedResource "unnamed-resource"
+    Unsupported "unsupported"
+    ValidatorChanged "validator-changed"
+    WrongFileType "wrong-file-type"
+    WrongType "wrong-type"
+}
+
+impl Code {
+    pub fn name(self) -> &'static str {
+        NAMES[self as usize]
+    }
+
+    #[cold]
+    pub fn error(self, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(super::Class::Error(self), message.into())
+    }
+}
+
+#[test]
+fn every_name_is_in_the_manual_and_means_one_thing() {
+    let manual = include_str!("../../docs/diagnostics.md");
+    for name in NAMES.iter().chain(super::WARNING_NAMES) {
+        assert_eq!(manual.matches(&format!("\n| `{name}` |")).count(), 1, "{name}");
+    }
+}

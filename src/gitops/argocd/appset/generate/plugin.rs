@@ -1,0 +1,69 @@
+//! The `plugin` generator.
+
+use std::time::Duration;
+
+use serde_json::{Value as Json, json};
+
+use super::single::for_mode;
+use super::{Set, World, api};
+use crate::diagnostic::{Code, Result, did_you_mean};
+use crate::gitops::argocd::appset::document::{Fields, to_json};
+use crate::gitops::argocd::appset::template::{Dict, Value};
+use crate::io::net::Request;
+use crate::yaml::{Node, Text};
+
+const DEFAULT_SECONDS: u16 = 30;
+
+pub struct Endpoint {
+    pub url: String,
+    pub token: Option<Text>,
+    pub seconds: Option<u16>,
+}
+
+pub fn generate(world: &World, body: &Node, fixture: Option<Vec<Set>>, owner: &Node, is_go: bool) -> Result<Vec<Set>> {
+    let input = body.get("input").map_or(Ok(json!({})), to_json)?;
+    let sets = fixture.map_or_else(|| ask(world, body, owner, &input), Ok)?;
+    let finish = |set: Set| {
+        let params = for_mode(set.params, is_go);
+        let given = input["parameters"].as_object().into_iter().flatten();
+        let given: Dict = given.map(|(key, value)| (key.as_str(), Value::Encoded(value.clone().into()))).collect();
+        params.insert("generator", Dict::from_iter([("input", Dict::from_iter([("parameters", given)]))]));
+        Set { params, ..set }
+    };
+    Ok(sets.into_iter().map(finish).collect())
+}
+
+fn ask(world: &World, body: &Node, owner: &Node, input: &Json) -> Result<Vec<Set>> {
+    let reference = body.field("configMapRef");
+    let name = reference.text_of("name");
+    let Some(endpoint) = world.plugins.get(name) else {
+        return Err(Code::NeedsCluster
+            .error(format!("the address of the plugin `{name}` is not known"))
+            .at(reference.span_of("name"))
+            .maybe_help(did_you_mean(name, world.plugins.keys()))
+            .help(format!("pass `--plugin {name}=URL`, a file with its ConfigMap, or its answer with --fixtures")));
+    };
+    let url = api::parse_url(&format!("{}/api/v1/getparams.execute", endpoint.url.trim_end_matches('/')))?;
+    let question = json!({"applicationSetName": owner.field("metadata").text_of("name"), "input": input});
+    let seconds = endpoint.seconds.filter(|seconds| *seconds > 0).unwrap_or(DEFAULT_SECONDS);
+    let mut request = Request::post(url.as_str(), question.to_string())
+        .header("Content-Type", "application/json")
+        .timeout(Duration::from_secs(seconds.into()));
+    let token = endpoint.token.as_ref().map(|token| token.trim().to_owned()).or_else(|| world.api.token_for(&url));
+    if let Some(token) = &token {
+        request = request.header("Authorization", format!("Bearer {token}"));
+    }
+    let answer = api::json_of(world.api.send(&request, false)?, token.is_some())?;
+    let malformed = || api::unexpected(&url, r#"of the form {"output": {"parameters": [{…}, …]}}"#);
+    let objects = match &answer["output"]["parameters"] {
+        Json::Array(objects) => objects.as_slice(),
+        Json::Null if answer.is_object() && (answer["output"].is_object() || answer["output"].is_null()) => &[],
+        _ => return Err(malformed()),
+    };
+    let set = |object: &Json| match Value::from_json(object) {
+        Value::Dict(params) => Ok(Set::new(params, body.span())),
+        Value::Nil => Ok(Set::new(Dict::default(), body.span())),
+        _ => Err(malformed()),
+    };
+    objects.iter().map(set).collect()
+}

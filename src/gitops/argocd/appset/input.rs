@@ -1,0 +1,147 @@
+//! The files that the user hands over, sorted by what they hold.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+
+use super::application::Application;
+use super::document::{self, Fields};
+use super::generate::{Cluster, Endpoint};
+use super::named_file;
+use super::shape::{Expected, conform};
+use super::types::{APPLICATION, APPLICATION_SET};
+use crate::diagnostic::{Code, Diagnostic, Reporter, Result, did_you_mean};
+use crate::yaml::decode::{Decode, Rules};
+use crate::yaml::{Node, Text};
+
+#[derive(Default)]
+pub struct Input {
+    pub sets: Vec<Node>,
+    pub applications: Vec<Application>,
+    /// `None` if there is no file of clusters.
+    pub clusters: Option<Vec<Cluster>>,
+    /// By the name of their ConfigMap.
+    pub plugins: BTreeMap<Text, Endpoint>,
+}
+
+impl Input {
+    pub fn read(files: &[PathBuf], clusters: Option<&Path>, reporter: &Reporter) -> Result<Self> {
+        let mut input = Input::default();
+        for file in files {
+            let objects = objects_in(file, reporter)?;
+            input.add_plugins(&objects)?;
+            for object in &objects {
+                match object.text_of("kind") {
+                    "ApplicationSet" => input.sets.push(conformed(object, &APPLICATION_SET, reporter)?),
+                    "Application" => {
+                        let mut node = conformed(object, &APPLICATION, reporter)?;
+                        node.remove("status");
+                        let namespace = node.field("metadata").text_of("namespace").into();
+                        input.applications.push(Application { node, namespace, origins: Vec::new() });
+                    }
+                    kind => {
+                        if let Some(help) = did_you_mean(kind, ["ApplicationSet", "Application"]) {
+                            let error = Code::InvalidApplicationSet.error(format!("unknown kind `{kind}`"));
+                            return Err(error.at(object.span_of("kind")).help(help));
+                        }
+                    }
+                }
+            }
+        }
+        if input.sets.is_empty() && input.applications.is_empty() {
+            let names: Vec<_> = files.iter().map(|file| file.display().to_string()).collect();
+            return Err(
+                Code::EmptyInput.error(format!("there is no ApplicationSet or Application in {}", names.join(", ")))
+            );
+        }
+        if let Some(file) = clusters {
+            let objects = objects_in(file, reporter)?;
+            input.add_plugins(&objects)?;
+            input.clusters = Some(clusters_among(&objects, reporter)?);
+        }
+        Ok(input)
+    }
+
+    /// A token comes only from a Secret in the same file, so that no other file can say where it goes.
+    fn add_plugins(&mut self, objects: &[Node]) -> Result<()> {
+        for config_map in of_kind(objects, "ConfigMap") {
+            let data = config_map.field("data");
+            if data.text_of("baseUrl").is_empty() {
+                continue;
+            }
+            let reference = data.text_of("token").strip_prefix('$').unwrap_or("");
+            let (secret, key) = reference.split_once(':').unwrap_or(("argocd-secret", reference));
+            let secret = of_kind(objects, "Secret").find(|object| name_of(object) == secret);
+            let token = secret.map(secret_data).transpose()?.and_then(|mut data| data.remove(key));
+            let seconds = data.get("requestTimeout").map(|timeout| {
+                let error = Code::InvalidValue.error("`requestTimeout` must be a number of seconds").at(timeout.span());
+                timeout.text().parse::<u16>().map_err(|_| error)
+            });
+            let endpoint = Endpoint { url: data.text_of("baseUrl").to_owned(), token, seconds: seconds.transpose()? };
+            self.plugins.insert(name_of(config_map).into(), endpoint);
+        }
+        Ok(())
+    }
+}
+
+pub fn conformed(node: &Node, shape: &Expected, reporter: &Reporter) -> Result<Node> {
+    let mut warnings = Vec::new();
+    let conformed = conform(node, shape, &mut warnings);
+    warnings.into_iter().for_each(|warning| reporter.warn(warning));
+    conformed
+}
+
+fn objects_in(file: &Path, reporter: &Reporter) -> Result<Vec<Node>> {
+    document::objects(&*named_file::read(file, &reporter.sources)?)
+}
+
+fn of_kind<'a>(objects: &'a [Node], kind: &'a str) -> impl Iterator<Item = &'a Node> {
+    objects.iter().filter(move |object| object.text_of("kind") == kind)
+}
+
+fn name_of(object: &Node) -> &str {
+    object.get("metadata").map_or("", |metadata| metadata.text_of("name"))
+}
+
+fn texts(map: &Node) -> Result<BTreeMap<Text, Text>> {
+    Decode::decode(map, Rules::LOOSE)
+}
+
+fn secret_data(secret: &Node) -> Result<BTreeMap<Text, Text>> {
+    let (encoded, mut data) = (secret.field("data"), BTreeMap::new());
+    for (key, value) in texts(&encoded)? {
+        let bytes = BASE64_STANDARD.decode(value.replace("\n", "").as_bytes()).map_err(|_| {
+            // A position would show the line, and with it the value.
+            let error =
+                Code::InvalidValue.error(format!("`data.{key}` of the Secret `{}` is not base64", name_of(secret)));
+            error.at(secret.field("metadata").span_of("name")).help("plain text goes under `stringData`")
+        })?;
+        data.insert(key, Text::from(String::from_utf8_lossy(&bytes).as_ref()));
+    }
+    data.extend(texts(&secret.field("stringData"))?);
+    Ok(data)
+}
+
+fn clusters_among(objects: &[Node], reporter: &Reporter) -> Result<Vec<Cluster>> {
+    const LABEL: &str = "argocd.argoproj.io/secret-type";
+    let mut clusters = BTreeMap::new();
+    for secret in of_kind(objects, "Secret") {
+        let (metadata, data) = (secret.field("metadata"), secret_data(secret)?);
+        let (labels, annotations) = (texts(&metadata.field("labels"))?, texts(&metadata.field("annotations"))?);
+        let value = |key: &str| data.get(key).cloned().unwrap_or_default();
+        let span = metadata.span_of("name");
+        if labels.get(LABEL).is_some_and(|kind| kind == "cluster") {
+            let (name, server, project) = (value("name"), value("server"), value("project"));
+            clusters.insert(name.clone(), Cluster { name, server, project, labels, annotations, span });
+        } else if data.contains_key("server") {
+            let message = format!("the Secret `{}` is not a cluster to Argo CD", name_of(secret));
+            reporter.warn(
+                Diagnostic::warning("unlabelled-cluster", message)
+                    .at(span)
+                    .help(format!("label it `{LABEL}: cluster`")),
+            );
+        }
+    }
+    Ok(clusters.into_values().collect())
+}

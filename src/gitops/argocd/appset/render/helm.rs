@@ -1,0 +1,132 @@
+//! A Helm chart, from Git or from a chart repository.
+
+use std::sync::Arc;
+
+use super::{Task, objects, open};
+use crate::diagnostic::{Code, Result};
+use crate::gitops::argocd::appset::document::{Fields, to_json, to_yaml};
+use crate::gitops::argocd::appset::paths::{self, Glob};
+use crate::gitops::argocd::appset::repos::Repo;
+use crate::helm::{Chart, Logins, Parameter, Reference, Release, Values, private_source};
+use crate::io::disk::read_file;
+use crate::io::net::redact;
+use crate::io::tree::Tree;
+use crate::kustomize::build::Session;
+use crate::yaml::Node;
+
+pub fn pull(source: &Node, session: &Session) -> Result<Repo> {
+    let (url, version) = (source.text_of("repoURL"), source.text_of("targetRevision"));
+    // Argo CD writes an OCI registry without a scheme.
+    let repository = if url.contains("://") { url.to_owned() } else { format!("oci://{url}") };
+    let reference = Reference { repository: &repository, name: source.text_of("chart"), version, devel: false };
+    let chart = session.helm.pull(reference, &Logins::default())?;
+    Ok(Repo::new(version.to_owned(), chart.folder, &chart.shown))
+}
+
+pub fn render(task: &Task, settings: &Node) -> Result<Vec<Node>> {
+    let (kube_version, api_versions) = task.capabilities(settings);
+    let setting = |key, default: &str| settings.get(key).map_or(default, Node::text).to_owned();
+    let release = Release {
+        name: setting("releaseName", task.application.name()),
+        namespace: setting("namespace", task.variables.get("ARGOCD_APP_NAMESPACE")),
+        kube_version,
+        api_versions,
+        values: values(task, settings)?,
+        parameters: parameters(task, settings)?,
+        include_crds: !settings.flag("skipCrds"),
+        skip_tests: settings.flag("skipTests"),
+        extra_arguments: Vec::from_iter(
+            settings.flag("skipSchemaValidation").then(|| "--skip-schema-validation".to_owned()),
+        ),
+        ..Release::default()
+    };
+    let (folder, shown) = (task.repo.require(&task.folder)?, task.repo.show(&task.folder));
+    let output = task
+        .session
+        .helm
+        .template(&Chart { folder, shown, tree: Tree::disk().confined(task.repo.root.as_path()) }, &release)?;
+    objects(&*private_source(&format!("helm's output for {}", task.application.name()), output, task.sources())?)
+}
+
+/// The repository and the path in it of a file that the source names. `$NAME/` leads to the source with that `ref`.
+fn resolve(task: &Task, written: &str) -> Result<(Arc<Repo>, String)> {
+    let (first, rest) = written.split_once('/').unwrap_or((written, ""));
+    let spec = task.application.node.field("spec");
+    if let Some(name) = first.strip_prefix('$') {
+        if let Some(source) = spec.list("sources").iter().find(|source| source.text_of("ref") == name) {
+            let repo = open(source, task.repos).map_err(|error| error.or_at(source.span_of("repoURL")))?;
+            return Ok((repo, paths::clean(format!("./{}", task.variables.expand(rest)))));
+        }
+        if task.variables.expand(first).is_empty() && !name.contains("ARGOCD_") {
+            return Err(Code::InvalidApplication.error(format!("no source of this Application has `ref: {name}`")));
+        }
+    }
+    let path = task.variables.expand(written);
+    Ok((task.repo.clone(), if path.starts_with('/') { paths::clean(format!(".{path}")) } else { task.path(&path) }))
+}
+
+fn read(repo: &Repo, path: &str) -> Result<Values> {
+    Ok(Values { shown: repo.show(path), content: read_file(&repo.require(path)?)? })
+}
+
+/// The files that one entry of `valueFiles` stands for, and whether it is a pattern.
+fn value_files(task: &Task, written: &str, may_be_missing: bool) -> Result<(Vec<Values>, bool)> {
+    if written.starts_with("https://") || written.starts_with("http://") {
+        let url = task.variables.expand(written);
+        return Ok((vec![Values { shown: redact(&url), content: task.repos.remotes.download(&url)?.to_vec() }], false));
+    }
+    let (repo, path) = resolve(task, written)?;
+    let is_pattern = path.contains(['*', '?', '[']);
+    let mut found = match is_pattern {
+        true => Glob::DoubleStar.select(&path, &repo.listing()?.files)?,
+        false => Vec::from_iter(repo.locate(&path)?.map(|_| path.as_str())),
+    };
+    if found.is_empty() && !may_be_missing {
+        let error = Code::FileNotFound.error(format!("there is no values file `{}`", repo.show(&path)));
+        return Err(error.help("`ignoreMissingValueFiles: true` makes it optional"));
+    }
+    // A folder's own files come before those of the folders in it.
+    found.sort_by_key(|path| (paths::dir(path).split('/').map(str::to_owned).collect::<Vec<_>>(), *path));
+    Ok((found.into_iter().map(|path| read(&repo, path)).collect::<Result<_>>()?, is_pattern))
+}
+
+fn values(task: &Task, settings: &Node) -> Result<Vec<Values>> {
+    let may_be_missing = settings.flag("ignoreMissingValueFiles");
+    let of_entry =
+        |entry: &Node| value_files(task, entry.text(), may_be_missing).map_err(|error| error.or_at(entry.span()));
+    let entries = settings.list("valueFiles").iter().map(of_entry).collect::<Result<Vec<_>>>()?;
+    // A file counts once, and where it is named outright if it is.
+    let is_named = |file: &Values| entries.iter().any(|(files, is_pattern)| !is_pattern && has(files, file));
+    let mut values = Vec::new();
+    for (files, is_pattern) in &entries {
+        for file in files.iter().filter(|file| !is_pattern || !is_named(file)) {
+            if !has(&values, file) {
+                values.push(file.clone());
+            }
+        }
+    }
+    let (shown, inline) = match settings.get("valuesObject") {
+        Some(object) => ("helm.valuesObject", to_yaml(&to_json(object)?)?),
+        None => ("helm.values", settings.text_of("values").to_owned()),
+    };
+    values.extend((!inline.is_empty()).then(|| Values { shown: shown.to_owned(), content: inline.into_bytes() }));
+    Ok(values)
+}
+
+/// Two URLs may be shown alike, since their parameters are hidden.
+fn has(files: &[Values], file: &Values) -> bool {
+    files.iter().any(|other| other.shown == file.shown && other.content == file.content)
+}
+
+fn parameters(task: &Task, settings: &Node) -> Result<Vec<Parameter>> {
+    let inline = settings.list("parameters").iter().map(|item| {
+        let (path, value) = (item.text_of("name").to_owned(), task.variables.expand(item.text_of("value")));
+        Ok(if item.flag("forceString") { Parameter::Text { path, value } } else { Parameter::Typed { path, value } })
+    });
+    let from_files = settings.list("fileParameters").iter().map(|item| {
+        let file = resolve(task, item.text_of("path")).and_then(|(repo, path)| read(&repo, &path));
+        let content = file.map_err(|error| error.or_at(item.span_of("path")))?.content;
+        Ok(Parameter::File { path: item.text_of("name").to_owned(), content })
+    });
+    inline.chain(from_files).collect()
+}

@@ -1,0 +1,62 @@
+//! The `krmfn` config management plugin, with the variables that Argo CD would give it.
+
+use std::path::PathBuf;
+
+use super::{Task, objects};
+use crate::diagnostic::{Code, Result};
+use crate::gitops::argocd::appset::document::{Fields, to_json};
+use crate::gitops::argocd::plugin::{self as app, Environment, Rendered, Request};
+use crate::helm::private_source;
+use crate::yaml::Node;
+
+pub fn render(task: &Task, settings: &Node) -> Result<Vec<Node>> {
+    let name = settings.text_of("name");
+    // A plugin that has a version is named `NAME-VERSION`.
+    if !matches!(name, "" | "krmfn") && !name.starts_with("krmfn-") {
+        let error = Code::Unsupported.error(format!("only the `krmfn` plugin can be rendered, not `{name}`"));
+        return Err(error.at(settings.span_of("name")).help("without --render, the Application is still printed"));
+    }
+    let request = Request {
+        workspace: task.session.workspace,
+        folder: &task.repo.require(&task.folder)?,
+        shown: &PathBuf::from(task.repo.show(&task.folder)),
+        repository: Some(&task.repo.root),
+        environment: &environment(task, settings)?,
+        flags: &[],
+        offline: task.session.settings.offline,
+    };
+    let reporter = task.session.reporter.fork();
+    let outcome = app::render(&request, &reporter);
+    let warnings = reporter.take_warnings();
+    let has_warnings = !warnings.is_empty();
+    warnings.into_iter().for_each(|warning| task.session.reporter.warn(warning));
+    let Rendered { text, is_strict } = outcome?;
+    if is_strict && has_warnings {
+        return Err(Code::Strict.error("there are warnings, and this source's `strict` setting makes them errors"));
+    }
+    let name = format!("the plugin's output for {}", task.application.name());
+    objects(&*private_source(&name, text.into_bytes(), task.sources())?)
+}
+
+/// Our own environment plays the sidecar's.
+fn environment(task: &Task, settings: &Node) -> Result<Environment> {
+    let mut variables = task.variables.clone();
+    let (kube_version, api_versions) = task.capabilities(settings);
+    variables.0.extend([("KUBE_VERSION".into(), kube_version), ("KUBE_API_VERSIONS".into(), api_versions.join(","))]);
+    let mut given = vec![("ARGOCD_APP_PARAMETERS".to_owned(), to_json(&settings.field("parameters"))?.to_string())];
+    for entry in settings.list("env") {
+        given.push((format!("ARGOCD_ENV_{}", entry.text_of("name")), variables.expand(entry.text_of("value"))));
+    }
+    for parameter in settings.list("parameters") {
+        let mut add = |suffix: &str, value: &Node| {
+            let name = app::settings::variable_name(&format!("PARAM_{}{suffix}", parameter.text_of("name")));
+            given.push((name, value.text().to_owned()));
+        };
+        parameter.get("string").into_iter().for_each(|value| add("", value));
+        parameter.field("map").entries().iter().for_each(|entry| add(&format!("_{}", entry.key.text()), &entry.value));
+        parameter.list("array").iter().enumerate().for_each(|(at, item)| add(&format!("_{at}"), item));
+    }
+    let mut environment = Environment::from_process();
+    environment.0.extend(variables.0.into_iter().chain(given));
+    Ok(environment)
+}

@@ -1,0 +1,66 @@
+//! The chain of KRM functions.
+
+use super::Stage;
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::function::Site;
+use crate::gitops::argocd::plugin::settings::{FUNCTIONS, Settings};
+use crate::kube::resource::objects;
+use crate::kustomize::config::SpannedText;
+use crate::yaml::{Node, parse};
+
+enum Entry<'a> {
+    Inline(&'a str),
+    /// A file of configs.
+    File(&'a str),
+    /// A function's name, and its arguments.
+    Line(&'a str),
+}
+
+impl<'a> Entry<'a> {
+    fn of(written: &'a str) -> Self {
+        let trimmed = written.trim();
+        if trimmed.starts_with('{') || trimmed.contains('\n') {
+            Entry::Inline(written)
+        } else if !trimmed.contains(' ') && (trimmed.ends_with(".yaml") || trimmed.ends_with(".yml")) {
+            Entry::File(trimmed)
+        } else {
+            Entry::Line(trimmed)
+        }
+    }
+}
+
+/// The files that configure functions, and so are no manifests.
+pub fn function_configs<'a>(settings: impl Iterator<Item = &'a Settings>) -> Result<Vec<String>> {
+    let mut entries = Diagnostic::gather(settings.map(|settings| settings.list(&FUNCTIONS)))?.concat();
+    entries.retain(|entry| matches!(Entry::of(entry), Entry::File(_)));
+    Ok(entries.iter().map(|file| file.trim().to_owned()).collect())
+}
+
+/// Paths start at the application's folder, since one chain may serve many sub-applications.
+pub fn apply(stage: &Stage, chain: &[String], mut resources: Vec<Node>) -> Result<Vec<Node>> {
+    let (tree, host) = (stage.run.tree, &stage.session.functions);
+    let read = |path: &SpannedText| tree.read(path.as_str()).map_err(|error| error.or_at(path.span));
+    let site = Site { folder: &tree.app, read: &read, reporter: stage.run.reporter };
+    for entry in chain {
+        let source = match Entry::of(entry) {
+            Entry::Inline(text) => {
+                stage.sources().add_private(stage.settings.origin(&FUNCTIONS), text.replace("\r\n", "\n"))?
+            }
+            Entry::File(path) => parse::text(&tree.show(path), tree.read(path)?, stage.sources())?,
+            Entry::Line(line) => {
+                let words = shlex::split(line).unwrap_or_default();
+                let Some((name, arguments)) = words.split_first() else {
+                    return Err(
+                        Code::InvalidSetting.error("a function needs a name, and every quote in its line closed")
+                    );
+                };
+                resources = host.load_named(name, arguments, None, site)?.apply(&resources)?;
+                continue;
+            }
+        };
+        for config in objects(&source)? {
+            resources = host.load(&config, config.text_of("kind"), site)?.apply(&resources)?;
+        }
+    }
+    Ok(resources)
+}

@@ -1,0 +1,3 @@
+//! What deploys what.
+
+pub mod argocd;

@@ -1,0 +1,10 @@
+//! Files, programs, the network and the environment. No other layer touches them.
+
+pub mod cache;
+pub mod disk;
+pub mod net;
+#[cfg(feature = "wasm")]
+pub mod oci;
+pub mod process;
+pub mod remote;
+pub mod tree;

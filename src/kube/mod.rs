@@ -1,0 +1,6 @@
+//! Kubernetes objects: data in and data out, with no I/O.
+
+pub mod field;
+pub mod patch;
+pub mod resource;
+pub mod schema;

@@ -1,0 +1,115 @@
+//! References that a hash, a prefix or a move has left behind. They are told by their keys, so that
+//! custom kinds are covered too.
+
+use std::sync::OnceLock;
+
+use super::Field;
+use crate::diagnostic::{Diagnostic, Reporter};
+use crate::kube::resource::{CLUSTER_SCOPE, Identity, Index, Resource};
+
+/// How a renamed resource is filed, beside its kind and an earlier name.
+#[derive(Clone, Copy, PartialEq, Hash)]
+enum Place<'a> {
+    Now(&'a str),
+    Then(&'a str),
+    Unset,
+    Anywhere,
+}
+
+pub struct References<'a> {
+    resources: &'a [Box<Resource>],
+    /// `None` if nothing was renamed.
+    present: Option<Index>,
+    former: OnceLock<Index>,
+}
+
+fn kind_named_by<'a>(field: &Field<'a>) -> Option<&'a str> {
+    let subject = match field.key {
+        "name" if field.parent == "metadata" => return None,
+        "name" => match field.map.get("kind") {
+            Some(kind) => return Some(kind.text()),
+            None => field.parent,
+        },
+        key if key.len() < "secret".len() => return None,
+        key => key.strip_suffix("Name").unwrap_or(key),
+    };
+    let subject = subject.strip_suffix('s').filter(|_| !subject.ends_with("ss")).unwrap_or(subject);
+    let subject = subject.strip_suffix("Ref").map_or(subject, |rest| rest.strip_suffix("Key").unwrap_or(rest));
+    Some(match subject {
+        "serviceAccount" => "ServiceAccount",
+        "service" | "backend" => "Service",
+        "claim" => "PersistentVolumeClaim",
+        "ingressClass" => "IngressClass",
+        "priorityClass" => "PriorityClass",
+        "storageClass" => "StorageClass",
+        _ if subject == "secret" || subject.ends_with("Secret") => "Secret",
+        _ if subject == "configMap" || subject.ends_with("ConfigMap") => "ConfigMap",
+        _ => return None,
+    })
+}
+
+fn places<'a>(resource: &'a Resource, had: Identity<'a>) -> impl Iterator<Item = Place<'a>> {
+    let id = resource.id();
+    let is_renamed = had.name != id.name.as_str();
+    let if_renamed = [Place::Now(id.scope()), if id.namespace.is_empty() { Place::Unset } else { Place::Anywhere }];
+    if_renamed.into_iter().filter(move |_| is_renamed).chain([Place::Then(had.scope)])
+}
+
+impl<'a> References<'a> {
+    pub fn new(resources: &'a [Box<Resource>]) -> Self {
+        let any_renamed = resources.iter().any(|resource| resource.history.was_renamed());
+        let present = any_renamed.then(|| Index::of(resources, |resource| [resource.id().identity()]));
+        References { resources, present, former: OnceLock::new() }
+    }
+
+    fn exists(&self, kind: &str, name: &str, scope: &str) -> bool {
+        let is_in = |scope| self.present.iter().any(|index| !index.get(Identity { kind, name, scope }).is_empty());
+        is_in(scope) || is_in(CLUSTER_SCOPE)
+    }
+
+    fn once_named(&self, kind: &str, name: &str, place: Place) -> Option<&'a Resource> {
+        let index = self.former.get_or_init(|| {
+            let mut index = Index::default();
+            for (resource, number) in self.resources.iter().zip(0..) {
+                for had in resource.history.earlier_identities() {
+                    places(resource, had).for_each(|place| index.insert((had.kind, had.name, place), number));
+                }
+            }
+            index
+        });
+        index.get((kind, name, place)).first().map(|number| &*self.resources[*number as usize])
+    }
+
+    pub fn check(&self, field: &Field, referrer: &Resource, reporter: &Reporter) {
+        let Some(kind) = self.present.as_ref().and_then(|_| kind_named_by(field)) else { return };
+        let (name, id) = (field.value.text(), referrer.id());
+        let written_namespace = Some(field.map.text_of("namespace")).filter(|namespace| !namespace.is_empty());
+        let scope = written_namespace.unwrap_or(id.scope());
+        if id.kind == "Secret" || self.exists(kind, name, scope) {
+            return;
+        }
+        let has_no_namespace = written_namespace.is_none() && id.namespace.is_empty();
+        let places = [
+            Some(Place::Now(scope)),
+            Some(Place::Unset),
+            written_namespace.map(Place::Then),
+            has_no_namespace.then_some(Place::Anywhere),
+        ];
+        let Some(target) = places.into_iter().flatten().find_map(|place| self.once_named(kind, name, place)) else {
+            return;
+        };
+        let now = target.id();
+        if self.exists(kind, name, now.scope()) && written_namespace.is_none() {
+            return;
+        }
+        let hint = if written_namespace.is_none() && !id.cluster_scoped && !now.cluster_scoped && now.scope() != scope {
+            "a reference follows only within one namespace: give both the same `namespace`"
+        } else {
+            "list this field under `nameReference` in a file of `configurations`, or write the final name"
+        };
+        let message = format!("{id} refers to {kind} `{name}`, which has become {now}");
+        let warning =
+            Diagnostic::warning("dangling-reference", message).label(field.value.span(), "this was not updated");
+        reporter.warn(warning.label(target.span, "the renamed resource").help(hint));
+    }
+}

@@ -1,0 +1,62 @@
+//! What outlives a build.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::BuildOptions;
+use super::memo::Memo;
+use crate::diagnostic::Reporter;
+use crate::function::{FunctionOptions, Host};
+use crate::helm::Helm;
+use crate::io::cache::Cache;
+use crate::io::remote::{self, Remotes};
+use crate::sync::{OnceEach, Pool};
+
+/// The threads, the downloads, the compiled modules and the built bases that builds share. Each is made when it is
+/// first needed, once for all builds whose options agree on it.
+#[derive(Default)]
+pub struct Workspace {
+    pub pool: Pool,
+    shows_progress: bool,
+    /// It holds the texts that the spans of everything here point into.
+    root_reporter: Reporter,
+    remotes: OnceEach<bool, Arc<Remotes>>,
+    helms: OnceEach<HelmKey, Arc<Helm>>,
+    hosts: OnceEach<(FunctionOptions, bool), Arc<Host>>,
+    memos: OnceEach<(BuildOptions, Option<PathBuf>), Arc<Memo>>,
+}
+
+type HelmKey = (OsString, Vec<(String, String)>, bool);
+
+impl Workspace {
+    /// One that announces fetches, if standard error is a terminal.
+    pub fn showing_progress() -> Self {
+        Workspace { shows_progress: true, ..Workspace::default() }
+    }
+
+    /// A session's reporter must come from here, or be a fork of one that does.
+    pub fn reporter(&self) -> Reporter {
+        self.root_reporter.fork()
+    }
+
+    pub fn remotes(&self, offline: bool) -> Arc<Remotes> {
+        let options = remote::Options { offline, allow_local: true, shows_progress: self.shows_progress };
+        self.remotes.get(offline, || Arc::new(Remotes::new(options)))
+    }
+
+    pub(super) fn helm(&self, BuildOptions { helm, offline, .. }: &BuildOptions) -> Arc<Helm> {
+        let program = helm.command.clone().unwrap_or_else(|| "helm".into());
+        self.helms.get((program.clone(), helm.variables.clone(), *offline), || {
+            Arc::new(Helm::new(program, *offline, Cache::from_env()).with_variables(helm.variables.clone()))
+        })
+    }
+
+    pub(super) fn function_host(&self, BuildOptions { functions, offline, .. }: &BuildOptions) -> Arc<Host> {
+        self.hosts.get((functions.clone(), *offline), || Arc::new(Host::new(functions.clone(), *offline)))
+    }
+
+    pub(super) fn memo(&self, options: &BuildOptions, root: Option<&Path>) -> Arc<Memo> {
+        self.memos.get((options.clone(), root.map(Path::to_owned)), Arc::default)
+    }
+}

@@ -1,0 +1,70 @@
+//! `labels`, `commonLabels` and `commonAnnotations`.
+
+use foldhash::HashMap;
+use smallvec::SmallVec;
+
+use super::Transformer;
+use crate::diagnostic::Result;
+use crate::kube::field::{Create, FieldSpecs, expect_kind, string_node};
+use crate::kube::resource::{Context, Resource, ResourceSet};
+use crate::kustomize::config::Pairs;
+use crate::yaml::{Entry, Kind, Link, Node, Text};
+
+/// Sets entries in the maps that some field specs name.
+pub struct MapEntries {
+    entries: Vec<Entry>,
+    fields: FieldSpecs,
+}
+
+impl MapEntries {
+    pub fn new(pairs: &Pairs, fields: FieldSpecs) -> Self {
+        let entry = |(key, word): (&Text, &crate::kustomize::config::SpannedText)| {
+            Entry::new(key.clone(), string_node(word.value.clone(), word.span))
+        };
+        MapEntries { entries: pairs.iter().map(entry).collect(), fields }
+    }
+
+    fn set_in_resource(&self, resource: &mut Resource, context: &Context) -> Result<()> {
+        let id = resource.id();
+        let specs: SmallVec<[_; 8]> = self.fields.selecting(&id.api_version, &id.kind).collect();
+        let is_own_metadata = |path: &str| matches!(path, "metadata/labels" | "metadata/annotations");
+        let mut linked = Vec::new();
+        if specs.iter().any(|spec| !is_own_metadata(&spec.path)) {
+            linked.clone_from(&self.entries);
+            for entry in &mut linked {
+                entry.value.decor_mut().link = Some(Link { group: resource.new_link_group(), written: false });
+            }
+        }
+        let entries = if linked.is_empty() { &self.entries } else { &linked };
+        for spec in specs {
+            spec.walk(&mut resource.node, Create::map(context.cause.span), |map, _| set_in_map(map, entries))?;
+        }
+        Ok(())
+    }
+}
+
+impl Transformer for MapEntries {
+    fn transform(&self, resources: &mut ResourceSet, context: &Context) -> Result<()> {
+        if self.entries.is_empty() {
+            return Ok(());
+        }
+        resources.change_each(context, |_| true, |resource| self.set_in_resource(resource, context))
+    }
+}
+
+fn set_in_map(map: &mut Node, entries: &[Entry]) -> Result<()> {
+    expect_kind(map, Kind::Map)?;
+    let positions: Option<HashMap<Text, usize>> = (entries.len() > 16)
+        .then(|| map.entries().iter().enumerate().rev().map(|(index, entry)| (entry.key.to_text(), index)).collect());
+    for entry in entries {
+        let key = entry.key.text();
+        match positions.as_ref().map_or_else(|| map.position(key), |positions| positions.get(key).copied()) {
+            Some(index) => {
+                let old = &mut map.entries_mut()[index].value;
+                old.assign(entry.value.clone().styled(old.style()));
+            }
+            None => map.append(entry.clone()),
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,7 @@
+//! The charts that a kustomization names.
+
+pub mod config;
+mod inflate;
+mod values;
+
+pub use inflate::Inflation;

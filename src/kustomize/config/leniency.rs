@@ -1,0 +1,46 @@
+//! Mistakes in a file that kustomize passes over in silence.
+
+use foldhash::HashMap;
+
+use crate::diagnostic::{Diagnostic, Reporter, Result, Span};
+use crate::yaml::Node;
+use crate::yaml::decode::{Decode, Rules};
+
+/// Which of a repeated key's values is used.
+#[derive(Clone, Copy)]
+pub enum Winner {
+    First,
+    Last,
+}
+
+pub fn warn_of_repeated_keys(node: &Node, winner: Winner, reporter: &Reporter) {
+    let entries = node.entries();
+    let is_surely_distinct =
+        entries.len() <= 12 && (1..entries.len()).all(|later| node.position(entries[later].key.text()) == Some(later));
+    if !is_surely_distinct {
+        let mut seen: HashMap<&str, Span> = HashMap::default();
+        for key in entries.iter().map(|entry| &entry.key) {
+            let Some(earlier) = seen.insert(key.text(), key.span()) else { continue };
+            let (which, dropped, kept) = match winner {
+                Winner::First => ("first", key.span(), earlier),
+                Winner::Last => ("last", earlier, key.span()),
+            };
+            let message = format!("`{}` is given twice, and only the {which} one counts", key.text());
+            let warning = Diagnostic::warning("repeated-key", message).label(dropped, "this one is dropped");
+            reporter.warn(warning.label(kept, "for this one").help("join them under one key"));
+        }
+    }
+    let children = entries.iter().map(|entry| &entry.value).chain(node.items());
+    children.filter(|child| !child.is_scalar()).for_each(|child| warn_of_repeated_keys(child, winner, reporter));
+}
+
+/// Decodes by [`Rules::LOOSE`], with a warning of the first unknown field.
+pub fn decode_loosely<T: Decode>(node: &Node, reporter: &Reporter) -> Result<T> {
+    T::decode(node, Rules { allow_unknown_fields: false, ..Rules::LOOSE }).or_else(|unknown| {
+        let decoded = T::decode(node, Rules::LOOSE)?;
+        let warning = Diagnostic::warning("ignored-field", format!("{}, which is ignored", unknown.message));
+        let place = unknown.labels.first().map_or(node.span(), |(span, _)| *span);
+        reporter.warn(warning.at(place).maybe_help(unknown.helps.first().cloned()));
+        Ok(decoded)
+    })
+}

@@ -1,0 +1,11 @@
+//! Kustomizations and the files that configure them, as typed data.
+
+mod crds;
+mod fields;
+mod kustomization;
+mod leniency;
+
+pub use crds::tables_from_crds;
+pub use fields::*;
+pub use kustomization::{FILE_NAMES, Kustomization};
+pub use leniency::{Winner, decode_loosely, warn_of_repeated_keys};

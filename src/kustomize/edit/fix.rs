@@ -1,0 +1,91 @@
+//! From deprecated fields to those that replace them.
+
+use super::tree::{Fields, entry, fold, fold_list, text_map};
+use super::{Draft, GeneratorKind};
+use crate::diagnostic::{Code, Result};
+use crate::yaml::Node;
+
+const OLD_CHARTS: &str = "helmChartInflationGenerator";
+
+/// The fields of an old chart that a build uses, and their names in `helmCharts`.
+const CHART_FIELDS: [(&str, &str); 7] = [
+    ("chartName", "name"),
+    ("chartVersion", "version"),
+    ("chartRepoUrl", "repo"),
+    ("values", "valuesFile"),
+    ("valuesLocal", "valuesInline"),
+    ("valuesMerge", "valuesMerge"),
+    ("releaseName", "releaseName"),
+];
+
+impl Draft<'_> {
+    /// `is_file` tells a path in `patchesStrategicMerge` from a patch's text.
+    pub fn fix(&mut self, is_file: impl Fn(&str) -> bool) -> Result<()> {
+        self.name_type();
+        fold_list(&mut self.root, "bases", "resources");
+        fold_list(&mut self.root, "imageTags", "images");
+        for kind in [GeneratorKind::ConfigMap, GeneratorKind::Secret] {
+            self.root.field_mut(kind.field()).into_iter().flat_map(Node::items_mut).for_each(fold_env);
+        }
+        self.fix_charts();
+
+        fold_list(&mut self.root, "patchesJson6902", "patches");
+        let as_entry = |patch: &Node| {
+            let field = if is_file(patch.text()) { "path" } else { "patch" };
+            Node::map([entry(field, patch.clone())]).at(patch.span())
+        };
+        fold(&mut self.root, "patchesStrategicMerge", "patches", |list| list.items().iter().map(as_entry).collect());
+
+        self.refuse_labels_in_both_fields()?;
+        fold(&mut self.root, "commonLabels", "labels", |pairs| {
+            let group = Node::map([entry("pairs", pairs.clone()), entry("includeSelectors", Node::bool(true))]);
+            if pairs.is_vacant() { Vec::new() } else { vec![group] }
+        });
+        Ok(())
+    }
+
+    fn refuse_labels_in_both_fields(&self) -> Result<()> {
+        let Some(common) = self.root.field("commonLabels") else { return Ok(()) };
+        let groups = self.root.field_items("labels").iter().filter_map(|group| group.field("pairs"));
+        for pair in groups.flat_map(Node::entries) {
+            if let Some(other) = common.entry(pair.key.text()) {
+                return Err(Code::CannotEdit
+                    .error(format!("`{}` is in both `commonLabels` and `labels`", pair.key.text()))
+                    .label(other.key.span(), "here")
+                    .label(pair.key.span(), "and here")
+                    .help("remove one of them"));
+            }
+        }
+        Ok(())
+    }
+
+    fn fix_charts(&mut self) {
+        let charts = self.root.field_items(OLD_CHARTS);
+        let last = |name: &str| charts.iter().map(|chart| chart.field_text(name)).rfind(|value| !value.is_empty());
+        let homes = [("chartHome", last("chartHome")), ("configHome", last("helmHome"))];
+        let globals = text_map(homes.map(|(name, value)| (name, value.unwrap_or_default())));
+        if self.root.field("helmGlobals").is_none() && !globals.is_vacant() {
+            *self.root.ensure("helmGlobals", globals.kind()) = globals.clone();
+        }
+        fold(&mut self.root, OLD_CHARTS, "helmCharts", |list| list.items().iter().map(current_chart).collect());
+    }
+}
+
+fn current_chart(old: &Node) -> Node {
+    let renamed = old.entries().iter().filter_map(|field| {
+        let (_, name) = CHART_FIELDS.iter().find(|(old_name, _)| old_name.eq_ignore_ascii_case(field.key.text()))?;
+        let mut field = field.clone();
+        field.key.set_text(*name);
+        Some(field)
+    });
+    Node::map(renamed).at(old.span())
+}
+
+pub(super) fn fold_env(generator: &mut Node) {
+    fold(
+        generator,
+        "env",
+        "envs",
+        |path| if path.non_null_text().is_empty() { Vec::new() } else { vec![path.clone()] },
+    );
+}

@@ -1,0 +1,8 @@
+//! Reading a kustomization's files and folders, within what it is allowed to see.
+
+mod files;
+mod folder;
+pub mod remote;
+
+pub use files::{Access, Loader, Target};
+pub use folder::Folder;

@@ -1,0 +1,10 @@
+//! A kustomization: reading it, building it, editing it and explaining its result.
+
+pub mod build;
+pub mod builtin;
+mod charts;
+pub mod config;
+pub mod edit;
+pub mod explain;
+pub mod loader;
+pub mod postrender;
