@@ -12,6 +12,7 @@ mod helm;
 mod io;
 mod kube;
 mod kustomize;
+mod review;
 mod sync;
 mod yaml;
 

@@ -4,14 +4,19 @@ mod appset;
 mod build;
 mod build_flags;
 mod cache;
+mod check;
 mod completion;
 mod console;
 mod create;
+mod diff;
 mod edit;
 mod explain;
 mod function;
 mod helm_flags;
 mod helm_plugin;
+mod hydrate;
+mod list;
+mod localize;
 mod post_render;
 mod render;
 mod version;
@@ -42,6 +47,11 @@ struct Cli<C: Subcommand = Command> {
 #[derive(Subcommand)]
 enum Command {
     Build(Box<build::Args>),
+    List(Box<list::Args>),
+    Hydrate(Box<hydrate::Args>),
+    Diff(Box<diff::Args>),
+    Check(Box<check::Args>),
+    Localize(Box<localize::Args>),
     Explain(Box<explain::Args>),
     Edit(Box<edit::Args>),
     #[command(alias = "init")]
@@ -54,8 +64,6 @@ enum Command {
     Cache(cache::Args),
     Version(version::Args),
     Completion(completion::Args),
-    #[command(hide = true)]
-    Localize(Ignored),
     #[command(hide = true)]
     Cfg(Ignored),
 }
@@ -76,6 +84,11 @@ impl Command {
     fn run(self, console: &Console) -> Result<()> {
         match self {
             Command::Build(args) => build::run(*args, console),
+            Command::List(args) => list::run(*args, console),
+            Command::Hydrate(args) => hydrate::run(*args, console),
+            Command::Diff(args) => diff::run(*args, console),
+            Command::Check(args) => check::run(*args, console),
+            Command::Localize(args) => localize::run(*args, console),
             Command::Explain(args) => explain::run(*args, console),
             Command::Edit(args) => edit::run(*args, console),
             Command::Create(args) => create::run(*args, console),
@@ -87,7 +100,6 @@ impl Command {
             Command::Cache(args) => cache::run(args, console),
             Command::Version(args) => version::run(args, console),
             Command::Completion(args) => completion::run(args, console),
-            Command::Localize(_) => Err(out_of_scope("localize")),
             Command::Cfg(_) => Err(out_of_scope("cfg")),
         }
     }

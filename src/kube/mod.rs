@@ -4,3 +4,4 @@ pub mod field;
 pub mod patch;
 pub mod resource;
 pub mod schema;
+pub mod validation;

@@ -7,4 +7,5 @@ pub mod config;
 pub mod edit;
 pub mod explain;
 pub mod loader;
+pub mod localize;
 pub mod postrender;

@@ -1,0 +1,1 @@
+//! Custom resources, judged by their definitions.

@@ -1,0 +1,1 @@
+//! A copy of a kustomization that needs no network.
