@@ -16,6 +16,7 @@ macro_rules! codes {
 
 codes! {
     AmbiguousResource "ambiguous-resource"
+    ApiNotServed "api-not-served"
     CacheFailed "cache-failed"
     Cancelled "cancelled"
     CannotEdit "cannot-edit"
@@ -35,6 +36,7 @@ codes! {
     HelmFailed "helm-failed"
     HelmNotEnabled "helm-not-enabled"
     HelmUnavailable "helm-unavailable"
+    ImmutableField "immutable-field"
     InvalidApplication "invalid-application"
     InvalidApplicationSet "invalid-application-set"
     InvalidArgument "invalid-argument"

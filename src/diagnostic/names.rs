@@ -2,6 +2,7 @@
 
 pub const WARNING_NAMES: &[&str] = &[
     "already-listed",
+    "ciphertext",
     "dangling-reference",
     "defined-twice",
     "deprecated",
@@ -25,6 +26,7 @@ pub const WARNING_NAMES: &[&str] = &[
     "layout-lost",
     "list-replaced",
     "matrix-nesting",
+    "may-be-refused",
     "namespace-missing",
     "namespace-on-cluster-kind",
     "no-applications",
@@ -39,6 +41,7 @@ pub const WARNING_NAMES: &[&str] = &[
     "patch-misread",
     "patch-no-effect",
     "patch-no-match",
+    "placeholder",
     "repeated-key",
     "replacement-no-match",
     "stale-function-image",
