@@ -44,6 +44,7 @@ pub const WARNING_NAMES: &[&str] = &[
     "placeholder",
     "repeated-key",
     "replacement-no-match",
+    "skipped-unit",
     "stale-function-image",
     "text-changed",
     "type-changed",
