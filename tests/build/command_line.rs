@@ -35,11 +35,12 @@ fn flags_are_spelt_and_placed_as_for_kustomize() {
 }
 
 #[test]
-fn help_and_mistakes_stay_off_standard_output() {
+fn help_goes_to_standard_output_and_mistakes_do_not() {
     let tree = app();
     let help = tree.krmfn(&["build", "--help"]);
-    assert!(help.stderr.contains("--load-restrictor"));
-    assert_eq!(help.success(), "");
+    assert_eq!(help.stderr, "");
+    assert!(help.success().contains("--load-restrictor"));
+    assert_eq!(tree.krmfn(&["--version"]).success(), format!("krmfn {}\n", env!("CARGO_PKG_VERSION")));
     assert!(tree.krmfn(&["build", "--lod-restrictor"]).failure().contains("--load-restrictor"));
     tree.krmfn(&["build", "app", "app"]).failure();
 }

@@ -51,6 +51,7 @@ fn the_disk_a_commit_and_memory_render_alike() {
     let files = [
         ("app/kustomization.yaml", "{bases: [../base], namePrefix: a-, helmCharts: [{name: web, releaseName: r}]}"),
         ("app/charts/web/Chart.yaml", "{apiVersion: v2, name: web, version: 1.0.0}"),
+        ("app/charts/web/values.yaml", "{}"),
         ("app/charts/web/templates/a.yaml", "{apiVersion: v1, kind: Service, metadata: {name: {{ .Release.Name }} }}"),
         ("base/kustomization.yaml", "{commonLabels: {a: b}, configMapGenerator: [{name: c, files: [data/text]}]}"),
         ("base/data/text", "one\r\ntwo"),
@@ -67,8 +68,12 @@ fn the_disk_a_commit_and_memory_render_alike() {
         (render("app").unwrap(), error.diagnostics().to_vec(), error.files_read().to_vec())
     };
     let from_disk = render(krmfn::Tree::disk());
-    assert_eq!(from_disk.0.yaml, folder.kustomize(&["build", "--enable-helm", "app"]).stdout);
-    assert_eq!((from_disk.0.warnings.len(), from_disk.0.files_read.len()), (2, 5));
+    let helm = std::env::var("KRMFN_TEST_HELM3").unwrap();
+    assert_eq!(
+        from_disk.0.yaml,
+        folder.kustomize(&["build", "--enable-helm", "--helm-command", &helm, "app"]).success()
+    );
+    assert_eq!((from_disk.0.warnings.len(), from_disk.0.files_read.len()), (2, 6));
     assert_eq!(from_disk.1[0].code, "file-not-found");
 
     let in_memory = krmfn::Tree::empty().with_files(files.map(|(path, _)| (folder.path(path), folder.read(path))));

@@ -32,7 +32,7 @@ fn transcripts_show_what_is_printed() {
 fn every_command_has_an_example_in_its_help() {
     let mut commands = vec![Vec::<String>::new()];
     while let Some(command) = commands.pop() {
-        let help = run(Command::new(KRMFN).args(&command).arg("--help")).stderr;
+        let help = run(Command::new(KRMFN).args(&command).arg("--help")).success();
         let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
         let names: Vec<&str> =
             listed.filter_map(|line| line.split_whitespace().next()).filter(|name| *name != "help").collect();

@@ -27,7 +27,7 @@ fn every_command_of_kustomizes_has_its_flags_and_an_example_that_works() {
     let mut checked = 0;
     while let Some(command) = waiting.pop() {
         let theirs = kustomize(&tree, &format!("{command} --help")).success();
-        let ours = krmfn(&tree, &format!("{command} --help")).stderr;
+        let ours = krmfn(&tree, &format!("{command} --help")).success();
         for flags in section(&theirs, "Flags:").filter(|line| line.starts_with('-')) {
             for flag in flags.split([' ', ',']).take_while(|word| word.is_empty() || word.starts_with('-')) {
                 assert!(ours.contains(flag), "`{command}` lacks {flag}");

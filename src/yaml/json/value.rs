@@ -33,9 +33,29 @@ fn convert(node: &Node, reader: Reader) -> Result<Json> {
             Value::Int(value) => value.into(),
             Value::Uint(value) => value.into(),
             // Go's JSON has no `1.0`, so a whole float comes out as an integer.
-            Value::Float(value) => json_float(value).parse().map_or(value.into(), Json::Number),
+            Value::Float(value) => number(&json_float(value)).unwrap_or(value.into()),
             Value::Str(text) => text.into(),
         }),
+    }
+}
+
+/// serde_json may keep a number's spelling and compare by it, so each value gets one spelling. `None` if out of range.
+fn number(text: &str) -> Option<Json> {
+    let whole = text
+        .parse::<u64>()
+        .map(Json::from)
+        .ok()
+        .or_else(|| text.parse::<i64>().ok().filter(|n| *n < 0).map(Json::from));
+    whole.or_else(|| serde_json::Number::from_f64(text.parse().ok()?).map(Json::Number))
+}
+
+/// Gives each number the spelling that it has in [`to_value`]. False if one is out of range.
+pub(super) fn respell_numbers(value: &mut Json) -> bool {
+    match value {
+        Json::Number(written) => number(&written.to_string()).map(|respelt| *value = respelt).is_some(),
+        Json::Array(items) => items.iter_mut().all(respell_numbers),
+        Json::Object(members) => members.values_mut().all(respell_numbers),
+        _ => true,
     }
 }
 
