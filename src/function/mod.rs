@@ -13,6 +13,8 @@ mod protocol;
 mod results;
 mod run;
 mod settings;
+#[allow(dead_code)]
+pub mod sops;
 mod spans;
 #[cfg(feature = "wasm")]
 mod wasm;
