@@ -23,6 +23,7 @@ codes! {
     CannotEdit "cannot-edit"
     CannotRead "cannot-read"
     CannotWrite "cannot-write"
+    CheckFailed "check-failed"
     ConflictingFields "conflicting-fields"
     CrdNotFound "crd-not-found"
     Cycle "cycle"

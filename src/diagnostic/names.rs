@@ -5,6 +5,7 @@ pub const WARNING_NAMES: &[&str] = &[
     "ciphertext",
     "dangling-reference",
     "defined-twice",
+    "deployed-twice",
     "deprecated",
     "dropped-alias",
     "dropped-combinations",
