@@ -19,6 +19,7 @@ mod list;
 mod localize;
 mod post_render;
 mod render;
+mod repository;
 mod version;
 
 use std::ffi::OsString;

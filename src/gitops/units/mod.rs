@@ -1,1 +1,108 @@
-//! What a repository deploys.
+//! Everything that a repository deploys: finding the units, rendering them, and pairing those of two sides.
+
+mod compare;
+mod outline;
+mod paths;
+mod plan;
+mod problems;
+mod progress;
+mod roots;
+mod scope;
+mod settings;
+mod side;
+mod survey;
+mod unit;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+pub use compare::{Comparison, Pair};
+pub use problems::{failures, skipped_warnings};
+pub use settings::Settings;
+pub use side::Side;
+pub use unit::{Destination, Kind, Outcome, Target, Unit};
+
+use crate::diagnostic::{Reporter, Result};
+use crate::io::tree::Tree;
+use crate::io::tree::git::Git;
+use crate::kube::resource::Resources;
+use crate::kustomize::build::{BuildOptions, Workspace};
+use outline::Suspects;
+use plan::Means;
+use progress::Progress;
+use scope::Scope;
+use survey::Survey;
+
+/// What the command line says.
+pub struct Request<'r> {
+    pub paths: &'r [PathBuf],
+    pub build: BuildOptions,
+}
+
+/// A repository, or outside git a folder, and how its units are to be rendered.
+pub struct Project<'a> {
+    /// A real path. Other paths are from here, with `.` for itself.
+    pub root: PathBuf,
+    pub settings: Settings,
+    pub options: BuildOptions,
+    pub workspace: &'a Workspace,
+    pub reporter: &'a Reporter,
+    git: Option<Git>,
+    on_disk: Tree,
+    /// The PATHs; none stands for a search of everything.
+    paths: Vec<String>,
+    known_files: outline::KnownFiles,
+}
+
+impl<'a> Project<'a> {
+    pub fn open(request: Request, workspace: &'a Workspace, reporter: &'a Reporter) -> Result<Self> {
+        let scope::Place { root, git, paths } = scope::Place::of(request.paths)?;
+        let confined = Tree::working(&root);
+        let settings = Settings::read(&confined, &root, reporter)?;
+        // Outside git, only the settings say where the project ends.
+        let on_disk = if git.is_some() || settings.is_some() { confined } else { Tree::disk() };
+        let settings = settings.unwrap_or_default();
+        let options = settings.fill_in(request.build);
+        Ok(Project {
+            root,
+            settings,
+            options,
+            workspace,
+            reporter,
+            git,
+            on_disk,
+            paths,
+            known_files: Default::default(),
+        })
+    }
+
+    /// Every unit, each after the one that deploys it.
+    pub fn units(&self, side: &Side) -> Result<Vec<Arc<Unit>>> {
+        let (scope, progress) = (Scope::new(self, &[side])?, Progress::start());
+        let mut survey = Survey::new(self, side, None, &progress);
+        survey.start(&scope, scope.names_only_kustomizations())?;
+        survey.render_where(|_, _| true)?;
+        Ok(survey.into_units())
+    }
+
+    /// The units that read a file, or any in a folder; also those that it defines.
+    pub fn users(&self, side: &Side, path: &std::path::Path) -> Result<Vec<Arc<Unit>>> {
+        let (scope, progress) = (Scope::new(self, &[side])?, Progress::start());
+        let (written, real) = scope::locate_file(self, path)?;
+        let suspects = Suspects::new(vec![written, real.clone()], side.files(self)?);
+        let mut survey = Survey::new(self, side, None, &progress);
+        survey.start(&scope, false)?;
+        let is_defined_there = |target: &Target| target.parent.is_none() && paths::is_within(&target.origin, &real);
+        survey.render_where(|outlines, target| is_defined_there(target) || outlines.may_read(target, &suspects))?;
+        let place = self.root.join(&real);
+        let reads_it = |unit: &Unit| unit.reads.files().iter().any(|file| file.starts_with(&place));
+        Ok(survey.into_units().into_iter().filter(|unit| is_defined_there(unit) || reads_it(unit)).collect())
+    }
+
+    /// The unit's resources once more, in the same order, each with all its revisions.
+    pub fn render_with_journal(&self, side: &Side, unit: &Unit) -> Result<Resources> {
+        let (options, reporter) = (BuildOptions { journal: true, ..self.options.clone() }, self.reporter.fork());
+        let tree = side.tree.recording();
+        unit.plan.render(&Means { project: self, side, tree, options, reporter: &reporter }, &unit.consulted)
+    }
+}

@@ -24,9 +24,11 @@ pub struct Repository {
     idle: Mutex<Vec<gix::Repository>>,
     /// By the ID of their tree, so commits share what did not change.
     folders: OnceEach<ObjectId, Option<Arc<Entries>>>,
+    /// By their folder; `None` for one that is not checked out.
+    submodules: OnceEach<PathBuf, Option<Arc<Repository>>>,
 }
 
-type Entries = BTreeMap<OsString, (EntryKind, ObjectId)>;
+pub(super) type Entries = BTreeMap<OsString, (EntryKind, ObjectId)>;
 
 impl Repository {
     /// The one whose working tree starts at `root`.
@@ -35,10 +37,11 @@ impl Repository {
         let (git, root) = git.zip(root.canonicalize().ok()).ok_or_else(|| {
             Code::InvalidArgument.error(format!("`{}` is not the top folder of a git repository", root.display()))
         })?;
-        Ok(Arc::new(Repository { root, git, idle: Mutex::default(), folders: OnceEach::default() }))
+        let (idle, folders, submodules) = Default::default();
+        Ok(Arc::new(Repository { root, git, idle, folders, submodules }))
     }
 
-    fn with_handle<R>(&self, work: impl FnOnce(&gix::Repository) -> R) -> R {
+    pub(super) fn with_handle<R>(&self, work: impl FnOnce(&gix::Repository) -> R) -> R {
         let handle = locked(&self.idle).pop();
         let handle = handle.unwrap_or_else(|| self.git.to_thread_local());
         let result = work(&handle);
@@ -60,7 +63,7 @@ impl Repository {
         Ok(Tree::new(Arc::new(Commit { repository: self.clone(), top })).confined(self.root.as_path()))
     }
 
-    fn entries(&self, tree: ObjectId) -> io::Result<Arc<Entries>> {
+    pub(super) fn entries(&self, tree: ObjectId) -> io::Result<Arc<Entries>> {
         let decode = |git: &gix::Repository| {
             let tree = git.find_tree(tree).ok()?;
             let entries = tree.decode().ok()?.entries.into_iter();
@@ -91,17 +94,51 @@ struct Commit {
     top: ObjectId,
 }
 
+struct Entry {
+    /// The submodule that holds it, if one does.
+    submodule: Option<Arc<Repository>>,
+    kind: EntryKind,
+    id: ObjectId,
+}
+
 impl Commit {
-    fn entry(&self, path: &Path) -> io::Result<(EntryKind, ObjectId)> {
+    fn holder<'a>(&'a self, entry: &'a Entry) -> &'a Repository {
+        entry.submodule.as_ref().unwrap_or(&self.repository)
+    }
+
+    fn entry(&self, path: &Path) -> io::Result<Entry> {
         let inner = path.strip_prefix(&self.repository.root).map_err(|_| ErrorKind::NotFound)?;
-        inner.iter().try_fold((EntryKind::Tree, self.top), |(kind, id), name| match kind {
-            EntryKind::Tree => self.repository.entries(id)?.get(name).copied().ok_or(ErrorKind::NotFound.into()),
-            _ => Err(ErrorKind::NotFound.into()),
-        })
+        let (mut entry, mut parts) = (Entry { submodule: None, kind: EntryKind::Tree, id: self.top }, inner.iter());
+        loop {
+            if entry.kind == EntryKind::Commit {
+                let folder = path.ancestors().nth(parts.clone().count()).unwrap_or(path);
+                entry = self.enter_submodule(folder, entry)?;
+            }
+            let Some(name) = parts.next() else { return Ok(entry) };
+            if entry.kind != EntryKind::Tree {
+                return Err(ErrorKind::NotFound.into());
+            }
+            (entry.kind, entry.id) = *self.holder(&entry).entries(entry.id)?.get(name).ok_or(ErrorKind::NotFound)?;
+        }
+    }
+
+    /// One that is not checked out stays an empty folder, as it is on disk.
+    fn enter_submodule(&self, folder: &Path, link: Entry) -> io::Result<Entry> {
+        let open = || Repository::open(folder.join(".git").exists().then_some(folder)?).ok();
+        let submodule = self.repository.submodules.get(folder.to_owned(), open);
+        let Some(submodule) = submodule.filter(|submodule| submodule.root == folder) else { return Ok(link) };
+        let top = submodule.with_handle(|git| Some(git.find_commit(link.id).ok()?.tree_id().ok()?.detach()));
+        let lacks = || io::Error::other(format!("its submodule lacks the commit {}; fetch that there", link.id));
+        Ok(Entry { id: top.ok_or_else(lacks)?, kind: EntryKind::Tree, submodule: Some(submodule) })
+    }
+
+    fn content(&self, path: &Path) -> io::Result<Vec<u8>> {
+        let entry = self.entry(path)?;
+        self.holder(&entry).blob(entry.id)
     }
 }
 
-fn kind_of(kind: EntryKind) -> FileKind {
+pub(super) fn kind_of(kind: EntryKind) -> FileKind {
     match kind {
         EntryKind::Blob | EntryKind::BlobExecutable => FileKind::File,
         EntryKind::Tree | EntryKind::Commit => FileKind::Folder,
@@ -114,23 +151,24 @@ impl Storage for Commit {
         if is_within(&self.repository.root, path) {
             return Ok(Found::new(path, FileKind::Folder));
         }
-        let (kind, id) = self.entry(path)?;
+        let Entry { kind, id, .. } = self.entry(path)?;
         let (is_executable, version) = (kind == EntryKind::BlobExecutable, id.as_bytes().try_into().ok());
         Ok(Found { is_executable, version, ..Found::new(path, kind_of(kind)) })
     }
 
     fn read_link(&self, path: &Path) -> io::Result<PathBuf> {
-        Ok(OsString::from_vec(self.repository.blob(self.entry(path)?.1)?).into())
+        Ok(OsString::from_vec(self.content(path)?).into())
     }
 
     fn read(&self, file: &Found) -> io::Result<Vec<u8>> {
-        self.repository.blob(self.entry(&file.path)?.1)
+        self.content(&file.path)
     }
 
     fn list(&self, folder: &Path) -> io::Result<Listing> {
-        let entries = match self.entry(folder)? {
-            (EntryKind::Tree, id) => self.repository.entries(id)?,
-            (EntryKind::Commit, _) => return Ok(Listing::new()),
+        let entry = self.entry(folder)?;
+        let entries = match entry.kind {
+            EntryKind::Tree => self.holder(&entry).entries(entry.id)?,
+            EntryKind::Commit => return Ok(Listing::new()),
             _ => return Err(ErrorKind::NotADirectory.into()),
         };
         Ok(entries.iter().map(|(name, (kind, _))| (name.clone(), kind_of(*kind))).collect())

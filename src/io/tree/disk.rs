@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use rustix::buffer::spare_capacity;
 
-use super::{FileKind, Found, Listing, MAX_FILE_BYTES, Storage};
+use super::{FileKind, Found, Listing, MAX_FILE_BYTES, Outside, Storage};
 
 pub struct Disk;
 
@@ -43,7 +43,37 @@ impl Storage for Disk {
     }
 }
 
-fn kind_of(kind: FileType) -> FileKind {
+/// No commit holds a `.git`, so a working tree that has none reads as a commit does.
+pub struct WithoutGit {
+    pub root: PathBuf,
+}
+
+impl Storage for WithoutGit {
+    fn inspect(&self, path: &Path) -> io::Result<Found> {
+        if path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(".git")) && path.starts_with(&self.root) {
+            return Err(io::Error::other(Outside));
+        }
+        Disk.inspect(path)
+    }
+
+    fn read_link(&self, path: &Path) -> io::Result<PathBuf> {
+        Disk.read_link(path)
+    }
+
+    fn read(&self, found: &Found) -> io::Result<Vec<u8>> {
+        Disk.read(found)
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Listing> {
+        Ok(Disk.list(folder)?.into_iter().filter(|(name, _)| name != ".git").collect())
+    }
+
+    fn is_on_disk(&self) -> bool {
+        true
+    }
+}
+
+pub(super) fn kind_of(kind: FileType) -> FileKind {
     match kind {
         _ if kind.is_file() => FileKind::File,
         _ if kind.is_dir() => FileKind::Folder,

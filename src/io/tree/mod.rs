@@ -6,6 +6,7 @@
 mod commit;
 mod copy;
 mod disk;
+pub mod git;
 mod memory;
 mod reads;
 
@@ -104,6 +105,11 @@ impl Tree {
 
     pub fn disk() -> Self {
         Tree::new(Arc::new(disk::Disk))
+    }
+
+    /// The disk, confined to `root`, and without git's own folders: in CI they hold the job's token.
+    pub fn working(root: &Path) -> Self {
+        Tree::new(Arc::new(disk::WithoutGit { root: root.to_owned() })).confined(root)
     }
 
     pub fn empty() -> Self {

@@ -1,0 +1,348 @@
+//! The units of one side, as far as they are known. Rendering one may add those that it deploys.
+
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
+use rayon::prelude::*;
+
+use super::outline::Outlines;
+use super::plan::{self, Means};
+use super::problems::outcome_of;
+use super::progress::Progress;
+use super::roots::{self, Root};
+use super::scope::Scope;
+use super::{Kind, Outcome, Project, Side, Target, Unit, paths};
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::kustomize::config::FILE_NAMES;
+use crate::sync::{locked, on_all_cores};
+use crate::yaml::{Node, Text};
+
+const MAX_UNITS: usize = 100_000;
+const MAX_DEPTH: usize = 50;
+
+pub struct Entry {
+    pub target: Arc<Target>,
+    pub unit: Option<Arc<Unit>>,
+    pub parent: Option<usize>,
+    root: usize,
+    /// Units of one cluster may consult each other. It is named by a path.
+    cluster: Arc<str>,
+    role: Role,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    /// A root that stays whatever deploys it.
+    Fixed,
+    Found,
+    /// A root of the other side, which is here only to be compared with that.
+    Counterpart,
+    /// A root that another unit deploys.
+    Dropped,
+}
+
+pub struct Survey<'a> {
+    pub outlines: Outlines<'a>,
+    /// A side whose renderings may serve this one too.
+    twin: Option<&'a Side>,
+    progress: &'a Progress,
+    pub entries: Vec<Entry>,
+    ids: HashSet<String>,
+    /// By root and name.
+    namesakes: HashMap<(usize, Text), Vec<usize>>,
+    neighbours: HashMap<Arc<str>, Vec<Arc<Unit>>>,
+}
+
+impl<'a> Survey<'a> {
+    pub fn new(project: &'a Project, side: &'a Side, twin: Option<&'a Side>, progress: &'a Progress) -> Self {
+        let (entries, ids, namesakes, neighbours) = Default::default();
+        Survey { outlines: Outlines { project, side }, twin, progress, entries, ids, namesakes, neighbours }
+    }
+
+    /// Finds the roots, and unless all are to be rendered anyway, the rest: only what may deploy is rendered for that.
+    pub fn start(&mut self, scope: &Scope, roots_suffice: bool) -> Result<()> {
+        for Root { target, is_fixed } in roots::find(self.outlines, scope)? {
+            self.add_root(target, if is_fixed { Role::Fixed } else { Role::Found });
+        }
+        if roots_suffice {
+            return Ok(());
+        }
+        // Listed here, so that no thread of the pool waits for it.
+        self.outlines.side.files(self.outlines.project)?;
+        self.follow(&|outlines, target| outlines.may_deploy(target))?;
+        while self.drop_deployed_roots() {
+            self.follow(&|outlines, target| outlines.may_deploy(target))?;
+        }
+        Ok(())
+    }
+
+    /// Renders the units that are wanted, also among those that this brings to light.
+    pub fn render_where(&mut self, is_wanted: impl Fn(Outlines, &Target) -> bool + Sync) -> Result<()> {
+        let known = self.entries.len();
+        self.follow(&is_wanted)?;
+        while self.entries.len() > known && self.drop_deployed_roots() {
+            self.follow(&is_wanted)?;
+        }
+        Ok(())
+    }
+
+    pub fn add_counterpart(&mut self, folder: &str) {
+        self.add_root(Root::kustomization(folder, true).target, Role::Counterpart);
+    }
+
+    /// The entries that are units, with their numbers.
+    pub fn living(&self) -> impl Iterator<Item = (usize, &Entry)> {
+        self.entries.iter().enumerate().filter(|(_, entry)| self.entries[entry.root].role != Role::Dropped)
+    }
+
+    pub fn unit_count(&self) -> usize {
+        self.living().filter(|(_, entry)| entry.role != Role::Counterpart).count()
+    }
+
+    /// Each entry is followed by those that it deploys.
+    pub fn in_order(&self) -> Vec<usize> {
+        let mut children = vec![Vec::new(); self.entries.len()];
+        let mut waiting = Vec::new();
+        for (index, entry) in self.living() {
+            entry.parent.map_or(&mut waiting, |parent| &mut children[parent]).push(index);
+        }
+        waiting.sort_by_key(|root| std::cmp::Reverse((&self.entries[*root].target.origin, *root)));
+        let mut order = Vec::new();
+        while let Some(index) = waiting.pop() {
+            order.push(index);
+            waiting.extend(children[index].iter().rev());
+        }
+        order
+    }
+
+    /// Those that were rendered.
+    pub fn into_units(self) -> Vec<Arc<Unit>> {
+        self.in_order().into_iter().filter_map(|index| self.entries[index].unit.clone()).collect()
+    }
+
+    /// The objects besides files that its rendering follows from.
+    pub fn consult(&self, entry: &Entry) -> plan::Consulted {
+        entry.target.plan.consult(self.neighbours.get(&entry.cluster).map_or(&[], Vec::as_slice))
+    }
+
+    fn add_root(&mut self, target: Target, role: Role) {
+        let is_file = target.kind != Kind::Kustomization && role == Role::Found;
+        let cluster = if is_file { format!("{}/", paths::split(&target.origin).0) } else { target.origin.clone() };
+        self.push(target, None, cluster.into(), role);
+    }
+
+    fn push(&mut self, mut target: Target, parent: Option<usize>, cluster: Arc<str>, role: Role) {
+        let index = self.entries.len();
+        let route = target.parent.as_ref().map_or(&target.origin, |parent| &parent.id);
+        let id = match target.name.as_str() {
+            "" => route.clone(),
+            name => format!("{route} > {} {}/{name}", target.kind.name(), target.namespace),
+        };
+        let mut ids = std::iter::once(id.clone()).chain((2..).map(|number| format!("{id} #{number}")));
+        target.id = ids.find(|id| role == Role::Counterpart || self.ids.insert(id.clone())).unwrap_or_default();
+        let root = parent.map_or(index, |parent| self.entries[parent].root);
+        self.namesakes.entry((root, target.name.clone())).or_default().push(index);
+        self.entries.push(Entry { target: Arc::new(target), unit: None, parent, root, cluster, role });
+    }
+
+    fn add_child(&mut self, mut child: Target, parent: usize, unit: &Arc<Unit>) -> Result<()> {
+        let Entry { root, cluster, .. } = &self.entries[parent];
+        let is_namesake =
+            |other: &Target| (other.kind, &other.name, &other.namespace) == (child.kind, &child.name, &child.namespace);
+        let closes_a_cycle = unit.lineage().any(|above| is_namesake(above) && above.path == child.path);
+        let is_again = |other: &usize| {
+            let other = &self.entries[*other].target;
+            let cluster = other.parent.as_ref().map(|parent| &parent.destination.cluster);
+            is_namesake(other) && cluster == Some(&unit.destination.cluster) && have_same_object(other, &child)
+        };
+        let is_known = self.namesakes.get(&(*root, child.name.clone())).is_some_and(|known| known.iter().any(is_again));
+        let settings = &self.outlines.project.settings;
+        let folders = child.plan.footprint().folders;
+        let is_left_out = !folders.is_empty() && folders.iter().all(|folder| settings.excludes(folder, true));
+        if closes_a_cycle || is_known || is_left_out {
+            return Ok(());
+        }
+        if self.entries.len() >= MAX_UNITS {
+            return Err(Code::LimitExceeded.error(format!("there are more than {MAX_UNITS} units, which is the limit")));
+        }
+        if unit.lineage().count() >= MAX_DEPTH {
+            let error = Code::LimitExceeded
+                .error(format!("units deploy each other more than {MAX_DEPTH} deep, which is the limit"));
+            child.plan = Arc::new(plan::Refused(error.at(child.object.as_ref().map(Node::span).unwrap_or_default())));
+        }
+        (child.origin, child.parent) = (unit.origin.clone(), Some(unit.clone()));
+        self.push(child, Some(parent), cluster.clone(), Role::Found);
+        Ok(())
+    }
+
+    fn follow(&mut self, is_wanted: &(dyn Fn(Outlines, &Target) -> bool + Sync)) -> Result<()> {
+        let (mut asked, mut waiting) = (0, Vec::new());
+        loop {
+            let new = self.living().filter(|(index, entry)| *index >= asked && entry.unit.is_none());
+            let new: Vec<_> = new.map(|(index, _)| index).collect();
+            asked = self.entries.len();
+            let wanted = in_parallel(&new, |index| is_wanted(self.outlines, &self.entries[*index].target));
+            waiting.extend(new.into_iter().zip(wanted).filter_map(|(index, is_wanted)| is_wanted.then_some(index)));
+            if waiting.is_empty() {
+                return Ok(());
+            }
+            let (later, mut ready): (Vec<_>, Vec<_>) =
+                waiting.into_iter().partition(|index| self.consult(&self.entries[*index]).lacks_some);
+            waiting = later;
+            if ready.is_empty() {
+                ready = std::mem::take(&mut waiting);
+            }
+            self.render(&ready)?;
+        }
+    }
+
+    pub fn render(&mut self, indices: &[usize]) -> Result<()> {
+        self.progress.expect(indices.len());
+        let outcomes = in_parallel(indices, |index| {
+            let entry = &self.entries[*index];
+            // A thread that waits within one build takes up another, on top of it.
+            let work = || stacker::maybe_grow(1 << 20, 8 << 20, || self.render_one(entry));
+            self.progress.during(&entry.target, || if indices.len() > 1 { work() } else { self.render_one(entry) })
+        });
+        for (&index, (unit, children)) in indices.iter().zip(outcomes) {
+            self.neighbours.entry(self.entries[index].cluster.clone()).or_default().push(unit.clone());
+            self.entries[index].unit = Some(unit.clone());
+            children.into_iter().try_for_each(|child| self.add_child(child, index, &unit))?;
+        }
+        Ok(())
+    }
+
+    fn render_one(&self, entry: &Entry) -> (Arc<Unit>, Vec<Target>) {
+        let Outlines { project, side } = self.outlines;
+        let mut unit = Unit { target: entry.target.clone(), ..Unit::clone(&self.rendering(entry)) };
+        let (objects, reporter): (Vec<_>, _) =
+            (unit.resources().iter().map(|resource| &resource.node).collect(), project.reporter.fork());
+        let children = if entry.role == Role::Counterpart {
+            Vec::new()
+        } else {
+            plan::targets_among(&objects, project, side, &reporter)
+        };
+        unit.warnings.extend(entry.target.own_warnings.iter().cloned().chain(reporter.into_distinct_warnings()));
+        unit.warnings.retain(|warning| !project.allows(warning, &entry.target));
+        (Arc::new(unit), children)
+    }
+
+    fn rendering(&self, entry: &Entry) -> Arc<Unit> {
+        let (Outlines { project, side }, target) = (self.outlines, &entry.target);
+        let (key, consulted) = ((target.kind, target.name.clone(), target.path.clone()), self.consult(entry).objects);
+        let earlier = |side: &Side| {
+            let namesakes = locked(&side.rendered).get(&key).cloned().unwrap_or_default();
+            namesakes.into_iter().find(|unit| have_same_object(unit, target) && are_same(&unit.consulted, &consulted))
+        };
+        if let Some(unit) = earlier(side) {
+            return unit;
+        }
+        let unit =
+            self.twin.and_then(earlier).filter(|unit| side.tree.would_repeat(&unit.reads)).unwrap_or_else(|| {
+                let (tree, reporter) = (side.tree.recording(), project.reporter.fork());
+                let means =
+                    Means { project, side, tree: tree.clone(), options: project.options.clone(), reporter: &reporter };
+                let outcome = target.plan.render(&means, &consulted);
+                Arc::new(Unit {
+                    target: target.clone(),
+                    outcome: outcome.map_or_else(outcome_of, |resources| Outcome::Rendered(Arc::new(resources))),
+                    warnings: reporter.into_distinct_warnings(),
+                    reads: tree.take_reads(),
+                    consulted: consulted.clone(),
+                })
+            });
+        locked(&side.rendered).entry(key).or_default().push(unit.clone());
+        unit
+    }
+
+    /// For each root, the roots that it or its units deploy, each with the entry that does.
+    fn claims(&self) -> HashMap<usize, Vec<(usize, usize)>> {
+        let mut roots: HashMap<&str, Vec<usize>> = HashMap::default();
+        for (index, entry) in self.living().filter(|(_, entry)| entry.parent.is_none() && entry.role == Role::Found) {
+            roots.entry(&entry.target.origin).or_default().push(index);
+        }
+        let mut claims: HashMap<usize, Vec<_>> = HashMap::default();
+        for (index, entry) in self.living().filter(|(_, entry)| entry.target.kind != Kind::Kustomization) {
+            let real = |folder: String| self.outlines.real_folder(&folder).unwrap_or(folder);
+            let mut deployed: Vec<_> = entry.target.plan.footprint().folders.into_iter().map(real).collect();
+            for file in entry.unit.iter().flat_map(|unit| unit.reads.files()) {
+                let file = paths::from_root(&self.outlines.project.root, file).unwrap_or_default();
+                let (folder, name) = paths::split(&file);
+                deployed.extend(FILE_NAMES.contains(&name).then(|| folder.to_owned()));
+                deployed.push(file);
+            }
+            let claimed = deployed.iter().filter_map(|path| roots.get(path.as_str())).flatten();
+            claims.entry(entry.root).or_default().extend(claimed.map(|root| (*root, index)));
+        }
+        claims
+    }
+
+    /// Of roots that deploy each other, one stays. A kustomization that holds its own deployer gives way to that as a
+    /// new root; says whether there is one.
+    fn drop_deployed_roots(&mut self) -> bool {
+        let claims = self.claims();
+        let others = claims.iter().flat_map(|(root, claimed)| claimed.iter().filter(move |(other, _)| other != root));
+        let claimed_by_others: HashSet<usize> = others.map(|(root, _)| *root).collect();
+        let mut claimers: Vec<usize> = claims.keys().copied().collect();
+        claimers.sort_by_key(|root| (claimed_by_others.contains(root), std::cmp::Reverse(claims[root].len()), *root));
+        let known = self.entries.len();
+        for root in claimers {
+            if self.entries[root].role == Role::Dropped {
+                continue;
+            }
+            for &(claimed, deployer) in &claims[&root] {
+                let Entry { target, role, cluster, .. } = &self.entries[claimed];
+                if claimed == root && target.kind == Kind::Kustomization && *role == Role::Found {
+                    let heir = Target { parent: None, ..Target::clone(&self.entries[deployer].target) };
+                    let cluster = cluster.clone();
+                    // Its ID is that of the entry that it stands for, and so are those of its own units.
+                    self.ids.retain(|id| !id.starts_with(&format!("{} > ", heir.origin)));
+                    self.push(heir, None, cluster, Role::Fixed);
+                } else if claimed == root {
+                    continue;
+                }
+                self.entries[claimed].role = Role::Dropped;
+            }
+        }
+        self.entries.len() > known
+    }
+}
+
+impl Project<'_> {
+    /// A path of `allow` may be the warning's file or the unit's folder.
+    fn allows(&self, warning: &Diagnostic, target: &Target) -> bool {
+        let file = || Some(self.reporter.sources.locate(warning.labels.first()?.0)?.source.name.clone());
+        self.settings.allows_some(warning.name())
+            && (self.settings.allows(warning.name(), &format!("{}/", target.path))
+                || file().is_some_and(|file| self.settings.allows(warning.name(), &file)))
+    }
+}
+
+/// One piece of work starts no threads.
+fn in_parallel<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+    if items.len() < 2 {
+        return items.iter().map(work).collect();
+    }
+    on_all_cores(|| items.par_iter().with_max_len(1 + items.len() / 256).map(&work).collect())
+}
+
+pub fn have_same_object(one: &Target, other: &Target) -> bool {
+    one.namespace == other.namespace && are_same(one.object.as_slice(), other.object.as_slice())
+}
+
+/// As they are written, but for comments and places.
+pub fn are_same(some: &[Node], others: &[Node]) -> bool {
+    some.len() == others.len() && some.iter().zip(others).all(|(one, other)| is_same(one, other))
+}
+
+fn is_same(one: &Node, other: &Node) -> bool {
+    let has_same_entries = || {
+        let mut pairs = one.entries().iter().zip(other.entries());
+        one.entries().len() == other.entries().len()
+            && pairs.all(|(one, other)| is_same(&one.key, &other.key) && is_same(&one.value, &other.value))
+    };
+    (one.kind(), one.text(), one.tag(), one.style()) == (other.kind(), other.text(), other.tag(), other.style())
+        && (one.is_scalar()
+            || one.shares_storage_with(other)
+            || (are_same(one.items(), other.items()) && has_same_entries()))
+}
