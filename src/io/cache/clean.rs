@@ -6,7 +6,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::scratch::Scratch;
-use super::{Cache, SCRATCH_FOLDERS, STORE, lock_within};
+use super::{Cache, SCRATCH_FOLDERS, STORE, is_entry_name, lock_within};
 use crate::diagnostic::{Code, Result};
 
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -42,8 +42,7 @@ fn remove_entries(store: &Path) -> io::Result<usize> {
         let before = count;
         for entry in fs::read_dir(area.path())? {
             let entry = entry?;
-            let name = entry.file_name();
-            if name.len() == 64 && name.as_encoded_bytes().iter().all(u8::is_ascii_hexdigit) {
+            if is_entry_name(&entry.file_name()) {
                 fs::rename(entry.path(), bin.path().join(count.to_string()))?;
                 count += 1;
             }

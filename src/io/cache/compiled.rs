@@ -47,7 +47,7 @@ impl<'a> Entry<'a> {
         }
         let module = Module::from_binary(self.engine, self.module)?;
         if let Ok(sealed) = self.seal(&module) {
-            let _ = cache.put_file(&key, &sealed);
+            let _ = cache.put_bare_file(&key, &sealed);
         }
         Ok(module)
     }

@@ -1,5 +1,7 @@
 use std::os::unix::fs::PermissionsExt;
 
+use tempfile::TempDir;
+
 use super::*;
 
 fn cache_in(folder: &TempDir) -> Cache {
@@ -10,7 +12,7 @@ fn key() -> Key {
     Key::new("test", ["a", "b"])
 }
 
-fn write(name: &str) -> impl FnOnce(&Path) -> Result<()> {
+fn write(name: &str) -> impl Fn(&Path) -> Result<()> {
     move |folder| fs::write(folder.join(name), "").map_err(cannot_write)
 }
 
@@ -80,8 +82,74 @@ fn only_the_scratch_folders_of_dead_runs_are_swept() {
 fn clean_leaves_what_krmfn_did_not_write() {
     let folder = TempDir::new().unwrap();
     let entry = cache_in(&folder).folder_or_fill(&key(), write("file")).unwrap();
-    let others = [folder.path().join("notes"), folder.path().join(STORE).join("notes"), entry.with_file_name("notes")];
+    let others = [
+        folder.path().join("notes"),
+        folder.path().join(STORE).join("notes"),
+        entry.parent().unwrap().with_file_name("notes"),
+    ];
     others.iter().for_each(|path| fs::write(path, "").unwrap());
     assert_eq!(cache_in(&folder).clean().unwrap(), 1);
     assert!(!entry.exists() && others.iter().all(|path| path.exists()));
+}
+
+#[test]
+fn a_damaged_file_counts_as_missing() {
+    let folder = TempDir::new().unwrap();
+    let other = Key::new("test", ["other"]);
+    cache_in(&folder).put_file(&other, b"content").unwrap();
+    let stored = |key| fs::read(cache_in(&folder).get(key).unwrap()).unwrap();
+    let key = key();
+    cache_in(&folder).put_file(&key, b"content").unwrap();
+    let whole = stored(&key);
+    for damaged in [Vec::new(), whole[1..].to_vec(), [b"C", &whole[1..]].concat(), stored(&other)] {
+        fs::write(cache_in(&folder).get(&key).unwrap(), damaged).unwrap();
+        assert_eq!(cache_in(&folder).read(&key), None);
+    }
+}
+
+#[test]
+fn a_damaged_folder_is_filled_again_and_a_touched_one_is_not() {
+    let folder = TempDir::new().unwrap();
+    let fill = |draft: &Path| {
+        std::os::unix::fs::symlink("file", draft.join("link")).unwrap();
+        super::write(&draft.join("file"), "content")
+    };
+    let harms: [fn(&Path) -> io::Result<()>; 7] = [
+        |file| fs::write(file, ""),
+        |file| fs::write(file, "Content"),
+        |file| fs::remove_file(file),
+        |file| fs::write(file.with_file_name("added"), ""),
+        |file| fs::set_permissions(file, fs::Permissions::from_mode(0o755)),
+        |file| fs::remove_file(file.with_file_name("link")),
+        |file| fs::write(file.parent().unwrap().with_file_name("seal"), ""),
+    ];
+    for harm in harms {
+        let file = cache_in(&folder).folder_or_fill(&key(), fill).unwrap().join("file");
+        fs::write(&file, "content").unwrap();
+        assert_eq!(cache_in(&folder).get(&key()).unwrap().join("file"), file);
+        // Past a tick of the file system's clock.
+        std::thread::sleep(Duration::from_millis(20));
+        harm(&file).unwrap();
+        assert_eq!(cache_in(&folder).get(&key()), None);
+    }
+}
+
+#[test]
+fn entries_expire_when_their_area_grows_unless_they_are_used() {
+    let folder = TempDir::new().unwrap();
+    let store = folder.path().join(STORE);
+    let keys = ["used", "recent", "old"].map(|name| Key::new("test", [name]));
+    for key in &keys {
+        cache_in(&folder).folder_or_fill(key, write("file")).unwrap();
+    }
+    for (key, days) in keys.iter().zip([31, 29, 31]) {
+        let then = std::time::SystemTime::now() - Duration::from_secs(days * 24 * 60 * 60);
+        File::open(key.under(&store)).unwrap().set_modified(then).unwrap();
+    }
+    let left = || keys.each_ref().map(|key| key.under(&store).exists());
+    cache_in(&folder).get(&keys[0]).unwrap();
+    cache_in(&folder).put_file(&Key::new("another", [""]), b"").unwrap();
+    assert_eq!(left(), [true; 3]);
+    cache_in(&folder).put_file(&key(), b"").unwrap();
+    assert_eq!(left(), [true, true, false]);
 }
