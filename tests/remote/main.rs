@@ -4,13 +4,16 @@
 mod support;
 
 mod caching;
+mod certificates;
 mod confinement;
 mod credentials;
+mod damage;
 mod errors;
 mod failures;
 mod forms;
 mod http;
 mod manual;
+mod revisions;
 mod site;
 mod ssh;
 mod transport;

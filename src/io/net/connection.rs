@@ -98,7 +98,7 @@ impl std::fmt::Debug for Link {
 
 /// Returns the length that is left.
 fn drop_forward_path(output: &mut [u8]) -> usize {
-    let method = ["GET ", "POST "].into_iter().find(|method| output.starts_with(method.as_bytes()));
+    let method = ["GET ", "HEAD ", "POST "].into_iter().find(|method| output.starts_with(method.as_bytes()));
     match method.map(str::len).filter(|start| output[*start..].starts_with(FORWARD.as_bytes())) {
         Some(start) => {
             output.copy_within(start + FORWARD.len().., start);

@@ -73,6 +73,14 @@ impl Error {
 
 fn tls_failure(error: &rustls::Error) -> (ErrorKind, String) {
     match error {
+        // These would print the algorithms' names as lists of bytes.
+        rustls::Error::InvalidCertificate(
+            rustls::CertificateError::UnsupportedSignatureAlgorithmContext { .. }
+            | rustls::CertificateError::UnsupportedSignatureAlgorithmForPublicKeyContext { .. },
+        ) => (
+            ErrorKind::Other,
+            "the server's certificate is signed in a way that is not supported, such as with SHA-1".to_owned(),
+        ),
         rustls::Error::InvalidCertificate(why) => {
             (ErrorKind::Certificate, format!("the server's certificate is not trusted ({why})"))
         }

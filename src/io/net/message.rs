@@ -14,6 +14,7 @@ pub struct Request {
     pub(super) url: String,
     pub(super) headers: Vec<(String, String)>,
     pub(super) body: Option<Vec<u8>>,
+    pub(super) is_head: bool,
     pub(super) timeout: Duration,
     max_size: u64,
 }
@@ -22,11 +23,17 @@ impl Request {
     /// By default it may take two minutes and bring 256 MiB. A login in the URL is sent as basic authentication.
     pub fn get(url: impl Into<String>) -> Self {
         let timeout = Duration::from_secs(120);
-        Request { url: url.into(), headers: Vec::new(), body: None, timeout, max_size: 256 << 20 }
+        Request { url: url.into(), headers: Vec::new(), body: None, is_head: false, timeout, max_size: 256 << 20 }
     }
 
     pub fn post(url: impl Into<String>, body: impl Into<Vec<u8>>) -> Self {
         Request { body: Some(body.into()), ..Request::get(url) }
+    }
+
+    /// Asks for the headers alone.
+    #[must_use]
+    pub fn head(self) -> Self {
+        Request { is_head: true, ..self }
     }
 
     /// Only `Accept` and its like follow a redirect to another host.

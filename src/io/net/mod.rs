@@ -1,10 +1,12 @@
 //! The one HTTP client: redirects, retries, proxies, certificates, a deadline and a size cap.
 
 mod connection;
+mod curves;
 mod error;
 mod message;
 mod proxy;
 mod redact;
+mod stand_in;
 mod tls;
 mod urls;
 
@@ -63,7 +65,9 @@ impl Client {
         for _ in 0..=MAX_REDIRECTS {
             trusted &= is_same_site(&first, &url);
             let headers = headers.iter().filter(|(name, _)| trusted || is_public_header(name));
-            let response = self.exchange(&url, headers, body, deadline).map_err(|error| error.about(&request.url))?;
+            let response = self
+                .exchange(&url, headers, body, request.is_head, deadline)
+                .map_err(|error| error.about(&request.url))?;
             let status = response.status().as_u16();
             let location = response.headers().get("location").and_then(|value| value.to_str().ok());
             let (301..=303 | 307 | 308, Some(location)) = (status, location) else {
@@ -84,6 +88,7 @@ impl Client {
         url: &Url,
         headers: impl Iterator<Item = &'a (String, String)>,
         body: Option<&[u8]>,
+        is_head: bool,
         deadline: Instant,
     ) -> Result<http::Response<ureq::Body>, Error> {
         let fail = |reason: &str| Error::new("", ErrorKind::Other, reason);
@@ -94,7 +99,8 @@ impl Client {
         let needs_tls = url.scheme() == "https" || proxy.as_ref().is_some_and(proxy::is_secure);
         let agent = self.agent(needs_tls).map_err(fail)?;
         let bare = format!("{}://{}", url.scheme(), &url[Position::BeforeHost..Position::AfterQuery]);
-        let head = http::Request::builder().method(if body.is_some() { Method::POST } else { Method::GET });
+        let method = if is_head { Method::HEAD } else { Method::GET };
+        let head = http::Request::builder().method(if body.is_some() { Method::POST } else { method });
         let head = match proxy.take_if(|proxy| url.scheme() == "http" && proxy::can_forward(proxy)) {
             Some(proxy) => {
                 proxy::forward(&proxy, head, &bare).header("Host", &url[Position::BeforeHost..Position::AfterPort])

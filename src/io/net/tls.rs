@@ -4,10 +4,16 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
-use rustls::client::{WebPkiServerVerifier, verify_server_name};
+use rustls::client::{verify_server_cert_signed_by_trust_anchor, verify_server_name};
+use rustls::crypto::{WebPkiSupportedAlgorithms, verify_tls12_signature, verify_tls13_signature};
 use rustls::pki_types::pem::PemObject;
-use rustls::pki_types::{CertificateDer, PrivateKeyDer, ServerName, UnixTime};
+use rustls::pki_types::{CertificateDer, PrivateKeyDer, ServerName, SignatureVerificationAlgorithm, UnixTime};
+use rustls::server::ParsedCertificate;
+use rustls::sign::{CertifiedKey, SingleCertAndKey};
 use rustls::{CertificateError, ClientConfig, DigitallySignedStruct, Error, RootCertStore, SignatureScheme};
+
+use super::curves;
+use super::stand_in::StandIn;
 
 /// By default, the system's authorities or those of `SSL_CERT_FILE` and `SSL_CERT_DIR`.
 #[derive(Clone, Debug, Default)]
@@ -17,12 +23,13 @@ pub struct Tls {
     /// PEM files with a client certificate and its key.
     pub identity: Option<(PathBuf, PathBuf)>,
     pub skip_verification: bool,
+    /// Whether a certificate that lists no hosts stands for its common name, as for git and not for Go.
+    pub allows_common_name: bool,
 }
 
 impl Tls {
     pub(super) fn load(&self) -> Result<ClientConfig, String> {
-        #[expect(deprecated, reason = "the other provider takes minutes to build, for post-quantum key exchange")]
-        let provider = Arc::new(rustls::crypto::ring::default_provider());
+        let provider = Arc::new(curves::provider());
         let trusted = self.trusted()?;
         let mut roots = RootCertStore::empty();
         roots.add_parsable_certificates(trusted.iter().cloned());
@@ -30,16 +37,21 @@ impl Tls {
             // A bare container image has no authorities of its own.
             roots.extend(webpki_roots::TLS_SERVER_ROOTS.iter().cloned());
         }
-        let standard = WebPkiServerVerifier::builder_with_provider(roots.into(), provider.clone()).build();
-        let standard = standard.map_err(|error| error.to_string())?;
-        let verifier = Arc::new(Verifier { standard, trusted, accepts_any: self.skip_verification });
-        let builder = ClientConfig::builder_with_provider(provider).with_safe_default_protocol_versions();
+        let algorithms = provider.signature_verification_algorithms;
+        let verifier = Arc::new(Verifier { roots, trusted, algorithms, settings: self.clone() });
+        let builder = ClientConfig::builder_with_provider(provider.clone()).with_safe_default_protocol_versions();
         let builder =
             builder.map_err(|error| error.to_string())?.dangerous().with_custom_certificate_verifier(verifier);
         let Some((certificate, key)) = &self.identity else { return Ok(builder.with_no_client_auth()) };
         let unusable = || format!("{} holds no unencrypted key for {}", key.display(), certificate.display());
         let key = PrivateKeyDer::from_pem_file(key).map_err(|_| unusable())?;
-        builder.with_client_auth_cert(certificates(certificate)?, key).map_err(|_| unusable())
+        let key = provider.key_provider.load_private_key(key).map_err(|_| unusable())?;
+        let identity = CertifiedKey::new(certificates(certificate)?, key);
+        // Any other error is about the certificate's form, which is for the server to judge.
+        if identity.keys_match() == Err(rustls::InconsistentKeys::KeyMismatch.into()) {
+            return Err(unusable());
+        }
+        Ok(builder.with_client_cert_resolver(Arc::new(SingleCertAndKey::from(identity))))
     }
 
     fn trusted(&self) -> Result<Vec<CertificateDer<'static>>, String> {
@@ -62,13 +74,19 @@ fn certificates(path: &Path) -> Result<Vec<CertificateDer<'static>>, String> {
     }
 }
 
-/// The standard checks, except that a server may present a trusted authority's own certificate. That is what
-/// `openssl req -x509` makes, and git and Go accept it.
+/// The standard checks, on a [`StandIn`] for the server's certificate.
 #[derive(Debug)]
 struct Verifier {
-    standard: Arc<WebPkiServerVerifier>,
+    roots: RootCertStore,
     trusted: Vec<CertificateDer<'static>>,
-    accepts_any: bool,
+    algorithms: WebPkiSupportedAlgorithms,
+    settings: Tls,
+}
+
+impl Verifier {
+    fn stand_in<'a>(&self, certificate: &'a CertificateDer) -> Result<StandIn<'a>, Error> {
+        StandIn::of(certificate, self.settings.allows_common_name).ok_or(CertificateError::BadEncoding.into())
+    }
 }
 
 impl ServerCertVerifier for Verifier {
@@ -77,20 +95,22 @@ impl ServerCertVerifier for Verifier {
         certificate: &CertificateDer,
         intermediates: &[CertificateDer],
         name: &ServerName,
-        ocsp: &[u8],
+        _: &[u8],
         now: UnixTime,
     ) -> Result<ServerCertVerified, Error> {
-        match self.standard.verify_server_cert(certificate, intermediates, name, ocsp, now) {
-            _ if self.accepts_any => Ok(ServerCertVerified::assertion()),
-            // rustls has no name for this error. It is raised only after the dates have passed their check.
-            Err(Error::InvalidCertificate(CertificateError::Other(why))) if why.to_string() == "CaUsedAsEndEntity" => {
-                if !self.trusted.contains(certificate) {
-                    return Err(CertificateError::UnknownIssuer.into());
-                }
-                verify_server_name(&certificate.try_into()?, name).map(|()| ServerCertVerified::assertion())
-            }
-            outcome => outcome,
+        if self.settings.skip_verification {
+            return Ok(ServerCertVerified::assertion());
         }
+        let stand_in = self.stand_in(certificate)?;
+        let parsed = ParsedCertificate::try_from(&stand_in.certificate)?;
+        let algorithms: Vec<_> = self.algorithms.all.iter().map(|algorithm| stand_in.signed_by(*algorithm)).collect();
+        let algorithms: Vec<_> = algorithms.iter().map(|each| each as &dyn SignatureVerificationAlgorithm).collect();
+        match verify_server_cert_signed_by_trust_anchor(&parsed, &self.roots, intermediates, now, &algorithms) {
+            // It is trusted by itself. This error is raised only after the dates have passed their check.
+            Err(Error::InvalidCertificate(CertificateError::UnknownIssuer)) if self.trusted.contains(certificate) => {}
+            outcome => outcome?,
+        }
+        verify_server_name(&parsed, name).map(|()| ServerCertVerified::assertion())
     }
 
     fn verify_tls12_signature(
@@ -99,7 +119,7 @@ impl ServerCertVerifier for Verifier {
         certificate: &CertificateDer,
         signature: &DigitallySignedStruct,
     ) -> Result<HandshakeSignatureValid, Error> {
-        self.standard.verify_tls12_signature(message, certificate, signature)
+        verify_tls12_signature(message, &self.stand_in(certificate)?.certificate, signature, &self.algorithms)
     }
 
     fn verify_tls13_signature(
@@ -108,10 +128,10 @@ impl ServerCertVerifier for Verifier {
         certificate: &CertificateDer,
         signature: &DigitallySignedStruct,
     ) -> Result<HandshakeSignatureValid, Error> {
-        self.standard.verify_tls13_signature(message, certificate, signature)
+        verify_tls13_signature(message, &self.stand_in(certificate)?.certificate, signature, &self.algorithms)
     }
 
     fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
-        self.standard.supported_verify_schemes()
+        self.algorithms.supported_schemes()
     }
 }

@@ -4,6 +4,7 @@ mod copy;
 #[cfg(feature = "git")]
 mod git;
 mod spec;
+pub mod versions;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -14,7 +15,7 @@ use crate::io::cache::{Cache, Key, cannot_write};
 use crate::io::net::{self, Client, ErrorKind, Request};
 use crate::io::process::{print_to_stderr, stderr_is_terminal};
 use crate::sync::OnceEach;
-pub use spec::RepoSpec;
+pub use spec::{RepoSpec, Syntax};
 
 /// Whether a path in a checkout cannot be opened because a link on the way led out of the repository.
 pub fn leaves_checkout(path: &Path) -> bool {
@@ -96,10 +97,9 @@ impl Remotes {
     /// The root of a copy that is this run's own, and may be changed.
     pub fn own_copy(&self, checkout: &Checkout) -> Result<PathBuf> {
         self.copies.get(checkout.root.clone(), || {
+            let copy = |root: &Path| copy::copy(&checkout.root, root, Path::new(""), &mut Vec::new());
             // It goes with the rest of the run's scratch space.
-            let root = self.cache.scratch()?.keep();
-            copy::copy(&checkout.root, &root, Path::new(""), &mut Vec::new()).map_err(cannot_write)?;
-            Ok(root)
+            Ok(self.cache.in_scratch(|root| copy(root).map_err(cannot_write))?.0.keep())
         })
     }
 

@@ -7,6 +7,17 @@ use crate::io::process::units::go_duration;
 use crate::yaml::scalar::go_bool;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(27);
+/// What Argo CD allows git.
+const REVISION_TIMEOUT: Duration = Duration::from_secs(90);
+
+/// How a repository and its revision were written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Syntax {
+    /// As kustomize's URL, with parameters. The revision is a ref or a full hash.
+    Url,
+    /// In fields of their own. The revision may also be a range of versions or the start of a hash.
+    Revision,
+}
 
 /// Not `Debug`, since the URL can hold a password.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -19,13 +30,21 @@ pub struct RepoSpec {
     pub reference: String,
     pub timeout: Duration,
     pub submodules: bool,
+    pub syntax: Syntax,
 }
 
 impl RepoSpec {
-    /// A whole repository, under any URL that git takes.
+    /// A whole repository, under any URL that git takes, at a revision as Argo CD reads it.
     pub fn repository(url: &str, reference: &str) -> Self {
         let (url, reference) = (url.to_owned(), reference.to_owned());
-        RepoSpec { url, path: String::new(), reference, timeout: DEFAULT_TIMEOUT, submodules: true }
+        RepoSpec {
+            url,
+            path: String::new(),
+            reference,
+            timeout: REVISION_TIMEOUT,
+            submodules: true,
+            syntax: Syntax::Revision,
+        }
     }
 
     /// `None` for whatever kustomize takes for a local path. Most URLs of plain files parse too.
@@ -58,6 +77,7 @@ impl RepoSpec {
             reference: if get("ref").is_empty() { get("version") } else { get("ref") }.to_owned(),
             timeout: timeout_in(text).unwrap_or(DEFAULT_TIMEOUT),
             submodules: go_bool(get("submodules")) != Some(false),
+            syntax: Syntax::Url,
         })
     }
 

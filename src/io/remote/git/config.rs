@@ -1,6 +1,6 @@
 //! The user's git configuration. A fetched repository's own is never read.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use gix::config::file::{Metadata, includes, init};
 use gix::config::{File, Source};
@@ -8,6 +8,13 @@ use url::Url;
 
 use super::Failure;
 use crate::diagnostic::Result;
+use crate::io::process::{find_on_path, variable};
+
+/// Apple's /usr/bin/git starts the one in either of these, which reads the file there before /etc/gitconfig.
+const APPLE_FILES: [&str; 2] = [
+    "/Applications/Xcode.app/Contents/Developer/usr/share/git-core/gitconfig",
+    "/Library/Developer/CommandLineTools/usr/share/git-core/gitconfig",
+];
 
 pub struct Setting {
     section: String,
@@ -26,11 +33,15 @@ impl Config {
             includes: includes::Options::follow_without_conditional(home.as_deref()),
             ..<_>::default()
         };
-        let files = [Source::System, Source::Git, Source::User].into_iter().filter_map(|source| {
-            let path = source.storage_location(&mut |name| std::env::var_os(name))?;
-            // Like git, pass over a file that this user may not read.
-            (path.is_file() && std::fs::File::open(&path).is_ok()).then(|| Metadata::from(source).at(path))
-        });
+        let locate = |source: Source| Some((source, source.storage_location(&mut |name| std::env::var_os(name))?));
+        let mut files: Vec<_> = [Source::System, Source::Git, Source::User].into_iter().filter_map(locate).collect();
+        if let Some((Source::System, usual)) = files.first().filter(|_| variable("GIT_CONFIG_SYSTEM").is_none()) {
+            let installed = system_files(usual.clone()).into_iter().map(|path| (Source::System, path));
+            files.splice(..1, installed);
+        }
+        // Like git, pass over a file that this user may not read.
+        files.retain(|(_, path)| path.is_file() && std::fs::File::open(path).is_ok());
+        let files = files.into_iter().map(|(source, path)| Metadata::from(source).at(path));
         // The parser's message quotes the line, which may hold a token.
         let invalid = |_| Failure::new("your git configuration is not valid").help("`git config --list` says where");
         let written = File::from_paths_metadata(files, options).map_err(invalid)?;
@@ -76,6 +87,19 @@ impl Config {
         let rules = self.section("url").filter(|rule| rule.name == "insteadof" && url.starts_with(&rule.value));
         let longest = rules.min_by_key(|rule| std::cmp::Reverse(rule.value.len()));
         longest.map_or_else(|| url.to_owned(), |rule| format!("{}{}", rule.subsection, &url[rule.value.len()..]))
+    }
+}
+
+/// git's system file lies where git is installed, as under /opt/homebrew. It names macOS's credential helper.
+fn system_files(usual: PathBuf) -> Vec<PathBuf> {
+    let git = find_on_path("git");
+    match git.as_deref().and_then(|git| git.parent()?.parent()) {
+        Some(prefix) if prefix == Path::new("/usr") => {
+            APPLE_FILES.iter().map(PathBuf::from).find(|file| file.is_file()).into_iter().chain([usual]).collect()
+        }
+        prefix => {
+            vec![prefix.map(|prefix| prefix.join("etc/gitconfig")).filter(|file| file.is_file()).unwrap_or(usual)]
+        }
     }
 }
 

@@ -14,12 +14,13 @@ use crate::sync::OnceEach;
 use crate::sync::locked;
 
 /// Where git's packages keep the helpers that are not on PATH.
-const HELPER_FOLDERS: [&str; 5] = [
+const HELPER_FOLDERS: [&str; 6] = [
     "/usr/lib/git-core",
     "/usr/libexec/git-core",
     "/usr/local/libexec/git-core",
     "/opt/homebrew/opt/git/libexec/git-core",
     "/Library/Developer/CommandLineTools/usr/libexec/git-core",
+    "/Applications/Xcode.app/Contents/Developer/usr/libexec/git-core",
 ];
 
 #[derive(Clone)]

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::diagnostic::{Code, Diagnostic, did_you_mean};
 use crate::io::net::redact;
-use crate::io::remote::TIMEOUT_HELP;
+use crate::io::remote::{RepoSpec, Syntax, TIMEOUT_HELP};
 
 #[derive(Clone, Debug)]
 pub struct Failure {
@@ -12,6 +12,8 @@ pub struct Failure {
     /// It continues "cannot fetch URL: ".
     reason: String,
     help: Option<String>,
+    /// Advice that fits only kustomize's form of URL.
+    url_help: Option<&'static str>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,6 +23,8 @@ pub enum Kind {
     TimedOut,
     /// The server turned the caller away.
     Refused,
+    /// The server does not give out the commit by its hash.
+    NoCommit,
     Final,
 }
 
@@ -30,7 +34,7 @@ impl Failure {
     }
 
     pub fn of(kind: Kind, reason: impl Into<String>) -> Self {
-        Failure { kind, reason: reason.into(), help: None }
+        Failure { kind, reason: reason.into(), help: None, url_help: None }
     }
 
     /// `what` went wrong, for the reason at the bottom of `error`.
@@ -42,13 +46,13 @@ impl Failure {
     }
 
     pub fn timed_out(limit: Duration) -> Self {
-        Failure::of(Kind::TimedOut, format!("it timed out after {limit:?}")).help(TIMEOUT_HELP)
+        Failure::of(Kind::TimedOut, format!("it timed out after {limit:?}")).url_help(TIMEOUT_HELP)
     }
 
     /// `names` are the repository's refs, in full.
     pub fn no_ref(reference: &str, names: impl IntoIterator<Item = String>) -> Self {
         if reference == "HEAD" {
-            return Failure::new("it has no default branch").help("name a branch, tag or commit with `?ref=`");
+            return Failure::new("it has no default branch").url_help("name a branch, tag or commit with `?ref=`");
         }
         let short =
             |name: String| Some(name.strip_prefix("refs/heads/").or(name.strip_prefix("refs/tags/"))?.to_owned());
@@ -59,7 +63,26 @@ impl Failure {
     }
 
     pub fn no_commit(commit: impl std::fmt::Display) -> Self {
-        Failure::new(format!("it has no commit {commit}"))
+        Failure::of(Kind::NoCommit, format!("it has no commit {commit}"))
+    }
+
+    /// What the server has said, in a packet for errors.
+    pub fn complaint(said: &str) -> Self {
+        Failure::of(
+            if said.contains("not our ref") { Kind::NoCommit } else { Kind::Final },
+            format!("the server says: {said}"),
+        )
+    }
+
+    /// Adds the text with which a server has explained its status.
+    #[must_use]
+    pub fn quoting(self, said: &str) -> Self {
+        if said.is_empty() { self } else { Failure { reason: format!("{}: {said}", self.reason), ..self } }
+    }
+
+    #[must_use]
+    pub fn url_help(self, help: &'static str) -> Self {
+        Failure { url_help: Some(help), ..self }
     }
 
     #[must_use]
@@ -67,10 +90,13 @@ impl Failure {
         Failure { help: Some(help.into()), ..self }
     }
 
-    pub fn about(self, url: &str) -> Diagnostic {
+    pub fn about(self, spec: &RepoSpec) -> Diagnostic {
         // Servers write part of some reasons, and must not drive the terminal.
         let reason = self.reason.replace(char::is_control, " ");
-        Code::FetchFailed.error(format!("cannot fetch {}: {reason}", redact(url))).maybe_help(self.help)
+        let url_help = self.url_help.filter(|_| spec.syntax == Syntax::Url).map(str::to_owned);
+        Code::FetchFailed
+            .error(format!("cannot fetch {}: {reason}", redact(&spec.url)))
+            .maybe_help(url_help.or(self.help))
     }
 }
 

@@ -4,53 +4,61 @@
 //! very credentials have fetched it from this very URL. Credentials can be revoked, so unless the receipt is
 //! anonymous the server has the last word whenever it can be reached.
 
+use std::path::Path;
 use std::time::Instant;
 
-use gix::ObjectId;
+use gix::objs::Exists;
 
 use super::failure::{Failure, Kind};
-use super::protocol::{Server, Session, as_hash};
+use super::protocol::{Resolved, Server, Session};
+use super::revision::{Revision, commit_with_prefix};
 use super::snapshot;
-use crate::io::cache::{Cache, Key};
+use crate::io::cache::{Cache, Key, cannot_write};
 use crate::io::net;
 use crate::io::remote::{Checkout, OFFLINE_HELP, Options, RepoSpec};
 
 const REVOKED: &str = "revoked";
+const LASTING: &str = " lasting";
 
 pub struct Fetch<'a> {
     pub cache: &'a Cache,
     pub spec: &'a RepoSpec,
-    pub reference: &'a str,
+    pub revision: Revision<'a>,
+    /// Whether a commit that the server does not give out by its hash is looked for among all the others.
+    pub searches_history: bool,
     pub options: Options,
 }
 
 /// What a ref was when it was last fetched.
 struct Receipt {
     checkout: Checkout,
-    is_tag: bool,
+    /// It was a tag or a hash, which the cache may answer for while the server cannot be reached.
+    is_lasting: bool,
 }
 
 impl Fetch<'_> {
     pub fn from(&self, server: &dyn Server) -> Result<Checkout, Failure> {
-        let pinned = as_hash(self.reference);
+        let pinned = self.revision.hash();
         if let Some(public) = pinned.and_then(|id| self.receipt(server, &[], &id.to_string())) {
             return Ok(public.checkout);
         }
-        let reference = pinned.map_or_else(|| self.reference.to_owned(), |id| id.to_string());
+        let (reference, name) = (self.revision.unique_name(), self.revision.name);
         if self.options.offline {
-            let missing = || Failure::new(format!("`{reference}` is not in the cache for you")).help(OFFLINE_HELP);
+            let missing = || Failure::new(format!("`{name}` is not in the cache for you")).help(OFFLINE_HELP);
             return self.recall(server, &reference).map(|receipt| receipt.checkout).ok_or_else(missing);
         }
-        self.options.show_progress("Fetching", &format!("{}?ref={reference}", self.spec.url));
-        let attempt = || match self.ask(server, pinned) {
+        self.options.show_progress("Fetching", &format!("{}?ref={name}", self.spec.url));
+        let attempt = || match self.ask(server) {
             Err(failure) if failure.kind == Kind::Refused => {
                 self.revoke(server);
                 Err(failure)
             }
-            Err(failure) if failure.kind != Kind::Final => match self.recall(server, &reference) {
-                Some(receipt) if pinned.is_some() || receipt.is_tag => Ok(receipt.checkout),
-                _ => Err(failure),
-            },
+            Err(failure) if matches!(failure.kind, Kind::Unreachable | Kind::TimedOut) => {
+                match self.recall(server, &reference) {
+                    Some(receipt) if pinned.is_some() || receipt.is_lasting => Ok(receipt.checkout),
+                    _ => Err(failure),
+                }
+            }
             outcome => outcome,
         };
         let is_transient =
@@ -58,34 +66,62 @@ impl Fetch<'_> {
         net::retry(Instant::now() + self.spec.timeout, attempt, is_transient)
     }
 
-    fn ask(&self, server: &dyn Server, pinned: Option<ObjectId>) -> Result<Checkout, Failure> {
+    fn ask(&self, server: &dyn Server) -> Result<Checkout, Failure> {
         let standing = server.identity();
         let mut session = Session::open(server)?;
-        let (full_name, id) = match pinned {
-            Some(id) => (String::new(), id),
-            None => session.resolve(self.reference)?,
-        };
+        let resolved = session.resolve(self.revision)?;
         self.reinstate(server);
-        let checkout = match self.receipt(server, &server.identity(), &id.to_string()) {
+        let (object, is_lasting) = match resolved {
+            Resolved::Object { id, is_tag } => (id.to_string(), is_tag),
+            Resolved::StartOfHash(prefix) => (format!("{prefix} (start)"), true),
+        };
+        let checkout = match self.receipt(server, &server.identity(), &object) {
             Some(receipt) => receipt.checkout,
             None => {
-                let objects = self.cache.scratch()?;
-                session.download(id, objects.path())?;
-                let database = gix::odb::at(objects.path(), id.kind()).map_err(crate::io::cache::cannot_write)?;
-                snapshot::create(self.cache, &server.name(), &database, id)?
+                let mut unused = Some(session);
+                let mut session = || unused.take().map_or_else(|| Session::open(server), Ok);
+                self.cache.in_scratch(|objects| self.download(server, &mut session, resolved, objects))?.1
             }
         };
         let identity = server.identity();
-        for name in [&id.to_string(), &checkout.commit] {
+        for name in [&object, &checkout.commit] {
             self.note(&receipt_key(server, &identity, name), &checkout.commit);
         }
-        if pinned.is_none() {
-            self.note(&receipt_key(server, &identity, self.reference), &format!("{} {full_name}", checkout.commit));
+        if self.revision.hash().is_none() {
+            let text = format!("{}{}", checkout.commit, if is_lasting { LASTING } else { "" });
+            self.note(&receipt_key(server, &identity, &self.revision.unique_name()), &text);
         }
         if identity != standing {
             self.note(&needs_login_key(server), "");
         }
         Ok(checkout)
+    }
+
+    /// A session serves one download.
+    fn download<'s>(
+        &self,
+        server: &dyn Server,
+        mut session: impl FnMut() -> Result<Session<'s>, Failure>,
+        wanted: Resolved,
+        objects: &Path,
+    ) -> Result<Checkout, Failure> {
+        let open = || gix::odb::at(objects, gix::hash::Kind::Sha1).map_err(cannot_write);
+        let may_search = self.searches_history && self.revision.hash().is_some();
+        let id = match wanted {
+            Resolved::Object { id, .. } => match session()?.download(id, objects) {
+                // Under protocol 0, a server gives out only the tips of its refs. Not all word their refusal alike.
+                Err(failure) if may_search && matches!(failure.kind, Kind::NoCommit | Kind::Final) => {
+                    session()?.download_history(objects)?;
+                    open()?.exists(&id).then_some(id).ok_or_else(|| Failure::no_commit(id))?
+                }
+                outcome => outcome.map(|()| id)?,
+            },
+            Resolved::StartOfHash(prefix) => {
+                session()?.download_history(objects)?;
+                commit_with_prefix(&open()?, prefix)?
+            }
+        };
+        snapshot::create(self.cache, &server.name(), &open()?, id)
     }
 
     /// The receipt for any of the caller's credentials.
@@ -103,9 +139,8 @@ impl Fetch<'_> {
     fn receipt(&self, server: &dyn Server, identity: &[Vec<u8>], reference: &str) -> Option<Receipt> {
         (!self.is_revoked(server, identity)).then_some(())?;
         let text = String::from_utf8(self.cache.read(&receipt_key(server, identity, reference))?).ok()?;
-        let (commit, full_name) = text.split_once(' ').unwrap_or((&text, ""));
-        let checkout = snapshot::find(self.cache, &server.name(), commit)?;
-        Some(Receipt { checkout, is_tag: full_name.starts_with("refs/tags/") })
+        let checkout = snapshot::find(self.cache, &server.name(), text.trim_end_matches(LASTING))?;
+        Some(Receipt { checkout, is_lasting: text.ends_with(LASTING) })
     }
 
     /// Once the server has refused them, credentials get nothing from the cache until it accepts them again.
@@ -120,7 +155,9 @@ impl Fetch<'_> {
     }
 
     fn is_revoked(&self, server: &dyn Server, identity: &[Vec<u8>]) -> bool {
-        self.cache.read(&verdict_key(server, identity)).is_some_and(|text| text == REVOKED.as_bytes())
+        // A damaged verdict counts as a refusal.
+        let key = verdict_key(server, identity);
+        self.cache.get(&key).is_some() && self.cache.read(&key).is_none_or(|text| !text.is_empty())
     }
 
     /// A note that cannot be written costs a later run one fetch.

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
 use gix::ObjectId;
+use gix::hash::Prefix;
 use gix::odb::pack::{Bundle, bundle};
 use gix::progress::Discard;
 use gix::protocol::fetch::{Arguments, Response};
@@ -13,7 +14,8 @@ use gix::protocol::{Command, Handshake, LsRefsCommand};
 use gix_transport::Service;
 use gix_transport::client::blocking_io::{ExtendedBufRead, Transport};
 
-use super::Failure;
+use super::failure::{Failure, Kind};
+use super::revision::{Revision, TAGS};
 use super::tree::MAX_OBJECT_SIZE;
 
 pub const MAX_PACK_SIZE: u64 = 1 << 30;
@@ -37,21 +39,17 @@ pub trait Server {
     fn take_failure(&self) -> Option<Failure>;
 }
 
-/// The full names that a ref can be short for, in git's order of preference.
-pub fn full_names(reference: &str) -> [String; 6] {
-    let forms = [
-        ("", ""),
-        ("refs/", ""),
-        ("refs/tags/", ""),
-        ("refs/heads/", ""),
-        ("refs/remotes/", ""),
-        ("refs/remotes/", "/HEAD"),
-    ];
-    forms.map(|(before, after)| format!("{before}{reference}{after}"))
-}
+const BRANCHES_AND_TAGS: [&str; 2] = ["refs/heads/", TAGS];
 
-pub fn as_hash(reference: &str) -> Option<ObjectId> {
-    ObjectId::from_hex(reference.as_bytes()).ok()
+/// What a revision has turned out to be.
+#[derive(Clone, Copy)]
+pub enum Resolved {
+    /// A commit or an annotated tag. Only a tag that was named is taken to stay where it is.
+    Object {
+        id: ObjectId,
+        is_tag: bool,
+    },
+    StartOfHash(Prefix),
 }
 
 pub struct Session<'a> {
@@ -73,25 +71,32 @@ impl<'a> Session<'a> {
         Ok(Session { server, transport, handshake })
     }
 
-    /// A ref's full name, and the commit or annotated tag that it holds.
-    pub fn resolve(&mut self, reference: &str) -> Result<(String, ObjectId), Failure> {
-        let names = full_names(reference);
-        let refs = self.list(&names)?;
-        if let Some(found) = names.iter().find_map(|name| refs.iter().find(|(listed, _)| listed == name)) {
-            return Ok(found.clone());
+    pub fn resolve(&mut self, revision: Revision) -> Result<Resolved, Failure> {
+        if let Some(id) = revision.hash() {
+            return Ok(Resolved::Object { id, is_tag: false });
         }
-        let all = self.list(&["refs/heads/".to_owned(), "refs/tags/".to_owned()]).unwrap_or_default();
-        Err(Failure::no_ref(reference, all.into_iter().map(|(name, _)| name)))
+        let names = revision.full_names();
+        let prefixes: Vec<&str> = names.iter().map(String::as_str).chain(revision.range().map(|_| TAGS)).collect();
+        let refs = self.list(&prefixes)?;
+        if let Some((_, id)) = revision.highest_tag(&refs, |(name, _)| name) {
+            return Ok(Resolved::Object { id: *id, is_tag: false });
+        }
+        if let Some((name, id)) = names.iter().find_map(|name| refs.iter().find(|(listed, _)| listed == name)) {
+            return Ok(Resolved::Object { id: *id, is_tag: name.starts_with(TAGS) });
+        }
+        revision.abbreviation().map(Resolved::StartOfHash).ok_or_else(|| {
+            revision.not_among(self.list(&BRANCHES_AND_TAGS).unwrap_or_default().into_iter().map(|(name, _)| name))
+        })
     }
 
     /// At least the refs that start with one of `prefixes`.
-    fn list(&mut self, prefixes: &[String]) -> Result<Vec<(String, ObjectId)>, Failure> {
+    fn list(&mut self, prefixes: &[&str]) -> Result<Vec<(String, ObjectId)>, Failure> {
         let listed;
         let refs = match &self.handshake.refs {
             Some(advertised) => advertised,
             None => {
                 let mut wanted = RefPrefixes::new();
-                wanted.extend(prefixes.iter().map(|prefix| prefix.as_str().into()));
+                wanted.extend(prefixes.iter().map(|prefix| (*prefix).into()));
                 let command = LsRefsCommand::new(Some(wanted), &self.handshake.capabilities, agent());
                 let outcome = command.invoke_blocking(&mut self.transport, &mut Discard, false);
                 listed = outcome.map_err(|error| explain(self.server, &error))?;
@@ -103,7 +108,25 @@ impl<'a> Session<'a> {
     }
 
     /// Fetches `id` without its history, into an empty folder that then is an object database.
-    pub fn download(mut self, id: ObjectId, objects: &Path) -> Result<(), Failure> {
+    pub fn download(self, id: ObjectId, objects: &Path) -> Result<(), Failure> {
+        self.receive(&[id], true, objects).map_err(|failure| match failure.kind {
+            Kind::NoCommit => Failure::no_commit(id)
+                .help("check the hash; some servers also give out only the commits of branches and tags"),
+            _ => failure,
+        })
+    }
+
+    /// Like [`Self::download`], for all that the branches and tags lead to.
+    pub fn download_history(mut self, objects: &Path) -> Result<(), Failure> {
+        let refs = self.list(&BRANCHES_AND_TAGS)?;
+        let is_wanted = |name: &str| BRANCHES_AND_TAGS.iter().any(|prefix| name.starts_with(prefix));
+        let mut tips: Vec<_> = refs.iter().filter(|(name, _)| is_wanted(name)).map(|(_, id)| *id).collect();
+        tips.sort_unstable();
+        tips.dedup();
+        if tips.is_empty() { Ok(()) } else { self.receive(&tips, false, objects) }
+    }
+
+    fn receive(mut self, wanted: &[ObjectId], is_shallow: bool, objects: &Path) -> Result<(), Failure> {
         let (server, version) = (self.server, self.handshake.server_protocol_version);
         let mut features = Command::Fetch.default_features(version, &self.handshake.capabilities);
         features.retain(|(name, _)| !matches!(*name, "sideband-all" | "no-done" | "filter"));
@@ -111,31 +134,37 @@ impl<'a> Session<'a> {
         Response::check_required_features(version, &features).map_err(|error| explain(server, &error))?;
         let mut arguments = Arguments::new(version, features, false);
         arguments.add_feature("no-progress");
-        arguments.want(id);
-        if arguments.can_use_deepen() {
+        wanted.iter().for_each(|id| arguments.want(id));
+        if is_shallow && arguments.can_use_deepen() {
             arguments.deepen(1);
         }
         let mut reader = arguments.send(&mut self.transport, true).map_err(|error| explain(server, &error))?;
         let response = Response::from_line_reader(version, &mut reader, true, false);
         if !response.is_ok_and(|response| response.has_pack()) {
-            let refused = || {
-                Failure::no_commit(id)
-                    .help("check the hash; some servers also give out only the commits of branches and tags")
-            };
-            return Err(server.take_failure().unwrap_or_else(refused));
+            return Err(server
+                .take_failure()
+                .unwrap_or_else(|| Failure::of(Kind::NoCommit, "the server sent no files")));
         }
         // With a handler set, the reader passes on the pack's channel alone.
         let stop_at_error =
             |is_error, _: &[u8]| if is_error { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
         reader.set_progress_handler(Some(Box::new(stop_at_error)));
         let (packs, never) = (objects.join("pack"), AtomicBool::new(false));
-        std::fs::create_dir(&packs).map_err(crate::io::cache::cannot_write)?;
+        std::fs::create_dir_all(&packs).map_err(crate::io::cache::cannot_write)?;
         let options = bundle::write::Options { alloc_limit_bytes: Some(MAX_OBJECT_SIZE), ..<_>::default() };
         let no_bases = None::<gix::objs::find::Never>;
-        Bundle::write_to_directory(&mut reader, Some(&packs), &mut Discard, &never, no_bases, id.kind(), options)
-            .map_err(|error| {
-                server.take_failure().unwrap_or_else(|| Failure::caused("its files did not arrive whole", &error))
-            })?;
+        Bundle::write_to_directory(
+            &mut reader,
+            Some(&packs),
+            &mut Discard,
+            &never,
+            no_bases,
+            gix::hash::Kind::Sha1,
+            options,
+        )
+        .map_err(|error| {
+            server.take_failure().unwrap_or_else(|| Failure::caused("its files did not arrive whole", &error))
+        })?;
         Ok(())
     }
 }

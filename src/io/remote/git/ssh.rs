@@ -13,6 +13,8 @@ use gix_transport::client::git::{ConnectMode, blocking_io::Connection};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::address::SshPlace;
+use super::advice;
+use super::complaint::Listener;
 use super::config::{self, Config};
 use super::failure::{Failure, Kind};
 use super::protocol::{self, MAX_PACK_SIZE};
@@ -97,7 +99,7 @@ impl<'a> Server<'a> {
         } else if NO_ANSWER.iter().any(|phrase| said.contains(phrase)) {
             Failure::of(Kind::Unreachable, said)
         } else if said.contains("Permission denied") {
-            Failure::of(Kind::Refused, said).help("krmfn runs `ssh` as git does: check your keys and GIT_SSH_COMMAND")
+            Failure::of(Kind::Refused, said).help(advice::ssh_key(self.command.is_some()))
         } else if said.contains("Host key verification failed") {
             Failure::new(said).help("connect once with `ssh`, or add the server's key to your known hosts")
         } else {
@@ -147,7 +149,8 @@ impl protocol::Server for Server<'_> {
             unreachable!("all three are pipes")
         };
         let (sender, receiver) = mpsc::sync_channel(40);
-        std::thread::spawn(move || {
+        // Without the thread, ssh's last words are lost, and nothing else.
+        let _ = std::thread::Builder::new().spawn(move || {
             let mut stderr = BufReader::new(stderr);
             for line in stderr.by_ref().take(1 << 16).split(b'\n').map_while(Result::ok) {
                 let _ = sender.try_send(String::from_utf8_lossy(&line).trim().to_owned());
@@ -155,7 +158,10 @@ impl protocol::Server for Server<'_> {
             let _ = io::copy(&mut stderr, &mut io::sink());
         });
         self.complaints.replace(Some(receiver));
-        let output = BufReader::with_capacity(1 << 16, Output { server: self, child, stdout, received: 0 });
+        let output = BufReader::with_capacity(
+            1 << 16,
+            Output { server: self, child, stdout, received: 0, listener: Listener::default() },
+        );
         let no_host = None::<(String, _)>;
         Ok(Box::new(Connection::new(output, stdin, Protocol::V2, "", no_host, ConnectMode::Process, false)))
     }
@@ -171,6 +177,7 @@ struct Output<'a> {
     child: Child,
     stdout: ChildStdout,
     received: u64,
+    listener: Listener,
 }
 
 impl Output<'_> {
@@ -193,7 +200,7 @@ impl Output<'_> {
             _ if self.received > MAX_PACK_SIZE => {
                 Err(Failure::new(format!("it is larger than {}", show_size(MAX_PACK_SIZE))))
             }
-            _ => Ok(count),
+            _ => self.listener.hear(&buffer[..count]).map_or(Ok(count), |said| Err(Failure::complaint(&said))),
         }
     }
 }

@@ -9,6 +9,7 @@ use gix_transport::client::blocking_io::http::{self, GetResponse, PostBodyDataKi
 use super::{ADVERTISEMENT, RESULT, Server};
 use crate::io::net::{self, Body};
 use crate::io::remote::git::Failure;
+use crate::io::remote::git::complaint::Listener;
 
 impl<'a, 'b> http::Http for &'a Server<'b> {
     type Headers = Cursor<String>;
@@ -66,6 +67,7 @@ pub struct Answer<'a, 'b> {
     headers: Vec<String>,
     draft: Option<Draft>,
     body: Option<Result<Body, Failure>>,
+    listener: Listener,
 }
 
 impl<'a, 'b> Answer<'a, 'b> {
@@ -75,15 +77,16 @@ impl<'a, 'b> Answer<'a, 'b> {
         draft: Option<Draft>,
     ) -> BufReader<Self> {
         let headers = headers.into_iter().map(|header| header.as_ref().to_owned()).collect();
-        BufReader::with_capacity(1 << 16, Answer { server, headers, draft, body: None })
+        BufReader::with_capacity(1 << 16, Answer { server, headers, draft, body: None, listener: Listener::default() })
     }
 }
 
 impl Read for Answer<'_, '_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let Answer { server, headers, draft, body } = self;
+        let Answer { server, headers, draft, body, listener } = self;
         let send = || server.exchange(headers, draft.take().map(|draft| draft.0.take()).as_deref());
         let body = body.get_or_insert_with(send).as_mut().map_err(|failure| server.fail(failure.clone()))?;
-        body.read(buffer).map_err(|error| server.fail(server.word(net::Error::from_io("", error))))
+        let count = body.read(buffer).map_err(|error| server.fail(server.word(net::Error::from_io("", error))))?;
+        listener.hear(&buffer[..count]).map_or(Ok(count), |said| Err(server.fail(Failure::complaint(&said))))
     }
 }

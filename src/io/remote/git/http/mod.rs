@@ -3,13 +3,15 @@
 mod adapter;
 
 use std::cell::{Cell, RefCell};
-use std::io;
+use std::io::{self, Read};
 use std::time::{Duration, Instant};
 
 use gix_transport::Protocol;
 use gix_transport::client::blocking_io::{Transport, http};
 use url::Url;
 
+use super::advice;
+use super::complaint::as_line;
 use super::config::{self, Config, is_false, since_last_reset};
 use super::credentials::{Keyring, Login, Logins};
 use super::failure::{Failure, Kind};
@@ -50,6 +52,7 @@ impl<'a> Server<'a> {
             identity: certificate.map(|path| (path.clone(), file("GIT_SSL_KEY", "sslkey").unwrap_or(path))),
             skip_verification: std::env::var_os("GIT_SSL_NO_VERIFY").is_some()
                 || setting("sslverify").is_some_and(|value| is_false(&value)),
+            allows_common_name: true,
         };
         let proxies = Proxies::LikeGit(setting("proxy"));
         let extra_headers = since_last_reset(&config.http(url, "extraheader")).to_vec();
@@ -78,7 +81,7 @@ impl<'a> Server<'a> {
     fn exchange(&self, headers: &[String], body: Option<&[u8]>) -> Result<Body, Failure> {
         let mut is_new_login = false;
         loop {
-            let response = self.send(headers, body)?;
+            let mut response = self.send(headers, body)?;
             let login = self.login.borrow().clone();
             if response.status != 401 {
                 let body = self.accept(response, if body.is_some() { RESULT } else { ADVERTISEMENT })?;
@@ -94,7 +97,9 @@ impl<'a> Server<'a> {
             is_new_login = protocol::Server::try_next_login(self);
             if !is_new_login {
                 let reason = if login.is_some() { "the server refused the credentials" } else { "it needs a login" };
-                return Err(Failure::of(Kind::Refused, format!("{reason} (401)")).help(LOGIN_HELP));
+                let failure =
+                    Failure::of(Kind::Refused, format!("{reason} (401)")).help(advice::login(login.is_some()));
+                return Err(failure.quoting(&self.explanation(&mut response)));
             }
         }
     }
@@ -120,8 +125,9 @@ impl<'a> Server<'a> {
         self.client.open(&request.max_size(MAX_PACK_SIZE), self.deadline.get()).map_err(|error| self.word(error))
     }
 
-    fn accept(&self, response: Response<Body>, content_type: &str) -> Result<Body, Failure> {
-        let response = response.success().map_err(|error| self.word(error))?;
+    fn accept(&self, mut response: Response<Body>, content_type: &str) -> Result<Body, Failure> {
+        let said = if response.status >= 400 { self.explanation(&mut response) } else { String::new() };
+        let response = response.success().map_err(|error| self.word(error).quoting(&said))?;
         let found = response.header("content-type").unwrap_or("");
         if found.starts_with("text/html") {
             return Err(Failure::new(
@@ -130,7 +136,8 @@ impl<'a> Server<'a> {
             .help("check the URL; a server with single sign-on needs a token, or SSH"));
         } else if !found.starts_with(content_type) {
             return Err(Failure::new("the server does not speak git's smart HTTP protocol there")
-                .help("check the URL; `//` marks where the repository's path ends"));
+                .help("check the URL")
+                .url_help("check the URL; `//` marks where the repository's path ends"));
         }
         if let Some(path) = response.url.path().strip_suffix("/info/refs") {
             let mut base = response.url.clone();
@@ -141,14 +148,36 @@ impl<'a> Server<'a> {
         Ok(response.body)
     }
 
+    /// Like git, this shows only plain text. A server may quote the request, so the credentials are taken out.
+    fn explanation(&self, response: &mut Response<Body>) -> String {
+        let mut text = Vec::new();
+        if response.header("content-type").is_some_and(|found| found.starts_with("text/plain")) {
+            let _ = response.body.by_ref().take(1 << 16).read_to_end(&mut text);
+        }
+        let login = self.login.borrow();
+        let headers = self.extra_headers.iter().map(|header| (*header).to_owned());
+        let headers = headers.chain(login.iter().map(|login| net::basic_auth(&login.user, &login.password)));
+        let tokens = headers.filter_map(|header| Some(header.trim().rsplit([' ', ':']).next()?.to_owned()));
+        // A token may stand in the place of the user's name.
+        let words = login
+            .iter()
+            .flat_map(|login| [&login.password].into_iter().chain((login.user.len() > 16).then_some(&login.user)));
+        let secrets = tokens.chain(words.cloned()).filter(|secret| !secret.is_empty());
+        let text =
+            secrets.fold(String::from_utf8_lossy(&text).into_owned(), |text, secret| text.replace(&secret, "***"));
+        as_line(text.as_bytes())
+    }
+
     fn word(&self, error: net::Error) -> Failure {
         match error.kind {
             ErrorKind::Timeout => Failure::timed_out(self.keyring.timeout),
             ErrorKind::Status(404) => Failure::of(Kind::Refused, "there is no such repository (404 Not Found)")
-                .help("check the URL and your access to it; `//` marks where the repository's path ends"),
-            ErrorKind::Status(403) => Failure::of(Kind::Refused, error.reason).help(LOGIN_HELP),
-            ErrorKind::Certificate => Failure::new(error.reason)
-                .help("to trust a private authority, name its certificate in GIT_SSL_CAINFO or git's `http.sslCAInfo`"),
+                .help("check the URL and your access to it")
+                .url_help("check the URL and your access to it; `//` marks where the repository's path ends"),
+            ErrorKind::Status(403) => {
+                Failure::of(Kind::Refused, error.reason).help(advice::login(self.login.borrow().is_some()))
+            }
+            ErrorKind::Certificate => Failure::new(error.reason).help(advice::authority()),
             kind if kind.is_transient() => Failure::of(Kind::Unreachable, error.reason),
             _ => Failure::new(error.reason),
         }
@@ -159,8 +188,6 @@ impl<'a> Server<'a> {
         io::ErrorKind::ConnectionAborted.into()
     }
 }
-
-const LOGIN_HELP: &str = "krmfn finds credentials as git does: in a credential helper, GIT_ASKPASS or ~/.netrc";
 
 impl protocol::Server for Server<'_> {
     fn name(&self) -> String {
