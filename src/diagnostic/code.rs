@@ -61,6 +61,7 @@ codes! {
     InvalidVar "invalid-var"
     InvalidYaml "invalid-yaml"
     LimitExceeded "limit-exceeded"
+    LocalizeFailed "localize-failed"
     MissingField "missing-field"
     MissingKey "missing-key"
     NeedsCluster "needs-cluster"

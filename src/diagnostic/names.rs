@@ -47,6 +47,7 @@ pub const WARNING_NAMES: &[&str] = &[
     "replacement-no-match",
     "skipped-unit",
     "stale-function-image",
+    "stale-subchart",
     "text-changed",
     "type-changed",
     "unknown-field",
