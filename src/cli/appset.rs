@@ -8,9 +8,11 @@ use serde_json::{Value as Json, json};
 use super::{Console, build_flags};
 use crate::diagnostic::{Code, Result};
 use crate::function::stream;
-use crate::gitops::argocd::appset::{self, Application, Options, Project, Repos};
+use crate::gitops::argocd::appset::{self, Application, Input, Options};
+use crate::gitops::source::Repos;
 use crate::io::disk::{create_folder, write_atomically};
-use crate::yaml::{Node, json};
+use crate::kube::resource::Resources;
+use crate::yaml::json;
 
 /// Expand an Argo CD ApplicationSet into its Applications, or down to their manifests, with no cluster
 #[derive(clap::Args)]
@@ -57,8 +59,8 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
         let error = Code::InvalidArgument.error(format!("`-o` must be `yaml` or `json`, not `{}`", args.output));
         return Err(error.help("with --render, it can also name a folder"));
     }
-    let settings = args.flags.settings(&console.reporter)?;
-    let repos = Repos::new(&pairs(&args.repo, "--repo URL=DIR", after_url)?, &settings)?;
+    let session = console.session(args.flags.settings(&console.reporter)?);
+    let repos = Repos::new(&pairs(&args.repo, "--repo URL=DIR", after_url)?, &session)?;
     let options = Options {
         files: args.files,
         clusters: args.clusters,
@@ -66,13 +68,13 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
         plugins: pairs(&args.plugin, "--plugin NAME=URL", after_word)?,
         tokens: pairs(&args.token_env, "--token-env HOST=VARIABLE", after_word)?,
         new_file_globbing: args.enable_new_git_file_globbing,
-        offline: settings.offline,
+        offline: session.settings.offline,
     };
-    let project = Project::read(&options, &repos, &console.reporter)?;
+    let input = Input::read(&options, &console.reporter)?;
     if args.params {
-        return console.print([project.tables()?]);
+        return console.print([input.tables(&repos, &console.reporter)?]);
     }
-    let applications = project.applications()?;
+    let applications = input.applications(&repos, &console.reporter)?;
     if !args.render {
         let objects = applications.iter().map(Application::to_json).collect::<Result<Vec<_>>>()?;
         if is_json {
@@ -80,12 +82,11 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
         }
         return console.print([objects.iter().map(appset::to_yaml).collect::<Result<Vec<_>>>()?.join("---\n")]);
     }
-    let session = console.session(settings);
     if is_json {
         return print_json(appset::render(&applications, &repos, &session, as_json)?, console);
     }
     let streams = ManuallyDrop::new(appset::render(&applications, &repos, &session, |_, manifests| {
-        stream(manifests).map(String::into_bytes)
+        stream(manifests.iter().map(|resource| &resource.node)).map(String::into_bytes)
     })?);
     match folder {
         Some(folder) => console.flush_warnings().and_then(|()| write_folders(folder, &applications, &streams)),
@@ -120,8 +121,8 @@ fn print_json(objects: Vec<Json>, console: &Console) -> Result<()> {
     console.print([format!("{:#}\n", Json::Array(objects))])
 }
 
-fn as_json(application: &Application, manifests: &[Node]) -> Result<Json> {
-    let manifests = manifests.iter().map(json::to_value).collect::<Result<Vec<_>>>()?;
+fn as_json(application: &Application, manifests: &Resources) -> Result<Json> {
+    let manifests = manifests.iter().map(|resource| json::to_value(&resource.node)).collect::<Result<Vec<_>>>()?;
     Ok(json!({"application": application.name(), "manifests": manifests}))
 }
 

@@ -7,7 +7,7 @@ use super::{Console, build_flags};
 use crate::diagnostic::{Code, Result};
 use crate::io::disk::{clean, exists, is_folder};
 use crate::io::process::{Program, own_program, read_stdin, relay};
-use crate::kustomize::build::Input;
+use crate::kustomize::build::{Input, Job};
 use crate::kustomize::config::FILE_NAMES;
 use crate::kustomize::edit::ImageSpec;
 use crate::kustomize::postrender::{self, QuickEdits, USUAL_FILE_NAME};
@@ -54,7 +54,7 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
     let built = if has_kustomization || edits.is_empty() {
         let folder = args.folder.unwrap_or_else(|| ".".into());
         let file_name = clean(Path::new(&args.file_name)).to_string_lossy().into_owned();
-        let built = postrender::apply(&session, &folder, None, Input { file_name, resources })?;
+        let built = postrender::apply(&session, Job::new(&folder), Input { file_name, resources })?;
         if edits.is_empty() { built } else { edits.apply_after(built, &session)? }
     } else {
         edits.apply(resources, session.settings.clone(), &session)?

@@ -7,7 +7,7 @@ use clap::{Arg, ArgAction, ArgMatches};
 use super::Console;
 use crate::diagnostic::Result;
 use crate::gitops::argocd::plugin::settings::{ALL, Form, STRICT, Setting, Written};
-use crate::gitops::argocd::plugin::{self as app, Environment, Request};
+use crate::gitops::argocd::plugin::{self, Environment, Request};
 
 /// Render an Argo CD application of charts, helmfiles, kustomizations and plain YAML
 #[derive(clap::Args)]
@@ -72,21 +72,16 @@ impl clap::FromArgMatches for SettingFlags {
 }
 
 pub fn run(args: Args, console: &Console) -> Result<()> {
-    let request = Request {
-        workspace: &console.workspace,
-        folder: &args.folder,
-        shown: &args.folder,
-        repository: None,
-        environment: &Environment::from_process(),
-        flags: &args.settings.0,
-        offline: args.offline,
-    };
+    let environment = &Environment::from_process();
+    let app = &plugin::application_at(&args.folder, environment)?;
+    let request =
+        Request { workspace: &console.workspace, app, environment, flags: &args.settings.0, offline: args.offline };
     if args.discover {
-        return console.print(app::discover(&request, &console.reporter)?);
+        return console.print(plugin::discover(&request, &console.reporter)?);
     }
-    let rendered = app::render(&request, &console.reporter)?;
+    let rendered = plugin::render(&request, &console.reporter)?;
     if rendered.is_strict {
         console.make_strict();
     }
-    console.print([rendered.text])
+    console.print([plugin::join(&rendered.pieces)?])
 }

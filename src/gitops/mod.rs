@@ -1,3 +1,4 @@
 //! What deploys what.
 
 pub mod argocd;
+pub mod source;

@@ -79,6 +79,8 @@ impl Download<'_> {
 
     fn with_hint(&self, error: Diagnostic) -> Diagnostic {
         let said = error.message.to_lowercase();
+        // It is the network's or the repository's failure, and no fault of the chart.
+        let error = error.notes.iter().fold(Code::FetchFailed.error(&error.message), Diagnostic::note);
         let signs = ["unauthorized", "forbidden", "credential not found", "denied"];
         let login = if self.repository.url.starts_with("oci://") { "helm registry login" } else { "helm repo add" };
         error.maybe_help(signs.iter().any(|sign| said.contains(sign)).then(|| format!("log in with `{login}`")))

@@ -86,6 +86,12 @@ pub fn create_folder(path: &Path) -> Result<()> {
     })
 }
 
+/// Unlike [`write_atomically`], this replaces a link, and not the file that others read through it.
+pub fn replace_file(path: &Path, content: &[u8]) -> Result<()> {
+    let _ = fs::remove_file(path);
+    super::cache::write(path, content)
+}
+
 /// It goes when the path is dropped.
 pub fn temporary_file(prefix: &str, content: &[u8]) -> io::Result<tempfile::TempPath> {
     let mut file = tempfile::Builder::new().prefix(prefix).tempfile()?;

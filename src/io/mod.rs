@@ -2,6 +2,7 @@
 
 pub mod cache;
 pub mod disk;
+pub mod named_file;
 pub mod net;
 #[cfg(feature = "wasm")]
 pub mod oci;

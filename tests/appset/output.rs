@@ -176,7 +176,7 @@ fn rendering_stays_in_the_repository_and_leaves_it_as_it_was() {
     std::os::unix::fs::symlink(tree.home().join("private.yaml"), tree.path("plain/link.yaml")).unwrap();
     for source in ["path: ../home", "path: plain", "path: app, helm: {valueFiles: [../../home/private.yaml]}"] {
         tree.write("apps.yaml", application("a", &format!("repoURL: REPO, {source}")));
-        assert!(appset(&tree, &["--render"]).failure().contains("leads out of the repository"), "{source}");
+        assert!(appset(&tree, &["--render"]).failure().contains("is outside the repository"), "{source}");
     }
 }
 
@@ -248,7 +248,7 @@ fn a_fault_in_a_charts_output_is_not_quoted() {
         ("app/templates/a.yaml", "{apiVersion: v1, dsn: hunter2}"),
     ]);
     let error = appset(&tree, &["--render"]).failure();
-    assert!(error.contains("helm's output for a") && !error.contains("hunter2"), "{error}");
+    assert!(error.contains("the output of chart `app`") && !error.contains("hunter2"), "{error}");
 }
 
 #[test]

@@ -17,6 +17,11 @@ pub fn text_variable(name: &str) -> Option<String> {
     std::env::var(name).ok()
 }
 
+/// All those that are text.
+pub fn text_variables() -> impl Iterator<Item = (String, String)> {
+    std::env::vars_os().filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()))
+}
+
 pub fn own_arguments() -> Vec<OsString> {
     std::env::args_os().collect()
 }

@@ -17,7 +17,7 @@ use std::time::Duration;
 
 pub use environment::{
     find_on_path, is_bad_format, is_executable, link_own_program, own_arguments, own_program, path_variable,
-    text_variable, variable, working_directory,
+    text_variable, text_variables, variable, working_directory,
 };
 pub use streams::{print_to_stderr, read_stdin, stderr_is_terminal, write_to_stdout};
 

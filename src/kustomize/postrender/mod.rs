@@ -49,12 +49,12 @@ pub fn read(name: &str, manifests: Vec<u8>, reporter: &Reporter) -> Result<Vec<R
     Ok(resources)
 }
 
-/// Builds `folder`'s kustomization, or `kustomization` in its place, with `input` among its resources.
-pub fn apply(session: &Session, folder: &Path, kustomization: Option<Node>, input: Input) -> Result<Built> {
+/// Builds the job's kustomization with `input` among its resources.
+pub fn apply(session: &Session, job: Job, input: Input) -> Result<Built> {
     let template_of = |resource: &Resource| Some((resource.span, annotation(resource, TEMPLATE_NAME)?.clone()));
     let templates: HashMap<Span, Node> = input.resources.iter().filter_map(template_of).collect();
-    let leftover = folder.join(&input.file_name);
-    let job = Job { kustomization, input: Some(&input), ..Job::new(folder) };
+    let leftover = job.target.join(&input.file_name);
+    let job = Job { input: Some(&input), ..job };
     let mut built = session.build(&job).map_err(|error| with_hint(error, &leftover, !templates.is_empty()))?;
     // A patch that replaces an object's annotations knows nothing of this one.
     for resource in built.resources.iter_mut().filter(|resource| annotation(resource, TEMPLATE_NAME).is_none()) {

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{USUAL_FILE_NAME, apply};
 use crate::diagnostic::{Code, Diagnostic, Reporter, Result};
 use crate::kube::resource::{History, Resource};
-use crate::kustomize::build::{BuildOptions, Built, Input, Session};
+use crate::kustomize::build::{BuildOptions, Built, Input, Job, Session};
 use crate::kustomize::edit::ImageSpec;
 use crate::yaml::{Entry, Node, Style};
 
@@ -43,7 +43,7 @@ impl QuickEdits {
         let session =
             Session::new(like.workspace, like.tree.clone(), BuildOptions { unrestricted: true, ..settings }, reporter);
         let input = Input { file_name: USUAL_FILE_NAME.to_owned(), resources };
-        apply(&session, Path::new("."), Some(document), input).map_err(|error| {
+        apply(&session, Job { kustomization: Some(document), ..Job::new(Path::new(".")) }, input).map_err(|error| {
             let hint = "`--patch` takes strategic merge patches: list a JSON patch and its `target` in a kustomization";
             let is_json_patch = error.is(Code::PatchNeedsTarget);
             error.maybe_help(is_json_patch.then(|| hint.to_owned()))

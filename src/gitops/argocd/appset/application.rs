@@ -8,9 +8,10 @@ use super::document::{self, Fields};
 use super::fault::{self, Asker};
 use super::fill::Filler;
 use super::generate::Set;
+use super::input::conformed;
 use super::shape::{conform, is_zero};
 use super::types::APPLICATION;
-use crate::diagnostic::{Code, Diagnostic, Result, Span};
+use crate::diagnostic::{Code, Diagnostic, Reporter, Result, Span};
 use crate::yaml::{Entry, Node, Text};
 
 const FINALIZER: &str = "resources-finalizer.argocd.argoproj.io";
@@ -24,6 +25,13 @@ pub struct Application {
 }
 
 impl Application {
+    /// One that is written out, and not generated.
+    pub fn read(object: &Node, reporter: &Reporter) -> Result<Self> {
+        let mut node = conformed(object, &APPLICATION, reporter)?;
+        node.remove("status");
+        Ok(Application { namespace: node.field("metadata").text_of("namespace").into(), node, origins: Vec::new() })
+    }
+
     pub fn name(&self) -> &str {
         self.node.get("metadata").map_or("", |metadata| metadata.text_of("name"))
     }
@@ -39,7 +47,7 @@ impl Application {
         Ok(json)
     }
 
-    pub fn from_template(template: &Node, owner: &Node, set: &Set, filler: &mut Filler) -> fault::Result<Self> {
+    pub(super) fn from_template(template: &Node, owner: &Node, set: &Set, filler: &mut Filler) -> fault::Result<Self> {
         let (spec, mut node) = (owner.field("spec"), template.clone());
         // Argo CD leaves the template untouched if there is nothing to render it with.
         if !set.params.is_empty() {

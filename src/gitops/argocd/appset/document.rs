@@ -11,17 +11,6 @@ pub fn first(source: &SourceFile) -> Result<Node> {
     Ok(parse::document(source)?.unwrap_or_default())
 }
 
-/// Every document, with each `List` opened.
-pub fn objects(source: &SourceFile) -> Result<Vec<Node>> {
-    let open = |document: Node| match document.get("items") {
-        Some(items) if items.is_seq() || (items.is_null() && document.text_of("kind").ends_with("List")) => {
-            items.items().to_vec()
-        }
-        _ => vec![document],
-    };
-    Ok(parse::documents(source)?.into_iter().flat_map(open).collect())
-}
-
 pub fn to_yaml(value: &Json) -> Result<String> {
     let mut text = Vec::new();
     emit::manifest(&json::from_value(value, Span::NONE), &mut text)?;

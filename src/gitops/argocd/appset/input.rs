@@ -6,40 +6,55 @@ use std::path::{Path, PathBuf};
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::application::Application;
-use super::document::{self, Fields};
-use super::generate::{Cluster, Endpoint};
-use super::named_file;
+use super::document::Fields;
+use super::generate::{Api, Cluster, Endpoint, Fixtures};
 use super::shape::{Expected, conform};
-use super::types::{APPLICATION, APPLICATION_SET};
 use crate::diagnostic::{Code, Diagnostic, Reporter, Result, did_you_mean};
+use crate::gitops::source::documents;
+use crate::io::named_file;
 use crate::yaml::decode::{Decode, Rules};
 use crate::yaml::{Node, Text};
 
 #[derive(Default)]
+pub struct Options {
+    pub files: Vec<PathBuf>,
+    pub clusters: Option<PathBuf>,
+    pub fixtures: Option<PathBuf>,
+    /// The name of a plugin's ConfigMap, and its URL.
+    pub plugins: Vec<(String, String)>,
+    /// A host, and the environment variable with its token.
+    pub tokens: Vec<(String, String)>,
+    pub new_file_globbing: bool,
+    pub offline: bool,
+}
+
+/// What the files hold, with all that generators may consult in the place of a cluster.
 pub struct Input {
-    pub sets: Vec<Node>,
-    pub applications: Vec<Application>,
+    pub(super) sets: Vec<Node>,
+    pub(super) applications: Vec<Application>,
     /// `None` if there is no file of clusters.
-    pub clusters: Option<Vec<Cluster>>,
+    pub(super) clusters: Option<Vec<Cluster>>,
     /// By the name of their ConfigMap.
-    pub plugins: BTreeMap<Text, Endpoint>,
+    pub(super) plugins: BTreeMap<Text, Endpoint>,
+    pub(super) fixtures: Option<Fixtures>,
+    pub(super) api: Api,
+    pub(super) new_file_globbing: bool,
 }
 
 impl Input {
-    pub fn read(files: &[PathBuf], clusters: Option<&Path>, reporter: &Reporter) -> Result<Self> {
-        let mut input = Input::default();
+    pub fn read(options: &Options, reporter: &Reporter) -> Result<Self> {
+        let (files, new_file_globbing) = (&options.files, options.new_file_globbing);
+        let fixtures = options.fixtures.as_deref().map(|file| Fixtures::read(file, reporter)).transpose()?;
+        let api = Api::new(&options.tokens, options.offline)?;
+        let (sets, applications, clusters, plugins) = Default::default();
+        let mut input = Input { sets, applications, clusters, plugins, fixtures, api, new_file_globbing };
         for file in files {
             let objects = objects_in(file, reporter)?;
             input.add_plugins(&objects)?;
             for object in &objects {
                 match object.text_of("kind") {
-                    "ApplicationSet" => input.sets.push(conformed(object, &APPLICATION_SET, reporter)?),
-                    "Application" => {
-                        let mut node = conformed(object, &APPLICATION, reporter)?;
-                        node.remove("status");
-                        let namespace = node.field("metadata").text_of("namespace").into();
-                        input.applications.push(Application { node, namespace, origins: Vec::new() });
-                    }
+                    "ApplicationSet" => input.sets.push(object.clone()),
+                    "Application" => input.applications.push(Application::read(object, reporter)?),
                     kind => {
                         if let Some(help) = did_you_mean(kind, ["ApplicationSet", "Application"]) {
                             let error = Code::InvalidApplicationSet.error(format!("unknown kind `{kind}`"));
@@ -49,16 +64,20 @@ impl Input {
                 }
             }
         }
-        if input.sets.is_empty() && input.applications.is_empty() {
+        if !files.is_empty() && input.sets.is_empty() && input.applications.is_empty() {
             let names: Vec<_> = files.iter().map(|file| file.display().to_string()).collect();
             return Err(
                 Code::EmptyInput.error(format!("there is no ApplicationSet or Application in {}", names.join(", ")))
             );
         }
-        if let Some(file) = clusters {
+        if let Some(file) = &options.clusters {
             let objects = objects_in(file, reporter)?;
             input.add_plugins(&objects)?;
             input.clusters = Some(clusters_among(&objects, reporter)?);
+        }
+        for (name, url) in &options.plugins {
+            let seconds = input.plugins.get(name.as_str()).and_then(|endpoint| endpoint.seconds);
+            input.plugins.insert(name.as_str().into(), Endpoint { url: url.clone(), token: None, seconds });
         }
         Ok(input)
     }
@@ -93,7 +112,7 @@ pub fn conformed(node: &Node, shape: &Expected, reporter: &Reporter) -> Result<N
 }
 
 fn objects_in(file: &Path, reporter: &Reporter) -> Result<Vec<Node>> {
-    document::objects(&*named_file::read(file, &reporter.sources)?)
+    documents(&*named_file::read(file, &reporter.sources)?)
 }
 
 fn of_kind<'a>(objects: &'a [Node], kind: &'a str) -> impl Iterator<Item = &'a Node> {

@@ -6,87 +6,59 @@ mod fault;
 mod fill;
 mod generate;
 mod input;
-mod named_file;
 mod paths;
 mod render;
-mod repos;
 mod shape;
 mod table;
 mod template;
 mod types;
-
-use std::path::PathBuf;
 
 pub use application::Application;
 use document::Fields;
 pub use document::to_yaml;
 use fault::Fault;
 use fill::Filler;
-use generate::{Api, Endpoint, Expansion, Fixtures, Generator, World};
-use input::Input;
+use generate::{Expansion, Generator, World};
+pub use input::{Input, Options};
 pub use render::render;
-pub use repos::Repos;
 use template::{Engine, MissingKey};
 
 use crate::diagnostic::{Code, Diagnostic, Reporter, Result, Span};
+use crate::gitops::source::Repos;
 use crate::yaml::Node;
 
-pub struct Options {
-    pub files: Vec<PathBuf>,
-    pub clusters: Option<PathBuf>,
-    pub fixtures: Option<PathBuf>,
-    /// The name of a plugin's ConfigMap, and its URL.
-    pub plugins: Vec<(String, String)>,
-    /// A host, and the environment variable with its token.
-    pub tokens: Vec<(String, String)>,
-    pub new_file_globbing: bool,
-    pub offline: bool,
-}
-
-/// What the files hold, with all that their generators may consult.
-pub struct Project<'a> {
-    sets: Vec<Node>,
-    applications: Vec<Application>,
-    world: World<'a>,
-}
-
-impl<'a> Project<'a> {
-    pub fn read(options: &Options, repos: &'a Repos, reporter: &'a Reporter) -> Result<Self> {
-        let Input { sets, applications, clusters, mut plugins } =
-            Input::read(&options.files, options.clusters.as_deref(), reporter)?;
-        for (name, url) in &options.plugins {
-            let seconds = plugins.get(name.as_str()).and_then(|endpoint| endpoint.seconds);
-            plugins.insert(name.as_str().into(), Endpoint { url: url.clone(), token: None, seconds });
-        }
-        let fixtures = options.fixtures.as_deref().map(|file| Fixtures::read(file, reporter)).transpose()?;
-        let api = Api::new(&options.tokens, options.offline)?;
-        let new_file_globbing = options.new_file_globbing;
-        let world = World { reporter, repos, clusters, plugins, fixtures, api, new_file_globbing };
-        Ok(Project { sets, applications, world })
+impl Input {
+    /// Those that the files hold or generate: by name, and then by namespace.
+    pub fn applications(self, repos: &Repos, reporter: &Reporter) -> Result<Vec<Application>> {
+        let generated = Diagnostic::gather(self.sets.iter().map(|set| self.expand(set, repos, reporter)))?;
+        in_order(generated.into_iter().flatten().chain(self.applications).collect(), reporter)
     }
 
-    /// By name, and then by namespace.
-    pub fn applications(self) -> Result<Vec<Application>> {
-        let generated = Diagnostic::gather(self.sets.iter().map(|set| self.expand(set, applications_of)))?;
-        let mut all: Vec<_> = generated.into_iter().flatten().chain(self.applications).collect();
-        all.sort_by(|a, b| (a.name(), &a.namespace).cmp(&(b.name(), &b.namespace)));
-        application::check_names(&all, |warning| self.world.reporter.warn(warning))?;
-        Ok(all)
+    /// The Applications of one ApplicationSet, which need not be from the files.
+    pub fn expand(&self, set: &Node, repos: &Repos, reporter: &Reporter) -> Result<Vec<Application>> {
+        World { reporter, repos, input: self }.expand(set, applications_of)
     }
 
     /// A table of parameter sets for each generator.
-    pub fn tables(&self) -> Result<String> {
-        let tables_of = |expansion: &mut Expansion| {
-            expansion.run()?;
-            Ok(table::tables(expansion))
-        };
-        Ok(Diagnostic::gather(self.sets.iter().map(|set| self.expand(set, tables_of)))?.concat().join("\n"))
+    pub fn tables(&self, repos: &Repos, reporter: &Reporter) -> Result<String> {
+        let world = World { reporter, repos, input: self };
+        let tables_of = |expansion: &mut Expansion| expansion.run().map(|_| table::tables(expansion));
+        Ok(Diagnostic::gather(self.sets.iter().map(|set| world.expand(set, tables_of)))?.concat().join("\n"))
     }
+}
 
+/// Sorted, unless two have one name.
+pub fn in_order(mut applications: Vec<Application>, reporter: &Reporter) -> Result<Vec<Application>> {
+    applications.sort_by(|a, b| (a.name(), &a.namespace).cmp(&(b.name(), &b.namespace)));
+    application::check_names(&applications, |warning| reporter.warn(warning)).map(|()| applications)
+}
+
+impl World<'_> {
     fn expand<T>(&self, set: &Node, work: impl FnOnce(&mut Expansion) -> Result<T, Vec<Fault>>) -> Result<T> {
-        let (reporter, engine) = (self.world.reporter, engine_for(&set.field("spec"))?);
+        let set = &input::conformed(set, &types::APPLICATION_SET, self.reporter)?;
+        let (reporter, engine) = (self.reporter, engine_for(&set.field("spec"))?);
         let filler = Filler { engine, sources: &reporter.sources, warnings: Vec::new(), is_strict: false };
-        let mut expansion = Expansion::new(&self.world, set, filler);
+        let mut expansion = Expansion::new(self, set, filler);
         let outcome = work(&mut expansion);
         let warnings = std::mem::take(&mut expansion.filler.warnings);
         let suppliers = if outcome.is_ok() && warnings.is_empty() { Vec::new() } else { expansion.suppliers() };

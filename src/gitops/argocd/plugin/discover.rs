@@ -1,52 +1,47 @@
-//! Which folders are sub-applications, and which files are plain manifests.
+//! Where an application's repository starts, which folders are sub-applications, and which files are plain manifests.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use regex::Regex;
 
-use super::AppFolder;
+use super::Environment;
 use super::settings::{DETECTION_REGEX, Settings};
 use super::stage::HELMFILE_FOLDER;
 use crate::diagnostic::{Code, Result};
+use crate::gitops::source::{Item, Place};
+use crate::io::disk::{clean, exists, real_path};
+use crate::io::tree::Tree;
 use crate::kustomize::config::FILE_NAMES;
 
-struct Item {
-    /// From the application's folder.
-    path: PathBuf,
-    name: String,
-    /// A link is never one.
-    is_folder: bool,
+/// A folder on disk, confined to its repository if `ARGOCD_APP_SOURCE_PATH` or a `.git` tells where that starts.
+pub fn application_at(folder: &Path, environment: &Environment) -> Result<Place> {
+    let (disk, shown) = (Tree::disk(), folder.display());
+    let cannot_open =
+        |error: std::io::Error| Code::CannotRead.error(format!("cannot open `{shown}`: {}", error.kind()));
+    let path = disk.open(folder).map_err(cannot_open)?.path;
+    let tree = repository_of(&path, environment.get("ARGOCD_APP_SOURCE_PATH")).map(|root| disk.confined(root));
+    Place { tree: tree.unwrap_or(disk), path, shown: folder.to_owned() }.enter(".")
 }
 
-/// Visits folders depth first, in the order of their names. `enter` returns the items to go on with.
-fn walk(tree: &AppFolder, top: &Path, mut enter: impl FnMut(&Path, Vec<Item>) -> Vec<Item>) -> Result<Vec<PathBuf>> {
-    let mut files = Vec::new();
-    let mut waiting = vec![Item { path: top.to_owned(), name: String::new(), is_folder: true }];
-    while let Some(Item { path, is_folder, .. }) = waiting.pop() {
-        if is_folder {
-            waiting.extend(enter(&path, list(tree, &path)?).into_iter().rev());
-        } else {
-            files.push(path);
-        }
-    }
-    Ok(files)
+/// No variable names the root. It is the nearest folder from which the source's path, links and all, leads here.
+fn repository_of<'a>(app: &'a Path, source_path: Option<&str>) -> Option<&'a Path> {
+    let by_git = || app.ancestors().find(|folder| exists(folder.join(".git")));
+    let Some(source_path) = source_path else { return by_git() };
+    let source_path = clean(Path::new(source_path.trim_start_matches('/')));
+    let leads_here = |root: &&Path| real_path(root.join(&source_path)).is_some_and(|real| real == app);
+    Some(app.ancestors().find(leads_here).or_else(by_git).unwrap_or(app))
 }
 
-fn list(tree: &AppFolder, folder: &Path) -> Result<Vec<Item>> {
-    let item = |entry: std::io::Result<fs::DirEntry>| {
-        let entry = entry?;
-        let (name, is_folder) = (entry.file_name(), entry.file_type()?.is_dir());
-        Ok(Item { path: folder.join(&name), name: name.to_string_lossy().into_owned(), is_folder })
-    };
-    let items: std::io::Result<Vec<Item>> =
-        fs::read_dir(tree.app.join(folder)).and_then(|entries| entries.map(item).collect());
-    let mut items = items
-        .map_err(|error| Code::CannotRead.error(format!("cannot list `{}`: {}", tree.show(folder), error.kind())))?;
-    let is_override = |name: &str| name.starts_with(".argocd-source") && name.ends_with(".yaml");
-    items.retain(|item| item.name != ".git" && !is_override(&item.name) && !tree.ignores(&item.path));
-    items.sort_by(|a, b| a.name.cmp(&b.name));
-    Ok(items)
+/// The repository's root, or else a guess.
+pub(super) fn root_of(app: &Place) -> PathBuf {
+    let working_directory = || real_path(".").filter(|here| app.path.starts_with(here) && here.parent().is_some());
+    app.tree.root().map(Path::to_owned).or_else(working_directory).unwrap_or_else(|| app.path.clone())
+}
+
+/// `ignored` holds files as messages call them.
+fn counts(item: &Item, place: &Place, ignored: &[String]) -> bool {
+    let is_override = item.name.starts_with(".argocd-source") && item.name.ends_with(".yaml");
+    !is_override && !ignored.contains(&place.show(&item.path))
 }
 
 fn is_yaml(name: &str) -> bool {
@@ -54,32 +49,27 @@ fn is_yaml(name: &str) -> bool {
 }
 
 /// A folder that directly holds a matching file is one, and nothing below it is.
-pub fn sub_applications(tree: &AppFolder, settings: &Settings) -> Result<Vec<String>> {
+pub(super) fn sub_applications(app: &Place, settings: &Settings, ignored: &[String]) -> Result<Vec<String>> {
     let pattern = settings.text(&DETECTION_REGEX).map(Regex::new).transpose().map_err(|error| {
         let origin = settings.origin(&DETECTION_REGEX);
         Code::InvalidPattern.error(format!("`{origin}` is not a regular expression")).note(error.to_string())
     })?;
     let is_sign = |item: &Item| match &pattern {
         _ if item.is_folder => item.name == HELMFILE_FOLDER,
-        Some(pattern) => pattern.is_match(&tree.app.join(&item.path).to_string_lossy()),
+        Some(pattern) => pattern.is_match(&app.path.join(&item.path).to_string_lossy()),
         None => is_yaml(item.name.strip_suffix(".gotmpl").unwrap_or(&item.name)) || FILE_NAMES.contains(&&*item.name),
     };
     let mut names = Vec::new();
-    walk(tree, Path::new(""), |folder, mut items| {
-        let is_found = items.iter().any(is_sign);
-        if is_found {
-            names.push(if folder == Path::new("") { ".".to_owned() } else { folder.to_string_lossy().into_owned() });
-        }
+    app.walk(|folder, items| {
+        let is_found = items.iter().any(|item| is_sign(item) && counts(item, app, ignored));
+        names.extend(is_found.then(|| folder.to_owned()));
         items.retain(|item| item.is_folder && !is_found);
-        items
     })?;
     Ok(names)
 }
 
 /// Every YAML file at any depth that is not itself hidden.
-pub fn manifest_files(tree: &AppFolder, folder: &str) -> Result<Vec<PathBuf>> {
-    walk(tree, Path::new(folder), |_, mut items| {
-        items.retain(|item| item.is_folder || (is_yaml(&item.name) && !item.name.starts_with('.')));
-        items
-    })
+pub(super) fn manifest_files(place: &Place, ignored: &[String]) -> Result<Vec<String>> {
+    let is_manifest = |item: &Item| is_yaml(&item.name) && !item.name.starts_with('.') && counts(item, place, ignored);
+    place.walk(|_, items| items.retain(|item| item.is_folder || is_manifest(item)))
 }

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use sha2::{Digest, Sha256};
 
+use crate::io::process::text_variables;
+
 pub const PLUGIN_PREFIX: &str = "ARGOCD_ENV_";
 const APPLICATION_PREFIXES: [&str; 3] = ["ARGOCD_APP_", PLUGIN_PREFIX, "PARAM_"];
 const KUBE_VERSION: &str = "KUBE_VERSION";
@@ -16,9 +18,7 @@ pub struct Environment(pub BTreeMap<String, String>);
 impl Environment {
     /// Variables that are not text are left out; programs still inherit them.
     pub fn from_process() -> Self {
-        let texts =
-            std::env::vars_os().filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
-        Environment(texts.collect())
+        Environment(text_variables().collect())
     }
 
     pub(super) fn get(&self, name: &str) -> Option<&str> {

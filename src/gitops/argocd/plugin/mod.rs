@@ -6,31 +6,24 @@ mod command;
 mod discover;
 mod environment;
 mod manifests;
-mod run;
+mod rendering;
 pub mod settings;
 mod stage;
-mod tree;
 mod trust;
 
-use std::path::Path;
-
+pub use discover::application_at;
 pub use environment::Environment;
-use run::Run;
+pub use manifests::join;
 use settings::{Settings, Written};
-use tree::AppFolder;
 use trust::Trust;
 
 use crate::diagnostic::{Diagnostic, Reporter, Result};
-use crate::io::cache::Cache;
+use crate::gitops::source::{Piece, Place};
 use crate::kustomize::build::Workspace;
 
 pub struct Request<'a> {
     pub workspace: &'a Workspace,
-    pub folder: &'a Path,
-    /// What messages call the folder.
-    pub shown: &'a Path,
-    /// The root of its repository. By default `ARGOCD_APP_SOURCE_PATH` or a `.git` tells.
-    pub repository: Option<&'a Path>,
+    pub app: &'a Place,
     /// The operator's variables, with those that Argo CD adds for a plugin.
     pub environment: &'a Environment,
     /// Settings by their native names. They beat those in the environment.
@@ -39,8 +32,8 @@ pub struct Request<'a> {
 }
 
 pub struct Rendered {
-    /// A stream of YAML documents, each of them an object or a list of objects.
-    pub text: String,
+    /// Each holds objects, and nothing else.
+    pub pieces: Vec<Piece>,
     /// Whether the Application asks for warnings to be errors.
     pub is_strict: bool,
 }
@@ -52,54 +45,36 @@ struct Part {
     settings: Settings,
 }
 
-fn open(request: &Request, reporter: &Reporter) -> Result<(AppFolder, Settings, Vec<Part>)> {
-    let tree = AppFolder::find(request)?;
-    let (settings, by_folder) = Settings::read(request.flags, request.environment, reporter)?;
-    let function_configs = stage::function_configs(std::iter::once(&settings).chain(by_folder.settings()))?;
-    let tree = tree.ignoring(function_configs);
-    let names = discover::sub_applications(&tree, &settings)?;
-    by_folder.check(&names, reporter)?;
-    let parts = names.into_iter().map(|name| Part { settings: by_folder.over(&settings, &name), name }).collect();
-    Ok((tree, settings, parts))
+struct Layout {
+    settings: Settings,
+    parts: Vec<Part>,
+    /// The files that configure functions, as messages call them.
+    ignored: Vec<String>,
+}
+
+impl Layout {
+    fn read(Request { app, flags, environment, .. }: &Request, reporter: &Reporter) -> Result<Self> {
+        let (settings, by_folder) = Settings::read(flags, environment, reporter)?;
+        let ignored = stage::function_configs(app, std::iter::once(&settings).chain(by_folder.settings()))?;
+        let names = discover::sub_applications(app, &settings, &ignored)?;
+        by_folder.check(&names, reporter)?;
+        let parts = names.into_iter().map(|name| Part { settings: by_folder.over(&settings, &name), name }).collect();
+        Ok(Layout { settings, parts, ignored })
+    }
 }
 
 /// A line for each sub-application, with what would render it.
 pub fn discover(request: &Request, reporter: &Reporter) -> Result<Vec<String>> {
-    let (tree, _, parts) = open(request, reporter)?;
-    let describe = |part: &Part| format!("{}: {}\n", part.name, stage::Tools::in_folder(&tree.app.join(&part.name)));
-    Ok(parts.iter().map(describe).collect())
+    let describe = |Part { name, .. }: &Part| Ok(format!("{name}: {}\n", stage::Tools::at(&request.app.enter(name)?)));
+    Layout::read(request, reporter)?.parts.iter().map(describe).collect()
 }
 
 pub fn render(request: &Request, reporter: &Reporter) -> Result<Rendered> {
-    let (tree, settings, parts) = open(request, reporter)?;
-    let is_strict = settings.is_on(&settings::STRICT);
-    let text = render_parts(request, &tree, &parts, reporter).map_err(trust::explain)?;
-    if text.is_empty() {
-        let message = format!("`{}` yields no manifests", tree.show("."));
+    let layout = Layout::read(request, reporter)?;
+    let pieces = rendering::render(request, &layout, reporter).map_err(trust::explain)?;
+    if pieces.is_empty() {
+        let message = format!("`{}` yields no manifests", request.app.show("."));
         reporter.warn(Diagnostic::warning("no-manifests", message).note("a sync that prunes deletes every object"));
     }
-    Ok(Rendered { text, is_strict })
-}
-
-/// Programs may write anywhere, so they run in a copy of the repository. Most applications need none even where some
-/// are allowed, and are spared the copy.
-fn render_parts(request: &Request, tree: &AppFolder, parts: &[Part], reporter: &Reporter) -> Result<String> {
-    let (trust, cache) = (Trust::read(request.environment), Cache::from_env());
-    let attempt = |tree: &AppFolder, trust: &Trust, reporter: &Reporter| {
-        Run { request, tree, trust, cache: &cache, reporter }.render(parts)
-    };
-    if trust.allows_nothing() {
-        return attempt(tree, &trust, reporter);
-    }
-    if tree.plugin_folder().is_none() && !parts.iter().any(|part| part.settings.names_programs()) {
-        let trial = reporter.fork();
-        let outcome = attempt(tree, &Trust::nothing(), &trial);
-        if !outcome.as_ref().is_err_and(trust::is_refusal) {
-            reporter.adopt(trial);
-            return outcome;
-        }
-    }
-    let scratch = cache.scratch()?;
-    let copy = tree.copy_into(scratch.path())?;
-    attempt(&copy, &trust.moved(&tree.root, &copy.root), reporter)
+    Ok(Rendered { pieces, is_strict: layout.settings.is_on(&settings::STRICT) })
 }

@@ -7,6 +7,7 @@ use url::Url;
 
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::io::net::{Client, Proxies, Request, Response, Tls, is_loopback, redact};
+use crate::io::process::text_variable;
 
 const CUSTOMARY_TOKENS: [(&str, &str); 2] = [("api.github.com", "GITHUB_TOKEN"), ("gitlab.com", "GITLAB_TOKEN")];
 const MAX_WAIT_SECONDS: u64 = 60;
@@ -22,7 +23,7 @@ pub struct Api {
 
 impl Api {
     pub fn new(named: &[(String, String)], offline: bool) -> Result<Self> {
-        if let Some((host, _)) = named.iter().find(|(_, variable)| std::env::var_os(variable).is_none()) {
+        if let Some((host, _)) = named.iter().find(|(_, variable)| text_variable(variable).is_none()) {
             // What stands there by mistake is most likely the token itself.
             let error = Code::InvalidArgument
                 .error(format!("the variable that --token-env names for {} is not set", redact(host)));
@@ -38,7 +39,7 @@ impl Api {
 
     pub fn token_for(&self, url: &Url) -> Option<String> {
         let (_, variable) = self.tokens.iter().rev().find(|(host, _)| is_named_by(host, url))?;
-        std::env::var(variable).ok().map(|token| token.trim().to_owned()).filter(|token| !token.is_empty())
+        text_variable(variable).map(|token| token.trim().to_owned()).filter(|token| !token.is_empty())
     }
 
     /// Any answer but a rate limit.

@@ -22,12 +22,13 @@ pub struct Cluster {
 }
 
 pub fn generate(world: &World, generator: &Generator, is_go: bool) -> Result<Vec<Set>> {
-    if world.clusters.is_none() {
+    if world.input.clusters.is_none() {
         let warning = Diagnostic::warning("no-clusters", "no cluster is known but Argo CD's own");
         world.reporter.warn(warning.at(generator.span).help("pass the cluster Secrets with `--clusters FILE`"));
     }
     let selector = Selector::new(&generator.body.field("selector"))?;
-    let chosen: Vec<_> = world.clusters.iter().flatten().filter(|cluster| selector.matches(&cluster.labels)).collect();
+    let chosen: Vec<_> =
+        world.input.clusters.iter().flatten().filter(|cluster| selector.matches(&cluster.labels)).collect();
     let mut sets: Vec<_> =
         chosen.iter().map(|cluster| Set::new(for_mode(cluster.params(), is_go), cluster.span)).collect();
     if selector.is_empty() && chosen.iter().all(|cluster| cluster.server != OWN_SERVER) {

@@ -5,15 +5,16 @@ use std::path::Path;
 use super::single::sets_of;
 use super::{Generator, Set};
 use crate::diagnostic::{Code, Reporter, Result};
+use crate::gitops::argocd::appset::document;
 use crate::gitops::argocd::appset::input::conformed;
 use crate::gitops::argocd::appset::types::GENERATOR;
-use crate::gitops::argocd::appset::{document, named_file};
+use crate::io::named_file;
 use crate::yaml::Node;
 
 const FORMAT: &str =
     "the file is a list; each entry has a generator, with the fields to match, and `parameters`, a list";
 
-pub struct Fixtures(Vec<(Generator, Vec<Set>)>);
+pub struct Fixtures(Vec<(Generator, Node)>);
 
 impl Fixtures {
     pub fn read(file: &Path, reporter: &Reporter) -> Result<Self> {
@@ -36,7 +37,8 @@ impl Fixtures {
                     Code::InvalidArgument.error(format!("a `{}` asks nothing, so it takes no fixture", generator.kind));
                 return Err(error.at(generator.span).help("give fixtures for its children"));
             }
-            Ok((generator, sets_of(sets.items())?))
+            sets_of(sets.items())?;
+            Ok((generator, sets))
         };
         list.items().iter().map(fixture).collect::<Result<_>>().map(Fixtures)
     }
@@ -48,7 +50,7 @@ impl Fixtures {
     /// The sets of the first entry whose fields the rendered generator has too.
     pub fn answer(&self, generator: &Generator) -> Option<Vec<Set>> {
         let fits = |pattern: &Generator| pattern.kind == generator.kind && is_part_of(&pattern.body, &generator.body);
-        self.0.iter().find(|(pattern, _)| fits(pattern)).map(|(_, sets)| sets.iter().map(Set::deep_copy).collect())
+        self.0.iter().find(|(pattern, _)| fits(pattern)).and_then(|(_, sets)| sets_of(sets.items()).ok())
     }
 }
 

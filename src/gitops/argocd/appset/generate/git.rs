@@ -25,9 +25,9 @@ pub fn generate(world: &World, body: &Node, is_go: bool) -> Result<Vec<Set>> {
         }
         return Ok(sets);
     }
-    let glob = if world.new_file_globbing { Glob::DoubleStar } else { Glob::Pathspec };
+    let glob = if world.input.new_file_globbing { Glob::DoubleStar } else { Glob::Pathspec };
     for file in select(body, glob, &listing.files)? {
-        let content = repo.read(file, &world.reporter.sources).and_then(|source| document::first(&source));
+        let content = repo.top.text(file, &world.reporter.sources).and_then(|source| document::first(&source));
         let found = content.and_then(|node| if node.is_seq() { sets_of(node.items()) } else { sets_of(&[node]) });
         for set in found.map_err(|error| error.label(body.span_of("files"), "read for this generator"))? {
             let params =

@@ -16,7 +16,7 @@ mod scm;
 mod selector;
 mod single;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 pub use api::Api;
 pub use clusters::Cluster;
@@ -27,10 +27,11 @@ use selector::Selector;
 use super::document::Fields;
 use super::fault::{Asker, Fault, Result, Supplier, names_in};
 use super::fill::Filler;
-use super::repos::Repos;
+use super::input::Input;
 use super::template::Dict;
 use crate::diagnostic::{Code, Diagnostic, Reporter, Span};
-use crate::yaml::{Entry, Node, Text};
+use crate::gitops::source::Repos;
+use crate::yaml::{Entry, Node};
 
 const KINDS: [&str; 9] =
     ["list", "clusters", "git", "scmProvider", "clusterDecisionResource", "pullRequest", "matrix", "merge", "plugin"];
@@ -39,11 +40,7 @@ const KINDS: [&str; 9] =
 pub struct World<'a> {
     pub reporter: &'a Reporter,
     pub repos: &'a Repos,
-    pub clusters: Option<Vec<Cluster>>,
-    pub plugins: BTreeMap<Text, Endpoint>,
-    pub fixtures: Option<Fixtures>,
-    pub api: Api,
-    pub new_file_globbing: bool,
+    pub input: &'a Input,
 }
 
 /// One set of parameters.

@@ -36,11 +36,11 @@ pub fn generate(world: &World, body: &Node, fixture: Option<Vec<Set>>, owner: &N
 fn ask(world: &World, body: &Node, owner: &Node, input: &Json) -> Result<Vec<Set>> {
     let reference = body.field("configMapRef");
     let name = reference.text_of("name");
-    let Some(endpoint) = world.plugins.get(name) else {
+    let Some(endpoint) = world.input.plugins.get(name) else {
         return Err(Code::NeedsCluster
             .error(format!("the address of the plugin `{name}` is not known"))
             .at(reference.span_of("name"))
-            .maybe_help(did_you_mean(name, world.plugins.keys()))
+            .maybe_help(did_you_mean(name, world.input.plugins.keys()))
             .help(format!("pass `--plugin {name}=URL`, a file with its ConfigMap, or its answer with --fixtures")));
     };
     let url = api::parse_url(&format!("{}/api/v1/getparams.execute", endpoint.url.trim_end_matches('/')))?;
@@ -49,11 +49,12 @@ fn ask(world: &World, body: &Node, owner: &Node, input: &Json) -> Result<Vec<Set
     let mut request = Request::post(url.as_str(), question.to_string())
         .header("Content-Type", "application/json")
         .timeout(Duration::from_secs(seconds.into()));
-    let token = endpoint.token.as_ref().map(|token| token.trim().to_owned()).or_else(|| world.api.token_for(&url));
+    let token =
+        endpoint.token.as_ref().map(|token| token.trim().to_owned()).or_else(|| world.input.api.token_for(&url));
     if let Some(token) = &token {
         request = request.header("Authorization", format!("Bearer {token}"));
     }
-    let answer = api::json_of(world.api.send(&request, false)?, token.is_some())?;
+    let answer = api::json_of(world.input.api.send(&request, false)?, token.is_some())?;
     let malformed = || api::unexpected(&url, r#"of the form {"output": {"parameters": [{…}, …]}}"#);
     let objects = match &answer["output"]["parameters"] {
         Json::Array(objects) => objects.as_slice(),

@@ -45,7 +45,7 @@ pub fn generate(world: &World, body: &Node, fixture: Option<Vec<Set>>, is_go: bo
 }
 
 fn ask(world: &World, body: &Node) -> Result<Vec<Set>> {
-    let forge = Forge::new(&world.api, body)?;
+    let forge = Forge::new(&world.input.api, body)?;
     let wanted: Vec<&str> = forge.settings.list("labels").iter().map(Node::text).collect();
     let may_be_absent = body.flag("continueOnRepoNotFoundError");
     let requests = if forge.is_github {

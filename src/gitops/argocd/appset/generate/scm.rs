@@ -29,7 +29,7 @@ pub fn generate(world: &World, body: &Node, fixture: Option<Vec<Set>>) -> Result
     };
     let filters: Vec<_> =
         body.list("filters").iter().filter(|node| !node.is_vacant()).map(filter).collect::<Result<_>>()?;
-    let forge = if fixture.is_some() { None } else { Some(Forge::new(&world.api, body)?) };
+    let forge = if fixture.is_some() { None } else { Some(Forge::new(&world.input.api, body)?) };
     let mut sets = forge.as_ref().map_or(Ok(fixture.unwrap_or_default()), |forge| repositories(forge, body))?;
     for Set { params, .. } in &sets {
         if let Some(Value::List(labels)) = params.get("labels") {

@@ -31,7 +31,7 @@ impl Expansion<'_> {
 
     fn ask(&self, generator: &Generator) -> diagnostic::Result<Vec<Set>> {
         let (world, body, is_go) = (self.world, &generator.body, self.is_go());
-        let fixture = world.fixtures.as_ref().and_then(|fixtures| fixtures.answer(generator));
+        let fixture = world.input.fixtures.as_ref().and_then(|fixtures| fixtures.answer(generator));
         let has_fixture = fixture.is_some();
         let sets = match (generator.kind, fixture) {
             ("scmProvider", fixture) => scm::generate(world, body, fixture),
@@ -47,7 +47,7 @@ impl Expansion<'_> {
                 .error("`clusterDecisionResource` reads a live cluster")
                 .help("give its answer with --fixtures")),
         };
-        sets.map_err(|error| match &world.fixtures {
+        sets.map_err(|error| match &world.input.fixtures {
             Some(fixtures) if !has_fixture && fixtures.has_kind(generator.kind) => {
                 error.note(format!("no `{}` entry of the fixtures matches this generator", generator.kind))
             }

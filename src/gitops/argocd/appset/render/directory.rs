@@ -1,43 +1,41 @@
 //! A folder of plain manifests.
 
-use super::{Task, objects};
-use crate::diagnostic::{Code, Diagnostic, Result};
+use std::sync::Arc;
+
+use super::Task;
+use crate::diagnostic::{Code, Result, SourceFile};
 use crate::gitops::argocd::appset::document::Fields;
 use crate::gitops::argocd::appset::paths::Glob;
-use crate::gitops::argocd::appset::repos::Listing;
+use crate::gitops::source::{Piece, Source};
 use crate::yaml::Node;
 
 const SKIP_MARKER: &str = "+argocd:skip-file-rendering";
 
-pub fn render(task: &Task, settings: &Node) -> Result<Vec<Node>> {
-    let mut files = Listing::of(&task.repo.require(&task.folder)?, settings.flag("recurse"))?.files;
+pub fn source(task: &Task, settings: &Node) -> Result<Source> {
+    let mut files = task.place.walk(|_, items| items.retain(|item| !item.is_folder || settings.flag("recurse")))?;
+    files.sort();
     files.retain(|file| [".yaml", ".yml", ".json", ".jsonnet"].iter().any(|extension| file.ends_with(extension)));
     let matching =
         |pattern: &Node| Glob::Loose.select(pattern.text(), &files).map_err(|error| error.at(pattern.span()));
     let mut chosen =
         settings.get("include").map_or_else(|| Ok(files.iter().map(String::as_str).collect()), matching)?;
     let excluded = settings.get("exclude").map(matching).transpose()?.unwrap_or_default();
-    chosen.retain(|file| excluded.binary_search(file).is_err());
+    chosen.retain(|file| excluded.binary_search(file).is_err() && task.place.has_file(file));
     chosen.sort_by(|a, b| a.split('/').cmp(b.split('/')));
-    Ok(Diagnostic::gather(chosen.into_iter().map(|file| read(task, &task.path(file))))?.concat())
+    Ok(Source::Folder { place: task.place.clone(), files: chosen.into_iter().map(str::to_owned).collect(), read })
 }
 
-fn read(task: &Task, path: &str) -> Result<Vec<Node>> {
-    if !task.repo.locate(path)?.is_some_and(|real| real.is_file()) {
-        return Ok(Vec::new());
+fn read(file: Arc<SourceFile>) -> Result<Piece> {
+    if file.text.contains(SKIP_MARKER) {
+        return Ok(Piece::Objects(Vec::new()));
     }
-    let source = task.repo.read(path, task.sources())?;
-    if source.text.contains(SKIP_MARKER) {
-        return Ok(Vec::new());
-    }
-    if path.ends_with(".jsonnet") {
-        let error = Code::Unsupported.error(format!("krmfn cannot evaluate Jsonnet, which `{}` is", source.name));
+    if file.name.ends_with(".jsonnet") {
+        let error = Code::Unsupported.error(format!("krmfn cannot evaluate Jsonnet, which `{}` is", file.name));
         return Err(error.help("`directory.exclude` leaves it out"));
     }
     // Argo CD passes over a file that it cannot read, unless it looks like a manifest.
-    let mentions =
-        |key: &&str| source.text.contains(&format!("{key}:")) || source.text.contains(&format!("\"{key}\":"));
-    objects(&source).or_else(|error| {
-        if ["apiVersion", "kind", "metadata"].iter().all(mentions) { Err(error) } else { Ok(Vec::new()) }
-    })
+    let mentions = |key: &&str| file.text.contains(&format!("{key}:")) || file.text.contains(&format!("\"{key}\":"));
+    let pass_over =
+        |error| if ["apiVersion", "kind", "metadata"].iter().all(mentions) { Err(error) } else { Ok(Vec::new()) };
+    Piece::Text(file.clone()).typed_objects().or_else(pass_over).map(Piece::Objects)
 }

@@ -2,28 +2,16 @@
 
 use std::sync::Arc;
 
-use super::{Task, objects, open};
+use super::{Task, open};
 use crate::diagnostic::{Code, Result};
 use crate::gitops::argocd::appset::document::{Fields, to_json, to_yaml};
 use crate::gitops::argocd::appset::paths::{self, Glob};
-use crate::gitops::argocd::appset::repos::Repo;
-use crate::helm::{Chart, Logins, Parameter, Reference, Release, Values, private_source};
-use crate::io::disk::read_file;
+use crate::gitops::source::{Repo, Source};
+use crate::helm::{Parameter, Release, Values};
 use crate::io::net::redact;
-use crate::io::tree::Tree;
-use crate::kustomize::build::Session;
 use crate::yaml::Node;
 
-pub fn pull(source: &Node, session: &Session) -> Result<Repo> {
-    let (url, version) = (source.text_of("repoURL"), source.text_of("targetRevision"));
-    // Argo CD writes an OCI registry without a scheme.
-    let repository = if url.contains("://") { url.to_owned() } else { format!("oci://{url}") };
-    let reference = Reference { repository: &repository, name: source.text_of("chart"), version, devel: false };
-    let chart = session.helm.pull(reference, &Logins::default())?;
-    Ok(Repo::new(version.to_owned(), chart.folder, &chart.shown))
-}
-
-pub fn render(task: &Task, settings: &Node) -> Result<Vec<Node>> {
+pub fn source(task: &Task, settings: &Node) -> Result<Source> {
     let (kube_version, api_versions) = task.capabilities(settings);
     let setting = |key, default: &str| settings.get(key).map_or(default, Node::text).to_owned();
     let release = Release {
@@ -40,12 +28,7 @@ pub fn render(task: &Task, settings: &Node) -> Result<Vec<Node>> {
         ),
         ..Release::default()
     };
-    let (folder, shown) = (task.repo.require(&task.folder)?, task.repo.show(&task.folder));
-    let output = task
-        .session
-        .helm
-        .template(&Chart { folder, shown, tree: Tree::disk().confined(task.repo.root.as_path()) }, &release)?;
-    objects(&*private_source(&format!("helm's output for {}", task.application.name()), output, task.sources())?)
+    Ok(Source::Chart { place: task.place.clone(), release: Box::new(release) })
 }
 
 /// The repository and the path in it of a file that the source names. `$NAME/` leads to the source with that `ref`.
@@ -54,7 +37,7 @@ fn resolve(task: &Task, written: &str) -> Result<(Arc<Repo>, String)> {
     let spec = task.application.node.field("spec");
     if let Some(name) = first.strip_prefix('$') {
         if let Some(source) = spec.list("sources").iter().find(|source| source.text_of("ref") == name) {
-            let repo = open(source, task.repos).map_err(|error| error.or_at(source.span_of("repoURL")))?;
+            let repo = open(source, task.repos, task.session)?;
             return Ok((repo, paths::clean(format!("./{}", task.variables.expand(rest)))));
         }
         if task.variables.expand(first).is_empty() && !name.contains("ARGOCD_") {
@@ -62,11 +45,8 @@ fn resolve(task: &Task, written: &str) -> Result<(Arc<Repo>, String)> {
         }
     }
     let path = task.variables.expand(written);
-    Ok((task.repo.clone(), if path.starts_with('/') { paths::clean(format!(".{path}")) } else { task.path(&path) }))
-}
-
-fn read(repo: &Repo, path: &str) -> Result<Values> {
-    Ok(Values { shown: repo.show(path), content: read_file(&repo.require(path)?)? })
+    let start = if path.starts_with('/') { "." } else { &task.folder };
+    Ok((task.repo.clone(), paths::clean(format!("{start}/{path}"))))
 }
 
 /// The files that one entry of `valueFiles` stands for, and whether it is a pattern.
@@ -79,15 +59,15 @@ fn value_files(task: &Task, written: &str, may_be_missing: bool) -> Result<(Vec<
     let is_pattern = path.contains(['*', '?', '[']);
     let mut found = match is_pattern {
         true => Glob::DoubleStar.select(&path, &repo.listing()?.files)?,
-        false => Vec::from_iter(repo.locate(&path)?.map(|_| path.as_str())),
+        false => Vec::from_iter(repo.top.find_optional(&path)?.map(|_| path.as_str())),
     };
     if found.is_empty() && !may_be_missing {
-        let error = Code::FileNotFound.error(format!("there is no values file `{}`", repo.show(&path)));
+        let error = Code::FileNotFound.error(format!("there is no values file `{}`", repo.top.show(&path)));
         return Err(error.help("`ignoreMissingValueFiles: true` makes it optional"));
     }
     // A folder's own files come before those of the folders in it.
     found.sort_by_key(|path| (paths::dir(path).split('/').map(str::to_owned).collect::<Vec<_>>(), *path));
-    Ok((found.into_iter().map(|path| read(&repo, path)).collect::<Result<_>>()?, is_pattern))
+    Ok((found.into_iter().map(|path| repo.top.values(path)).collect::<Result<_>>()?, is_pattern))
 }
 
 fn values(task: &Task, settings: &Node) -> Result<Vec<Values>> {
@@ -124,8 +104,8 @@ fn parameters(task: &Task, settings: &Node) -> Result<Vec<Parameter>> {
         Ok(if item.flag("forceString") { Parameter::Text { path, value } } else { Parameter::Typed { path, value } })
     });
     let from_files = settings.list("fileParameters").iter().map(|item| {
-        let file = resolve(task, item.text_of("path")).and_then(|(repo, path)| read(&repo, &path));
-        let content = file.map_err(|error| error.or_at(item.span_of("path")))?.content;
+        let file = resolve(task, item.text_of("path")).and_then(|(repo, path)| repo.top.read(&path));
+        let content = file.map_err(|error| error.or_at(item.span_of("path")))?;
         Ok(Parameter::File { path: item.text_of("name").to_owned(), content })
     });
     inline.chain(from_files).collect()

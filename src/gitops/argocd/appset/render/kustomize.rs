@@ -3,27 +3,32 @@
 use std::str::FromStr;
 
 use super::Task;
-use super::sessions::Variant;
 use crate::diagnostic::{Code, Result};
 use crate::gitops::argocd::appset::document::Fields;
-use crate::kustomize::build::Job;
-use crate::kustomize::config::{FILE_NAMES, Kustomization};
+use crate::gitops::source::Source;
+use crate::io::remote::RepoSpec;
+use crate::kustomize::build::Session;
+use crate::kustomize::config::Kustomization;
 use crate::kustomize::edit::{Draft, List, PairField, Setting};
 use crate::yaml::{Entry, Node};
 
-pub fn render(task: &Task, settings: &Node) -> Result<Vec<Node>> {
-    let target = task.repo.reach(&task.folder);
-    let file = FILE_NAMES.iter().find(|name| task.has(name)).filter(|_| !settings.is_vacant());
-    let kustomization = file.map(|name| edited(task, name, settings)).transpose()?;
-    let shown = task.repo.show(&task.folder);
-    let job = Job { kustomization, shown: shown.as_ref(), ..Job::new(&target) };
-    let variant = Variant { stand_in: task.repo.stand_in(), capabilities: task.capabilities(settings) };
-    let built = task.sessions.build(&job, variant)?;
-    Ok(built.resources.iter().map(|resource| resource.node.clone()).collect())
+pub fn source(task: &Task, settings: &Node) -> Result<Source> {
+    let file = task.place.kustomization_file().filter(|_| !settings.is_vacant());
+    let document = file.map(|name| edited(task, name, settings)).transpose()?;
+    Ok(Source::Kustomization { place: task.place.clone(), document, input: None })
+}
+
+/// Only charts depend on the capabilities, and without them sources that differ in these still share their bases.
+pub fn session<'a>(task: &Task<'a>, settings: &Node) -> Session<'a> {
+    let mut options = task.session.settings.clone();
+    if options.helm.enabled {
+        (options.helm.kube_version, options.helm.api_versions) = task.capabilities(settings);
+    }
+    Session::new(task.session.workspace, task.repo.build_tree.clone(), options, task.session.reporter)
 }
 
 fn edited(task: &Task, file: &str, settings: &Node) -> Result<Node> {
-    let document = Kustomization::parse(&*task.repo.read(&task.path(file), task.sources())?)?;
+    let document = Kustomization::parse(&*task.place.text(file, task.sources())?)?;
     let mut draft = Draft::new(&document, task.session.reporter)?;
     for (key, setting) in
         [("namePrefix", Setting::NamePrefix), ("nameSuffix", Setting::NameSuffix), ("namespace", Setting::Namespace)]
@@ -92,15 +97,11 @@ fn parse_each<I, T: FromStr<Err = &'static str>>(
 fn add_components(task: &Task, settings: &Node, draft: &mut Draft) -> Result<()> {
     let mut components = Vec::new();
     for component in settings.list("components") {
-        let path = task.path(component.text());
-        let is_there = matches!(task.repo.locate(&path), Ok(Some(_)));
-        if !is_there && settings.flag("ignoreMissingComponents") {
-            continue;
+        match task.place.find(component.text()) {
+            Err(_) if settings.flag("ignoreMissingComponents") => {}
+            Err(error) if RepoSpec::parse(component.text()).is_none() => return Err(error.at(component.span())),
+            _ => components.push(component.text().to_owned()),
         }
-        if !is_there && crate::io::remote::RepoSpec::parse(component.text()).is_none() {
-            task.repo.require(&path).map_err(|error| error.at(component.span()))?;
-        }
-        components.push(component.text().to_owned());
     }
     if !components.is_empty() {
         let listed = draft.read()?.components;

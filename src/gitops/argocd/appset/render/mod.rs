@@ -4,7 +4,6 @@ mod directory;
 mod helm;
 mod kustomize;
 mod plugin;
-mod sessions;
 mod variables;
 
 use std::collections::HashSet;
@@ -14,27 +13,25 @@ use rayon::prelude::*;
 
 use super::document::{self, Fields};
 use super::input::conformed;
-use super::repos::{Repo, Repos};
 use super::types::SOURCE;
 use super::{Application, paths};
-use crate::diagnostic::{Code, Diagnostic, Result, SourceFile, SourceMap};
+use crate::diagnostic::{Code, Diagnostic, Result, SourceMap};
+use crate::gitops::source::{Piece, Place, Repo, Repos};
+use crate::helm::Reference;
+use crate::kube::resource::Resources;
 use crate::kustomize::build::Session;
-use crate::kustomize::config::FILE_NAMES;
 use crate::sync::on_all_cores;
-use crate::yaml::{Node, json};
-use sessions::Sessions;
+use crate::yaml::Node;
 use variables::Variables;
 
-/// Gives each Application's manifests to `finish`, on several threads. One session builds a common base once.
+/// Gives each Application's manifests to `finish`, on several threads.
 pub fn render<T: Send>(
     applications: &[Application],
     repos: &Repos,
     session: &Session,
-    finish: impl Fn(&Application, &[Node]) -> Result<T> + Sync,
+    finish: impl Fn(&Application, &Resources) -> Result<T> + Sync,
 ) -> Result<Vec<T>> {
-    let sessions = Sessions::new(session);
-    let one =
-        |application| manifests(application, repos, &sessions).and_then(|manifests| finish(application, &manifests));
+    let one = |application: &Application| finish(application, &application.render(repos, session)?);
     let outcomes: Vec<Result<T>> = on_all_cores(|| applications.par_iter().with_max_len(1).map(one).collect());
     // A fault in a base would otherwise be told once for each Application.
     let mut told = HashSet::new();
@@ -48,74 +45,64 @@ pub fn render<T: Send>(
     }))
 }
 
-fn manifests(application: &Application, repos: &Repos, sessions: &Sessions) -> Result<Vec<Node>> {
-    let spec = application.node.field("spec");
-    let only = spec.get("source").or_else(|| spec.get_path(&["sourceHydrator", "drySource"]));
-    let sources = match (spec.list("sources"), only) {
-        ([], Some(only)) => std::slice::from_ref(only),
-        ([], None) => return Err(Code::InvalidApplication.error("the Application has no `source`").at(spec.span())),
-        (several, _) => several,
-    };
-    let is_only_referred_to =
-        |source: &&Node| source.get("ref").is_some() && source.get("path").or(source.get("chart")).is_none();
-    let of_source = |source: &Node| {
-        let task = Task::new(application, source, repos, sessions);
-        task.and_then(|task| task.render()).map_err(|error| error.or_at(source.span_of("path")))
-    };
-    Ok(Diagnostic::gather(sources.iter().filter(|source| !is_only_referred_to(source)).map(of_source))?.concat())
+impl Application {
+    /// `session` gives the options and the reporter, and `repos` the files.
+    pub fn render(&self, repos: &Repos, session: &Session) -> Result<Resources> {
+        let spec = self.node.field("spec");
+        let only = spec.get("source").or_else(|| spec.get_path(&["sourceHydrator", "drySource"]));
+        let sources = match (spec.list("sources"), only) {
+            ([], Some(only)) => std::slice::from_ref(only),
+            ([], None) => {
+                return Err(Code::InvalidApplication.error("the Application has no `source`").at(spec.span()));
+            }
+            (several, _) => several,
+        };
+        let is_only_referred_to =
+            |source: &&Node| source.get("ref").is_some() && source.get("path").or(source.get("chart")).is_none();
+        let of_source = |source: &Node| {
+            let pieces = Task::new(self, source, repos, session).and_then(|task| task.render());
+            pieces
+                .and_then(|pieces| Piece::resources(pieces, session))
+                .map_err(|error| error.or_at(source.span_of("path")))
+        };
+        let rendered = sources.iter().filter(|source| !is_only_referred_to(source)).map(of_source);
+        Ok(Diagnostic::gather(rendered)?.into_iter().flatten().collect())
+    }
 }
 
 /// One source of one Application.
-struct Task<'a, 'm, 'r> {
+struct Task<'a> {
     application: &'a Application,
     /// With the overrides in its folder applied.
     source: Node,
     repos: &'a Repos,
-    session: &'m Session<'r>,
-    sessions: &'a Sessions<'m, 'r>,
-    /// A chart from a Helm repository counts as a repository of its own.
+    session: &'a Session<'a>,
     repo: Arc<Repo>,
-    /// The source's folder, from the root.
+    /// The source's folder, and its path from the root as it is written.
+    place: Place,
     folder: String,
     variables: Variables,
 }
 
-impl<'a, 'm, 'r> Task<'a, 'm, 'r> {
-    fn new(
-        application: &'a Application,
-        source: &Node,
-        repos: &'a Repos,
-        sessions: &'a Sessions<'m, 'r>,
-    ) -> Result<Self> {
-        let session = sessions.main;
-        let (repo, folder) = if source.get("chart").is_some() {
-            (helm::pull(source, session).map(Arc::new), ".".to_owned())
-        } else {
-            (open(source, repos), paths::clean(source.text_of("path")))
-        };
-        let repo = repo.map_err(|error| error.or_at(source.span_of("repoURL")))?;
-        if !repo.require(&folder)?.is_dir() {
-            let error =
-                Code::WrongFileType.error(format!("`{}` is a file, where a folder is needed", repo.show(&folder)));
-            return Err(error.help("name its folder; `directory.include` picks files in it"));
+impl<'a> Task<'a> {
+    fn new(application: &'a Application, source: &Node, repos: &'a Repos, session: &'a Session) -> Result<Self> {
+        let repo = open(source, repos, session)?;
+        let folder = paths::clean(if source.get("chart").is_some() { "." } else { source.text_of("path") });
+        if folder.starts_with('/') {
+            return Err(Code::OutsideRepository.error(format!("`{folder}` is outside the repository")));
         }
+        let place = repo.top.enter(&folder).map_err(|error| match error.is(Code::WrongFileType) {
+            true => error.help("name its folder; `directory.include` picks files in it"),
+            false => error,
+        })?;
         let variables = Variables::new(application, source, &repo.commit);
-        let mut task = Task { application, source: source.clone(), repos, session, sessions, repo, folder, variables };
+        let mut task = Task { application, source: source.clone(), repos, session, repo, place, folder, variables };
         task.apply_overrides()?;
         Ok(task)
     }
 
     fn sources(&self) -> &SourceMap {
         &self.session.reporter.sources
-    }
-
-    /// The path from the root of something that the source names.
-    fn path(&self, name: &str) -> String {
-        paths::clean(format!("{}/{name}", self.folder))
-    }
-
-    fn has(&self, name: &str) -> bool {
-        self.repo.root.join(self.path(name)).is_file()
     }
 
     /// The version of Kubernetes and the APIs that charts are to assume.
@@ -129,8 +116,8 @@ impl<'a, 'm, 'r> Task<'a, 'm, 'r> {
     /// They cannot move the source, whose place has been read already.
     fn apply_overrides(&mut self) -> Result<()> {
         for name in [".argocd-source.yaml".to_owned(), format!(".argocd-source-{}.yaml", self.application.name())] {
-            if self.has(&name) {
-                let patch = document::first(&*self.repo.read(&self.path(&name), self.sources())?)?;
+            if self.place.has_file(&name) {
+                let patch = document::first(&*self.place.text(&name, self.sources())?)?;
                 if !patch.is_null() {
                     document::merge_patch(&mut self.source, &without_nulls(patch));
                     self.source = conformed(&self.source, &SOURCE, self.session.reporter)?;
@@ -140,7 +127,7 @@ impl<'a, 'm, 'r> Task<'a, 'm, 'r> {
         Ok(())
     }
 
-    fn render(&self) -> Result<Vec<Node>> {
+    fn render(&self) -> Result<Vec<Piece>> {
         let mut tools =
             ["kustomize", "helm", "directory", "plugin"].into_iter().filter(|tool| self.source.get(tool).is_some());
         let tool = match (tools.next(), tools.next()) {
@@ -150,16 +137,16 @@ impl<'a, 'm, 'r> Task<'a, 'm, 'r> {
                 return Err(error.at(self.source.span_of(second)));
             }
             (Some(tool), None) => tool,
-            _ if FILE_NAMES.iter().any(|name| self.has(name)) => "kustomize",
-            _ if self.has("Chart.yaml") => "helm",
+            _ if self.place.kustomization_file().is_some() => "kustomize",
+            _ if self.place.has_file("Chart.yaml") => "helm",
             _ => "directory",
         };
         let settings = self.source.field(tool);
         match tool {
-            "kustomize" => kustomize::render(self, &settings),
-            "helm" => helm::render(self, &settings),
+            "kustomize" => kustomize::source(self, &settings)?.render(&kustomize::session(self, &settings)),
+            "helm" => helm::source(self, &settings)?.render(self.session),
             "plugin" => plugin::render(self, &settings),
-            _ => directory::render(self, &settings),
+            _ => directory::source(self, &settings)?.render(self.session),
         }
     }
 }
@@ -173,17 +160,13 @@ fn without_nulls(mut patch: Node) -> Node {
     patch
 }
 
-fn open(source: &Node, repos: &Repos) -> Result<Arc<Repo>> {
-    repos.open(source.text_of("repoURL"), source.text_of("targetRevision"))
-}
-
-/// The objects in a stream, with their scalars typed by YAML 1.1, as Argo CD reads them.
-fn objects(stream: &SourceFile) -> Result<Vec<Node>> {
-    let retype = |object: Node| {
-        if object.text_of("kind").is_empty() {
-            return Err(Code::UnnamedResource.error("this document has no `kind`").at(object.span()));
-        }
-        Ok(json::from_value(&document::to_json(&object)?, object.span()))
+fn open(source: &Node, repos: &Repos, session: &Session) -> Result<Arc<Repo>> {
+    let (url, version) = (source.text_of("repoURL"), source.text_of("targetRevision"));
+    // Argo CD writes an OCI registry without a scheme.
+    let repository = &if url.contains("://") { url.to_owned() } else { format!("oci://{url}") };
+    let repo = match source.text_of("chart") {
+        "" => repos.open(url, version),
+        name => Repo::of_chart(Reference { repository, name, version, devel: false }, session),
     };
-    document::objects(stream)?.into_iter().map(retype).collect()
+    repo.map_err(|error| error.or_at(source.span_of("repoURL")))
 }

@@ -1,15 +1,13 @@
 //! The `krmfn` config management plugin, with the variables that Argo CD would give it.
 
-use std::path::PathBuf;
-
-use super::{Task, objects};
+use super::Task;
 use crate::diagnostic::{Code, Result};
 use crate::gitops::argocd::appset::document::{Fields, to_json};
 use crate::gitops::argocd::plugin::{self as app, Environment, Rendered, Request};
-use crate::helm::private_source;
+use crate::gitops::source::Piece;
 use crate::yaml::Node;
 
-pub fn render(task: &Task, settings: &Node) -> Result<Vec<Node>> {
+pub fn render(task: &Task, settings: &Node) -> Result<Vec<Piece>> {
     let name = settings.text_of("name");
     // A plugin that has a version is named `NAME-VERSION`.
     if !matches!(name, "" | "krmfn") && !name.starts_with("krmfn-") {
@@ -18,9 +16,7 @@ pub fn render(task: &Task, settings: &Node) -> Result<Vec<Node>> {
     }
     let request = Request {
         workspace: task.session.workspace,
-        folder: &task.repo.require(&task.folder)?,
-        shown: &PathBuf::from(task.repo.show(&task.folder)),
-        repository: Some(&task.repo.root),
+        app: &task.place,
         environment: &environment(task, settings)?,
         flags: &[],
         offline: task.session.settings.offline,
@@ -30,12 +26,11 @@ pub fn render(task: &Task, settings: &Node) -> Result<Vec<Node>> {
     let warnings = reporter.take_warnings();
     let has_warnings = !warnings.is_empty();
     warnings.into_iter().for_each(|warning| task.session.reporter.warn(warning));
-    let Rendered { text, is_strict } = outcome?;
+    let Rendered { pieces, is_strict } = outcome?;
     if is_strict && has_warnings {
         return Err(Code::Strict.error("there are warnings, and this source's `strict` setting makes them errors"));
     }
-    let name = format!("the plugin's output for {}", task.application.name());
-    objects(&*private_source(&name, text.into_bytes(), task.sources())?)
+    Ok(pieces)
 }
 
 /// Our own environment plays the sidecar's.

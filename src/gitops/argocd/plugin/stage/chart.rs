@@ -3,14 +3,13 @@
 use super::Stage;
 use super::edits::Edits;
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::gitops::argocd::plugin::manifests::Piece;
 use crate::gitops::argocd::plugin::settings::{
     Argument, HELM_CRDS, HELM_MERGE, HELM_NAME, HELM_NAMESPACE, HELM_PATCH, Syntax,
 };
 use crate::gitops::argocd::plugin::settings::{HELM_REPO_ADD_PARAMS, HELM_TEMPLATE_PARAMS, HELM_VALUES};
-use crate::helm::{Chart, Logins, Parameter, Release, Repository, Values};
-use crate::io::cache::cannot_write;
-use crate::io::disk::clean;
+use crate::gitops::source::Source;
+use crate::helm::{Logins, Parameter, Release, Repository, Values};
+use crate::io::cache;
 use crate::io::net::redact;
 
 const DEFAULT_VALUES: &str = "values.yaml";
@@ -37,8 +36,8 @@ enum Layer {
     Delegated(String),
 }
 
-pub fn render(stage: &Stage) -> Result<Piece> {
-    let (settings, environment) = (stage.settings, stage.run.request.environment);
+pub fn source(stage: &Stage) -> Result<Source> {
+    let (settings, environment) = (stage.settings, stage.shared.environment);
     let mut release = Release {
         name: settings.text(&HELM_NAME).map_or_else(|| environment.release_name(), str::to_owned),
         namespace: settings.text(&HELM_NAMESPACE).unwrap_or(environment.namespace()).to_owned(),
@@ -51,22 +50,19 @@ pub fn render(stage: &Stage) -> Result<Piece> {
     let mut layers =
         add_arguments(stage, &mut release).map_err(|error| settings.blame(&HELM_TEMPLATE_PARAMS, error))?;
     layers.extend(edited_values(stage, &mut release)?);
-    let _scratch = add_values(stage, layers, &mut release)?;
-    let chart =
-        Chart { folder: stage.run.tree.locate(stage.name)?, shown: stage.shown.clone(), tree: stage.run.tree.files() };
-    let manifests = stage.session.helm.template(&chart, &release)?;
-    Piece::release(&format!("chart `{}`", stage.shown), manifests, stage.sources())
+    add_values(stage, layers, &mut release)?;
+    Ok(Source::Chart { place: stage.place.clone(), release: Box::new(release) })
 }
 
 fn logins(stage: &Stage) -> Result<Logins> {
-    let locate = |file: &str| stage.run.tree.locate(stage.path(file));
+    let locate = |file: &str| Ok(stage.place.find(file)?.path);
     let given = Repository::from_arguments(&stage.settings.list(&HELM_REPO_ADD_PARAMS)?, locate)?;
     Ok(Logins { given, ..Logins::default() })
 }
 
 /// Files are read here and not by helm, which would read any. Returns the values files among them.
 fn add_arguments(stage: &Stage, release: &mut Release) -> Result<Vec<Layer>> {
-    let trust = stage.run.trust;
+    let trust = stage.shared.trust;
     let mut layers = Vec::new();
     for argument in TEMPLATE.read(stage.settings.list(&HELM_TEMPLATE_PARAMS)?)? {
         match &argument {
@@ -78,7 +74,7 @@ fn add_arguments(stage: &Stage, release: &mut Release) -> Result<Vec<Layer>> {
                     let (path, file) = pair
                         .split_once('=')
                         .ok_or_else(|| Code::InvalidSetting.error("`--set-file` needs KEY=FILE"))?;
-                    let content = stage.run.tree.read(stage.path(file))?;
+                    let content = stage.place.read(file)?;
                     release.parameters.push(Parameter::File { path: path.to_owned(), content });
                 }
             }
@@ -88,7 +84,7 @@ fn add_arguments(stage: &Stage, release: &mut Release) -> Result<Vec<Layer>> {
             Argument::Valued("post-renderer", program) => {
                 // To Helm 4 a bare name is a plugin's.
                 if program.contains('/') {
-                    trust.program(program, &stage.folder).map(drop)
+                    trust.program(program, &stage.place.path).map(drop)
                 } else {
                     trust.require_name(program)
                 }?;
@@ -109,11 +105,10 @@ fn layer(stage: &Stage, file: &str) -> Result<Layer> {
         return Ok(Layer::Read(Values { shown, content }));
     }
     if let Some((scheme, _)) = file.split_once("://") {
-        stage.run.trust.require_all(&format!("a `{scheme}://` values file, which a Helm plugin would read,"))?;
+        stage.shared.trust.require_all(&format!("a `{scheme}://` values file, which a Helm plugin would read,"))?;
         return Ok(Layer::Delegated(file.to_owned()));
     }
-    let (tree, path) = (stage.run.tree, stage.path(file));
-    Ok(Layer::Read(Values { content: tree.read(&path)?, shown: tree.show(path) }))
+    stage.place.values(file).map(Layer::Read)
 }
 
 /// The files of `helm-values`, with the edits made to the first of them, or else to the chart's own.
@@ -122,16 +117,16 @@ fn edited_values(stage: &Stage, release: &mut Release) -> Result<Vec<Layer>> {
     let layers = files.iter().map(|file| layer(stage, file).map_err(|error| stage.settings.blame(&HELM_VALUES, error)));
     let mut layers = Diagnostic::gather(layers)?;
     let Some(edits) = Edits::new(stage, &HELM_MERGE, &HELM_PATCH) else { return Ok(layers) };
-    let (tree, own) = (stage.run.tree, stage.path(DEFAULT_VALUES));
     match layers.first_mut() {
         None => {
-            let content = if stage.folder.join(DEFAULT_VALUES).exists() { tree.read(&own)? } else { Vec::new() };
-            release.default_values = Some(edits.rewrite(content, &tree.show(own))?);
+            let content =
+                if stage.place.has_file(DEFAULT_VALUES) { stage.place.read(DEFAULT_VALUES)? } else { Vec::new() };
+            release.default_values = Some(edits.rewrite(content, &stage.place.show(DEFAULT_VALUES))?);
         }
         Some(Layer::Read(values)) => {
             values.content = edits.rewrite(std::mem::take(&mut values.content), &values.shown)?;
             // Or what the edits removed would come back as a default.
-            release.default_values = (clean(&stage.path(&files[0])) == clean(&own)).then(|| values.content.clone());
+            release.default_values = (values.shown == stage.place.show(DEFAULT_VALUES)).then(|| values.content.clone());
         }
         Some(Layer::Delegated(url)) => {
             return Err(Code::InvalidSetting
@@ -143,19 +138,19 @@ fn edited_values(stage: &Stage, release: &mut Release) -> Result<Vec<Layer>> {
 }
 
 /// helm gets a release's own files after all other arguments, so those before a URL must be arguments too.
-fn add_values(stage: &Stage, layers: Vec<Layer>, release: &mut Release) -> Result<Option<tempfile::TempDir>> {
+fn add_values(stage: &Stage, layers: Vec<Layer>, release: &mut Release) -> Result<()> {
     let has_urls = layers.iter().any(|layer| matches!(layer, Layer::Delegated(_)));
-    let scratch = has_urls.then(|| stage.run.cache.scratch()).transpose()?;
+    let scratch = has_urls.then(|| stage.shared.cache.scratch()).transpose()?.map(|scratch| scratch.keep());
     for (index, layer) in layers.into_iter().enumerate() {
         match (layer, &scratch) {
             (Layer::Read(values), None) => release.values.push(values),
             (Layer::Read(values), Some(scratch)) => {
-                let file = scratch.path().join(format!("values-{index}.yaml"));
-                std::fs::write(&file, values.content).map_err(cannot_write)?;
+                let file = scratch.join(format!("values-{index}.yaml"));
+                cache::write(&file, values.content)?;
                 release.extra_arguments.push(format!("--values={}", file.display()));
             }
             (Layer::Delegated(url), _) => release.extra_arguments.push(format!("--values={url}")),
         }
     }
-    Ok(scratch)
+    Ok(())
 }

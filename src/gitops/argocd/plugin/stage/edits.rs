@@ -3,6 +3,7 @@
 use super::Stage;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::gitops::argocd::plugin::settings::Setting;
+use crate::helm::private_source;
 use crate::kube::patch::{JsonPatch, Merged, merge_values};
 use crate::kube::schema::Schema;
 use crate::yaml::{Node, emit, parse};
@@ -49,11 +50,7 @@ impl<'a> Edits<'a> {
 
     /// The edited text of a file that may hold secrets.
     pub fn rewrite(&self, content: Vec<u8>, shown: &str) -> Result<Vec<u8>> {
-        let text = String::from_utf8(content)
-            .map_err(|_| Code::InvalidEncoding.error(format!("`{shown}` is not valid UTF-8")))?;
-        let source =
-            self.stage.sources().add_private(shown, text.trim_start_matches('\u{feff}').replace("\r\n", "\n"))?;
-        let documents = parse::documents(&source)?;
+        let documents = parse::documents(&*private_source(shown, content, self.stage.sources())?)?;
         if let Some(second) = documents.get(1) {
             let message = format!(
                 "`{shown}` has several documents, and `{}` and `{}` edit one",

@@ -4,9 +4,10 @@ use super::Stage;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::function::Site;
 use crate::gitops::argocd::plugin::settings::{FUNCTIONS, Settings};
+use crate::gitops::source::Place;
 use crate::kube::resource::objects;
 use crate::kustomize::config::SpannedText;
-use crate::yaml::{Node, parse};
+use crate::yaml::Node;
 
 enum Entry<'a> {
     Inline(&'a str),
@@ -30,23 +31,23 @@ impl<'a> Entry<'a> {
 }
 
 /// The files that configure functions, and so are no manifests.
-pub fn function_configs<'a>(settings: impl Iterator<Item = &'a Settings>) -> Result<Vec<String>> {
+pub fn function_configs<'a>(app: &Place, settings: impl Iterator<Item = &'a Settings>) -> Result<Vec<String>> {
     let mut entries = Diagnostic::gather(settings.map(|settings| settings.list(&FUNCTIONS)))?.concat();
     entries.retain(|entry| matches!(Entry::of(entry), Entry::File(_)));
-    Ok(entries.iter().map(|file| file.trim().to_owned()).collect())
+    Ok(entries.iter().map(|file| app.show(file.trim())).collect())
 }
 
 /// Paths start at the application's folder, since one chain may serve many sub-applications.
 pub fn apply(stage: &Stage, chain: &[String], mut resources: Vec<Node>) -> Result<Vec<Node>> {
-    let (tree, host) = (stage.run.tree, &stage.session.functions);
-    let read = |path: &SpannedText| tree.read(path.as_str()).map_err(|error| error.or_at(path.span));
-    let site = Site { folder: &tree.app, read: &read, reporter: stage.run.reporter };
+    let (app, host) = (stage.shared.app, &stage.session.functions);
+    let read = |path: &SpannedText| app.read(path.as_str()).map_err(|error| error.or_at(path.span));
+    let site = Site { folder: &app.path, read: &read, reporter: stage.session.reporter };
     for entry in chain {
         let source = match Entry::of(entry) {
             Entry::Inline(text) => {
                 stage.sources().add_private(stage.settings.origin(&FUNCTIONS), text.replace("\r\n", "\n"))?
             }
-            Entry::File(path) => parse::text(&tree.show(path), tree.read(path)?, stage.sources())?,
+            Entry::File(path) => app.text(path, stage.sources())?,
             Entry::Line(line) => {
                 let words = shlex::split(line).unwrap_or_default();
                 let Some((name, arguments)) = words.split_first() else {

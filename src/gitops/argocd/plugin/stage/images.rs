@@ -47,7 +47,7 @@ pub fn apply(overrides: Vec<String>, objects: Vec<Node>) -> Result<(Vec<Node>, R
 }
 
 /// An override is unused only if it is so in every sub-application that was given it.
-pub fn warn_of_unused_images<'a>(reports: impl Iterator<Item = &'a Report>, reporter: &Reporter) {
+pub fn warn_of_unused_images(reports: &[Report], reporter: &Reporter) {
     let mut unused: HashMap<&[String], Vec<&Diagnostic>> = HashMap::default();
     for report in reports {
         let so_far = unused.entry(&report.overrides).or_insert_with(|| report.unused.iter().collect());

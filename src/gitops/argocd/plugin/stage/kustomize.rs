@@ -1,19 +1,18 @@
 //! A sub-application with a kustomization.
 
-use super::Stage;
 use super::edits::Edits;
+use super::{Rendering, Stage};
 use crate::diagnostic::{Code, Result};
-use crate::gitops::argocd::plugin::Run;
 use crate::gitops::argocd::plugin::command::output_of;
-use crate::gitops::argocd::plugin::manifests::Piece;
 use crate::gitops::argocd::plugin::settings::{
     Argument, KUSTOMIZE_MERGE, KUSTOMIZE_PARAMS, KUSTOMIZE_PATCH, KUSTOMIZE_PATH, Syntax,
 };
+use crate::gitops::source::{Piece, Source};
 use crate::io::disk::clean;
-use crate::kustomize::build::{self, Input, Job};
+use crate::kustomize::build::BuildOptions;
 use crate::kustomize::config::Kustomization;
-use crate::kustomize::postrender::{self, USUAL_FILE_NAME};
-use crate::yaml::{Node, emit, parse};
+use crate::kustomize::postrender::USUAL_FILE_NAME;
+use crate::yaml::{Node, emit};
 
 pub const PROGRAM: &str = "kustomize";
 /// Where another kustomize finds a chart's output, unless its kustomization has a place for that.
@@ -33,7 +32,7 @@ const BUILD: Syntax = Syntax {
 };
 
 /// Arguments of `kustomize build`, as far as an Application may choose them.
-pub fn apply_arguments(run: &Run, words: Vec<String>, settings: &mut build::BuildOptions) -> Result<()> {
+pub fn apply_arguments(shared: &Rendering, words: Vec<String>, settings: &mut BuildOptions) -> Result<()> {
     let mut api_versions = Vec::new();
     for argument in BUILD.read(words)? {
         match &argument {
@@ -42,7 +41,7 @@ pub fn apply_arguments(run: &Run, words: Vec<String>, settings: &mut build::Buil
             Argument::Valued("helm-api-versions", version) => api_versions.push(version.clone()),
             Argument::Valued("helm-kube-version", version) => settings.helm.kube_version = version.clone(),
             Argument::Valued("helm-command", name) if name != "helm" => {
-                settings.helm.command = Some(run.trust.program(name, &run.tree.app)?.into());
+                settings.helm.command = Some(shared.trust.program(name, &shared.app.path)?.into());
             }
             Argument::Valued("load-restrictor", rule) if rule == "none" => settings.unrestricted = true,
             Argument::Valued("load-restrictor", rule) => {
@@ -53,12 +52,12 @@ pub fn apply_arguments(run: &Run, words: Vec<String>, settings: &mut build::Buil
             }
             Argument::Valued("env", entry) => {
                 let is_harmless = match entry.split_once('=') {
-                    Some((name, _)) => run.trust.admits_variable(name, run.request.environment),
+                    Some((name, _)) => shared.trust.admits_variable(name, shared.environment),
                     // Any other would show a function the sidecar's own environment.
                     None => settings.functions.variables.iter().any(|(name, _)| name == entry),
                 };
                 if !is_harmless {
-                    run.trust.require_all(&format!("`--env {}`", entry.split('=').next().unwrap_or_default()))?;
+                    shared.trust.require_all(&format!("`--env {}`", entry.split('=').next().unwrap_or_default()))?;
                 }
                 settings.functions.env.push(entry.clone());
             }
@@ -85,38 +84,22 @@ fn choose(argument: &Argument, value: &str, [first, second]: [&str; 2]) -> Resul
     Ok(value == first)
 }
 
-/// `release` is the output of the folder's chart or helmfile.
-pub fn render(stage: &Stage, file: &str, release: Option<Piece>) -> Result<Piece> {
-    let (tree, what) = (stage.run.tree, format!("the kustomization in `{}`", stage.shown));
+/// `release` is the folder's chart or helmfile.
+pub fn source(stage: &Stage, file: &str, release: Option<Source>) -> Result<Source> {
     let edits = Edits::new(stage, &KUSTOMIZE_MERGE, &KUSTOMIZE_PATCH);
-    let mut edited = None;
+    let mut document = None;
     if edits.is_some() || release.is_some() {
-        let shown = tree.show(stage.path(file));
-        let document = Kustomization::parse(&*parse::text(&shown, tree.read(stage.path(file))?, stage.sources())?)?;
-        let document = edits.map_or(Ok(document.clone()), |edits| edits.apply(document, &shown))?;
-        edited = Some(if release.is_some() { with_resources(document) } else { document });
+        let written = Kustomization::parse(&*stage.place.text(file, stage.sources())?)?;
+        let edited = edits.map_or(Ok(written.clone()), |edits| edits.apply(written, &stage.place.show(file)))?;
+        document = Some(if release.is_some() { with_resources(edited) } else { edited });
     }
-    if let Some(program) = stage.settings.program(&KUSTOMIZE_PATH, PROGRAM) {
-        let output = run_another(stage, program, file, edited, release)?;
-        return Piece::printed(&what, output, stage.sources());
-    }
-    let built = match release {
-        Some(Piece { source, .. }) => {
-            let resources = postrender::read(&source.name, source.text.clone().into_bytes(), stage.run.reporter)?;
-            postrender::apply(
-                stage.session,
-                &stage.folder,
-                edited,
-                Input { file_name: USUAL_FILE_NAME.to_owned(), resources },
-            )?
-        }
-        None => stage.session.build(&Job {
-            kustomization: edited,
-            shown: stage.shown.as_ref(),
-            ..Job::new(&stage.folder)
-        })?,
+    let Some(program) = stage.settings.program(&KUSTOMIZE_PATH, PROGRAM) else {
+        return Ok(Source::Kustomization { place: stage.place.clone(), document, input: release.map(Box::new) });
     };
-    Piece::built(&what, built, stage.sources())
+    let release =
+        release.map(|release| release.render(&stage.session)).transpose()?.and_then(|mut pieces| pieces.pop());
+    let output = run_another(stage, program, file, document, release)?;
+    Piece::printed(&format!("the kustomization in `{}`", stage.shown()), output, stage.sources()).map(Source::Output)
 }
 
 /// Beside a chart, a kustomization that says nothing is not empty.
@@ -135,8 +118,9 @@ fn run_another(
     mut edited: Option<Node>,
     release: Option<Piece>,
 ) -> Result<Vec<u8>> {
-    let (settings, trust) = (stage.settings, stage.run.trust);
-    let path = trust.program(program, &stage.run.tree.app).map_err(|error| settings.blame(&KUSTOMIZE_PATH, error))?;
+    let (settings, trust) = (stage.settings, stage.shared.trust);
+    let path =
+        trust.program(program, &stage.shared.app.path).map_err(|error| settings.blame(&KUSTOMIZE_PATH, error))?;
     let arguments = BUILD.read(settings.list(&KUSTOMIZE_PARAMS)?)?;
     // It knows neither the list of programs nor the edge of the repository.
     for argument in &arguments {
@@ -152,14 +136,14 @@ fn run_another(
     if let Some((release, resources)) = release.zip(edited.as_mut().and_then(|document| document.get_mut("resources")))
     {
         let is_usual = |entry: &Node| clean(entry.text().as_ref()).as_os_str() == USUAL_FILE_NAME;
-        let has_place = resources.items().iter().any(is_usual) && !stage.folder.join(USUAL_FILE_NAME).exists();
+        let has_place = resources.items().iter().any(is_usual) && !stage.place.has_file(USUAL_FILE_NAME);
         if !has_place {
             resources.push(Node::string(RELEASE_FILE));
         }
-        stage.write(if has_place { USUAL_FILE_NAME } else { RELEASE_FILE }, release.source.text.as_bytes())?;
+        stage.write(if has_place { USUAL_FILE_NAME } else { RELEASE_FILE }, release.text()?.as_bytes())?;
     }
     edited.map(|document| stage.write(file, emit::styled(&document).as_bytes())).transpose()?;
-    let scratch = stage.run.cache.scratch()?;
-    let command = stage.tool(path, scratch.path()).current_dir(&stage.run.tree.app).args(["build", "--enable-helm"]);
-    output_of(command.args(arguments.iter().map(Argument::spell)).arg(&stage.folder), &format!("`{program}`"))
+    let scratch = stage.shared.cache.scratch()?;
+    let command = stage.tool(path, scratch.path()).current_dir(&stage.shared.app.path).args(["build", "--enable-helm"]);
+    output_of(command.args(arguments.iter().map(Argument::spell)).arg(&stage.place.path), &format!("`{program}`"))
 }
