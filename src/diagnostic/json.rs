@@ -8,7 +8,13 @@ use super::{Diagnostic, SourceMap, Span};
 pub fn render_json(diagnostic: &Diagnostic, sources: &SourceMap, appearance: Appearance) -> String {
     let place = |span: &Span| {
         let place = sources.locate(*span)?;
-        Some(json!({"file": place.source.name, "line": place.line, "column": place.column}))
+        Some(json!({
+            "file": place.source.name,
+            "line": place.line,
+            "column": place.column,
+            "endLine": place.end_line,
+            "endColumn": place.end_column,
+        }))
     };
     let labelled = |(span, label): &(Span, String)| {
         let mut place = place(span)?;

@@ -60,32 +60,11 @@ fn group<'a>(diagnostic: &'a Diagnostic, sources: &SourceMap, appearance: Appear
 }
 
 fn snippet<'a>(line: String, place: &Location, label: &'a str) -> Snippet<'a, annotate_snippets::Annotation<'a>> {
-    let start = line.char_indices().nth(place.column - 1).map_or(line.len(), |(offset, _)| offset);
-    let mark = AnnotationKind::Primary.span(start..start + token_length(&line[..start], &line[start..]));
+    let offset_of = |column: usize| line.char_indices().nth(column - 1).map_or(line.len(), |(offset, _)| offset);
+    let end = if place.end_line == place.line { offset_of(place.end_column) } else { line.len() };
+    let mark = AnnotationKind::Primary.span(offset_of(place.column)..end);
     let mark = mark.label((!label.is_empty()).then_some(label));
     Snippet::source(line).line_start(place.line).path(place.source.name.clone()).annotation(mark)
-}
-
-/// A span has no end, so the line is read again for one.
-fn token_length(before: &str, rest: &str) -> usize {
-    let mut depth = 0;
-    let mut quote = None;
-    let in_flow = before.contains(['{', '[']);
-    for (offset, character) in rest.char_indices() {
-        match (character, quote) {
-            (_, Some(open)) if character == open && depth == 0 => return offset + 1,
-            (_, Some(open)) if character == open => quote = None,
-            (_, Some(_)) => {}
-            ('"' | '\'', None) if offset == 0 || depth > 0 => quote = Some(character),
-            ('{' | '[', None) if offset == 0 || depth > 0 => depth += 1,
-            ('}' | ']', None) if depth == 1 => return offset + 1,
-            ('}' | ']', None) if depth > 1 => depth -= 1,
-            ('}' | ']' | ',', None) if in_flow && depth == 0 && offset > 0 => return offset,
-            ('#', None) if rest[..offset].ends_with(' ') => return rest[..offset].trim_end().len(),
-            _ => {}
-        }
-    }
-    rest.trim_end().len()
 }
 
 fn trail(diagnostic: &Diagnostic, sources: &SourceMap) -> Option<String> {

@@ -1,36 +1,51 @@
-//! The texts that a run has read, and positions in them.
+//! The texts that a run has read, and ranges in them.
 
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::{Code, Diagnostic, Result};
 use crate::sync::locked;
 
-/// A position in one of the [`SourceMap`], which share one range of offsets so that a node needs
-/// only four bytes for it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Span(u32);
+/// A range in one of the texts of a [`SourceMap`]. They share one run of offsets, so a span need not name its text.
+///
+/// Spans that start at one place are equal: a map and its first key are the same place to a reader.
+#[derive(Clone, Copy, Debug, Default, Eq)]
+pub struct Span {
+    pub start: u32,
+    /// In bytes. Zero stands for the rest of the line, which is all that is marked of a block or of a long text.
+    pub length: u16,
+}
 
 impl Span {
-    pub const NONE: Span = Span(0);
+    pub const NONE: Span = Span { start: 0, length: 0 };
+    /// A node has this many bits for a length.
+    pub const LENGTH_BITS: u32 = 12;
 
     #[must_use]
     pub fn or(self, fallback: Span) -> Span {
         if self == Span::NONE { fallback } else { self }
     }
 
-    /// Means something only within one text.
+    /// From start to start. Means something only within one text.
     pub fn bytes_to(self, later: Span) -> Option<usize> {
-        later.0.checked_sub(self.0).map(|bytes| bytes as usize)
+        later.start.checked_sub(self.start).map(|bytes| bytes as usize)
     }
 
     #[inline]
-    pub fn to_bytes(self) -> [u8; 4] {
-        self.0.to_ne_bytes()
+    #[must_use]
+    pub fn with_length(self, bytes: usize) -> Span {
+        Span { length: if bytes >> Span::LENGTH_BITS == 0 { bytes as u16 } else { 0 }, ..self }
     }
+}
 
-    #[inline]
-    pub fn from_bytes(bytes: [u8; 4]) -> Self {
-        Span(u32::from_ne_bytes(bytes))
+impl PartialEq for Span {
+    fn eq(&self, other: &Span) -> bool {
+        self.start == other.start
+    }
+}
+
+impl std::hash::Hash for Span {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.start.hash(state);
     }
 }
 
@@ -52,15 +67,15 @@ pub struct SourceFile {
 }
 
 impl SourceFile {
-    /// The position of a byte of the text; its end is a position too.
+    /// From a byte of the text, or from its end, to the end of that line.
     #[inline]
     pub fn span(&self, offset: usize) -> Span {
-        Span(self.start + offset.min(self.text.len()) as u32)
+        Span { start: self.start + offset.min(self.text.len()) as u32, length: 0 }
     }
 
     /// The inverse of [`SourceFile::span`], if `span` is in this text.
     pub fn offset(&self, span: Span) -> Option<usize> {
-        let offset = span.0.checked_sub(self.start)? as usize;
+        let offset = span.start.checked_sub(self.start)? as usize;
         (offset <= self.text.len()).then_some(offset)
     }
 
@@ -76,43 +91,48 @@ impl SourceFile {
         let start = *self.line_starts().get(number.checked_sub(1)?)? as usize;
         Some((start, self.text[start..].lines().next().unwrap_or("")))
     }
+
+    fn line_and_column(&self, offset: usize) -> (usize, usize) {
+        let line = self.line_starts().partition_point(|start| *start as usize <= offset);
+        (line, self.text[self.line_starts()[line - 1] as usize..offset].chars().count() + 1)
+    }
 }
 
-/// A position as a person counts it, from 1.
+/// A range as a person counts it: from 1, and columns in characters.
 #[derive(Clone, Debug)]
 pub struct Location {
     pub source: Arc<SourceFile>,
     pub offset: usize,
     pub line: usize,
     pub column: usize,
+    pub end_line: usize,
+    /// Just past the last character.
+    pub end_column: usize,
 }
 
 impl Location {
-    fn new(source: Arc<SourceFile>, offset: usize) -> Self {
+    fn new(source: Arc<SourceFile>, offset: usize, length: usize) -> Self {
         let offset = source.text.floor_char_boundary(offset);
-        let line = source.line_starts().partition_point(|start| *start as usize <= offset);
-        let line_start = source.line_starts()[line - 1] as usize;
-        let column = source.text[line_start..offset].chars().count() + 1;
-        Location { source, offset, line, column }
+        let rest_of_line = || source.text[offset..].lines().next().unwrap_or("").trim_end().len();
+        let end = source.text.floor_char_boundary(offset + if length == 0 { rest_of_line() } else { length });
+        let ((line, column), (end_line, end_column)) = (source.line_and_column(offset), source.line_and_column(end));
+        Location { source, offset, line, column, end_line, end_column }
     }
 
-    fn line_text(&self) -> (usize, &str) {
-        self.source.line(self.line).unwrap_or((self.offset, ""))
-    }
-
-    /// Carries a position in a scalar's value over to the file. Only a `|` block keeps its lines.
+    /// Carries a range in a scalar's value over to the file. Only a `|` block keeps its lines.
     fn within(self, scalar: Location) -> Location {
-        let (inner_start, inner_line) = self.line_text();
-        let outer = scalar.source.line(scalar.line + self.line);
-        match outer {
-            Some((start, line))
-                if scalar.source.text[scalar.offset..].starts_with('|') && line.ends_with(inner_line) =>
-            {
-                let offset = start + (line.len() - inner_line.len()) + (self.offset - inner_start);
-                Location::new(scalar.source.clone(), offset)
-            }
-            _ => scalar,
-        }
+        let carried = |line: usize, column: usize| {
+            let (inner, (start, outer)) = (self.source.line(line)?.1, scalar.source.line(scalar.line + line)?);
+            let before: usize = inner.chars().take(column - 1).map(char::len_utf8).sum();
+            Some(start + outer.strip_suffix(inner)?.len() + before)
+        };
+        let Some(start) =
+            carried(self.line, self.column).filter(|_| scalar.source.text[scalar.offset..].starts_with('|'))
+        else {
+            return scalar;
+        };
+        let end = carried(self.end_line, self.end_column).unwrap_or(start);
+        Location::new(scalar.source, start, end.saturating_sub(start))
     }
 }
 
@@ -189,11 +209,11 @@ impl SourceMap {
     pub fn locate(&self, span: Span) -> Option<Location> {
         let source = {
             let sources = locked(&self.all);
-            let index = sources.partition_point(|source| source.start <= span.0).checked_sub(1)?;
+            let index = sources.partition_point(|source| source.start <= span.start).checked_sub(1)?;
             sources[index].clone()
         };
         let (offset, parent) = (source.offset(span)?, source.parent);
-        let location = Location::new(source, offset);
+        let location = Location::new(source, offset, span.length.into());
         Some(match self.locate(parent) {
             Some(scalar) => location.within(scalar),
             None => location,

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{Function, Runtime};
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, printable};
 use crate::io::process::units::show_size;
 
 const STDERR_LINES: usize = 40;
@@ -48,7 +48,7 @@ impl Function<'_> {
 
     pub(super) fn failed(&self, failure: &str, stderr: &str) -> Diagnostic {
         let error = self.error(&format!("failed with {failure}"));
-        let stderr = printable(stderr);
+        let stderr = printable(stderr, "");
         let lines: Vec<&str> = stderr.trim().lines().collect();
         match lines.as_slice() {
             [] => error,
@@ -61,9 +61,4 @@ impl Function<'_> {
             }
         }
     }
-}
-
-/// A function's words, without what would drive a terminal.
-pub fn printable(text: &str) -> String {
-    crate::diagnostic::printable(text, "")
 }

@@ -1,9 +1,8 @@
 //! The `results` of a function, as diagnostics that point at the resources that they are about.
 
 use super::Function;
-use super::failure::printable;
 use super::protocol::metadata;
-use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::diagnostic::{Code, Diagnostic, Span, printable};
 use crate::io::process::print_to_stderr;
 use crate::kube::resource::metadata_span;
 use crate::yaml::Node;
@@ -64,7 +63,7 @@ fn describe(result: &Node) -> String {
     });
     let field = Some(field(result)).filter(|path| !path.is_empty()).map(|path| format!("`{path}`"));
     let message = if result.is_scalar() { result.text() } else { result.text_of("message") };
-    printable(&resource.into_iter().chain(field).chain([message.trim().to_owned()]).collect::<Vec<_>>().join(": "))
+    printable(&resource.into_iter().chain(field).chain([message.trim().to_owned()]).collect::<Vec<_>>().join(": "), "")
 }
 
 /// As much of the field as exists.

@@ -2,10 +2,9 @@
 
 use foldhash::HashMap;
 
-use super::failure::printable;
 use super::protocol::{self, IDENTITY, Items, NUMBER};
 use super::{Exit, Function, Runtime, exec, spans};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, printable};
 use crate::io::process::print_to_stderr;
 use crate::kube::resource::annotations;
 use crate::yaml::Node;
@@ -95,7 +94,7 @@ impl Function<'_> {
         if let Some(failure) = &exit.failure {
             return Err(errors.into_iter().fold(self.failed(failure, &exit.stderr), Diagnostic::and));
         }
-        print_to_stderr(&printable(&exit.stderr));
+        print_to_stderr(&printable(&exit.stderr, ""));
         let items = response.items.map_err(|fault| {
             self.error(&format!("printed {fault}"))
                 .help("standard output is for resources alone; log to standard error")

@@ -89,17 +89,27 @@ pub struct Decor {
 
 /// Packed, so that it fits beside the discriminant of [`Content`].
 #[derive(Clone, Copy, Debug)]
+#[repr(Rust, packed)]
 struct Meta {
-    span: [u8; 4],
-    style: Style,
     tag: Tag,
-    explicit_tag: bool,
+    /// From the lowest: three for the style, one for whether the tag is explicit, and the span's length.
+    bits: u16,
+    start: u32,
 }
+
+const STYLE_BITS: u16 = 0b111;
+const EXPLICIT_TAG_BIT: u16 = 0b1000;
+const LENGTH_SHIFT: u32 = u16::BITS - Span::LENGTH_BITS;
 
 impl Meta {
     #[inline]
     fn new(tag: Tag, style: Style, span: Span) -> Self {
-        Meta { span: span.to_bytes(), style, tag, explicit_tag: false }
+        Meta { tag, bits: span.length << LENGTH_SHIFT | style as u16, start: span.start }
+    }
+
+    #[inline]
+    fn set_bits(&mut self, mask: u16, bits: u16) {
+        self.bits = self.bits & !mask | bits;
     }
 }
 
@@ -237,22 +247,31 @@ impl Node {
     /// Where the node was written, or where the instruction that made it was.
     #[inline]
     pub fn span(&self) -> Span {
-        Span::from_bytes(self.meta().span)
+        Span { start: self.meta().start, length: self.meta().bits >> LENGTH_SHIFT }
     }
 
     #[inline]
     pub fn set_span(&mut self, span: Span) {
-        self.meta_mut().span = span.to_bytes();
+        let meta = self.meta_mut();
+        meta.start = span.start;
+        meta.set_bits(u16::MAX << LENGTH_SHIFT, span.length << LENGTH_SHIFT);
     }
 
     #[inline]
     pub fn style(&self) -> Style {
-        self.meta().style
+        match self.meta().bits & STYLE_BITS {
+            0 => Style::Plain,
+            1 => Style::SingleQuoted,
+            2 => Style::DoubleQuoted,
+            3 => Style::Literal,
+            4 => Style::Folded,
+            _ => Style::Flow,
+        }
     }
 
     #[inline]
     pub fn set_style(&mut self, style: Style) {
-        self.meta_mut().style = style;
+        self.meta_mut().set_bits(STYLE_BITS, style as u16);
     }
 
     #[inline]
@@ -268,11 +287,11 @@ impl Node {
     /// Whether the source spelt the tag out, as in `!!str 1`.
     #[inline]
     pub fn has_explicit_tag(&self) -> bool {
-        self.meta().explicit_tag
+        self.meta().bits & EXPLICIT_TAG_BIT != 0
     }
 
     pub fn set_explicit_tag(&mut self, explicit: bool) {
-        self.meta_mut().explicit_tag = explicit;
+        self.meta_mut().set_bits(EXPLICIT_TAG_BIT, if explicit { EXPLICIT_TAG_BIT } else { 0 });
     }
 
     #[inline]

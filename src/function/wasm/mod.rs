@@ -10,7 +10,7 @@ use foldhash::HashMap;
 use wasmtime::{Config, Engine, InstancePre, Linker};
 
 use super::load::WASM_MAGIC;
-use crate::diagnostic::{Code, Reporter, Result};
+use crate::diagnostic::{Code, Reporter, Result, printable};
 use crate::io::cache::Cache;
 use crate::io::cache::compiled::Entry;
 use crate::io::oci::Puller;
@@ -104,7 +104,7 @@ impl Started {
     fn link(&self, name: &str, code: &wasmtime::Module) -> Result<Module> {
         let unfit = |why: String| {
             Code::InvalidFunction
-                .error(format!("`{name}` is not a WASI preview 1 program: {}", super::failure::printable(&why)))
+                .error(format!("`{name}` is not a WASI preview 1 program: {}", printable(&why, "")))
                 .help(BUILD_HINT)
         };
         let linked = self.linker.instantiate_pre(code).map_err(|error| unfit(format!("{error:#}")))?;

@@ -28,8 +28,8 @@ impl Parser<'_> {
             Chomping::Clip if length > 0 => self.buffer.ceil_char_boundary(length + 1),
             Chomping::Clip | Chomping::Strip => length,
         };
-        let mut node = Node::scalar(&self.buffer[..length], Tag::Str, style, self.input.span(start));
         let end = self.position;
+        let mut node = Node::scalar(&self.buffer[..length], Tag::Str, style, self.input.range(start, end));
         self.arrive(Gap::after(self.bytes(), end), After::Plain)?;
         self.last_folded = Some((start, self.position));
         self.comments.attach(&mut node, end - 1);

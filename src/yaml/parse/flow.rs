@@ -25,7 +25,7 @@ impl Parser<'_> {
         let end = self.position;
         self.step(1, After::Other)?;
         self.comments.close_flow(&mut node, head, end);
-        Ok(node.styled(Style::Flow))
+        Ok(node.styled(Style::Flow).at(self.input.range(start, end + 1)))
     }
 
     fn flow_entry(&mut self, opener: usize, first: usize) -> Result<()> {

@@ -62,6 +62,12 @@ impl<'a> Input<'a> {
         self.source.span(self.offset(position))
     }
 
+    #[inline]
+    pub fn range(&self, start: usize, end: usize) -> Span {
+        let length = if self.rewritten.is_empty() { end - start } else { self.offset(end) - self.offset(start) };
+        self.span(start).with_length(length)
+    }
+
     #[cold]
     fn shift(&self, position: usize) -> usize {
         let before = self.rewritten.partition_point(|line_break| line_break.position < position);

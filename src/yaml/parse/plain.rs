@@ -1,5 +1,7 @@
 //! Scalars without quotes.
 
+use std::ops::Range;
+
 use super::parser::{After, INLINE, Parser};
 use super::scan::{self, Gap};
 use crate::diagnostic::Result;
@@ -80,13 +82,13 @@ impl Parser<'_> {
             }
             _ => self.advance(After::Plain)?,
         }
-        Ok(self.plain_node(scalar::resolve(text), text.into(), start, stop))
+        Ok(self.plain_node(scalar::resolve(text), text.into(), start..start + text.len(), stop))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn plain_node(&mut self, tag: Tag, text: Text, start: usize, stop: usize) -> Node {
+    fn plain_node(&mut self, tag: Tag, text: Text, written: Range<usize>, stop: usize) -> Node {
         self.has_merges |= tag == Tag::Merge;
-        let mut node = Node::scalar(text, tag, Style::Plain, self.input.span(start));
+        let mut node = Node::scalar(text, tag, Style::Plain, self.input.range(written.start, written.end));
         self.comments.attach(&mut node, stop - 1);
         node
     }
@@ -123,6 +125,7 @@ impl Parser<'_> {
             }
             gap = Gap::after(bytes, stop);
         };
-        Ok(self.plain_node(scalar::resolve(&self.buffer), self.buffer.as_str().into(), start, end))
+        let written = start..scan::trim_end(bytes, start, end);
+        Ok(self.plain_node(scalar::resolve(&self.buffer), self.buffer.as_str().into(), written, end))
     }
 }

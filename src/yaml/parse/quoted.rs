@@ -23,7 +23,7 @@ impl Parser<'_> {
         if self.column == INLINE && self.line_start > start {
             self.last_folded = Some((start, self.position));
         }
-        let mut node = Node::scalar(text, Tag::Str, style, self.input.span(start));
+        let mut node = Node::scalar(text, Tag::Str, style, self.input.range(start, end + 1));
         self.comments.attach(&mut node, end);
         Ok(node)
     }
