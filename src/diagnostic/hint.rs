@@ -1,6 +1,6 @@
 //! "Did you mean".
 
-/// The candidate that `name` is most likely a slip for, if any is near enough.
+/// The candidate that `name` is most likely a misspelling of, if any is near enough.
 pub fn closest<T: AsRef<str>>(name: &str, candidates: impl IntoIterator<Item = T>) -> Option<T> {
     let name = name.to_lowercase();
     let allowed = (name.len() / 3).max(1);

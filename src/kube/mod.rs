@@ -1,6 +1,7 @@
 //! Kubernetes objects: data in and data out, with no I/O.
 
 pub mod field;
+pub mod glob;
 pub mod patch;
 pub mod resource;
 pub mod schema;

@@ -1,5 +1,6 @@
 //! YAML as kustomize reads and writes it.
 
+mod compare;
 pub mod decode;
 pub mod emit;
 pub mod json;
@@ -8,5 +9,6 @@ pub mod parse;
 pub mod scalar;
 mod storage;
 
+pub use compare::same_data;
 pub use node::{Decor, Entry, Kind, Link, Node, Style, Tag};
 pub use storage::{Text, push_snugly, same_text};

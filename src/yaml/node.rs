@@ -1,7 +1,7 @@
 //! The YAML tree. Cloning is cheap: subtrees are shared until one side writes to them.
 
+use std::cell::Cell;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use ecow::EcoVec;
 
@@ -65,12 +65,12 @@ pub struct Link {
     pub written: bool,
 }
 
-static ANY_LINK_WAS_WRITTEN: AtomicBool = AtomicBool::new(false);
+thread_local!(static LINK_WRITES: Cell<usize> = const { Cell::new(0) });
 
 impl Link {
-    /// In this process. Most builds write to none, and need not search each tree after each change.
-    pub fn any_was_written() -> bool {
-        ANY_LINK_WAS_WRITTEN.load(Relaxed)
+    /// A change that leaves this count as it was wrote to no link, so its tree need not be searched for one.
+    pub fn writes_on_this_thread() -> usize {
+        LINK_WRITES.get()
     }
 }
 
@@ -393,7 +393,7 @@ impl Node {
 
     fn mark_written(&mut self, link: Option<Link>) {
         if let Some(link) = link {
-            ANY_LINK_WAS_WRITTEN.store(true, Relaxed);
+            LINK_WRITES.set(LINK_WRITES.get().wrapping_add(1));
             self.decor_mut().link = Some(Link { written: true, ..link });
         }
     }

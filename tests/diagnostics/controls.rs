@@ -48,8 +48,8 @@ fn json_has_one_object_for_each_message() {
         messages[2],
         json!({
             "severity": "error", "name": null, "message": "`b.yaml` does not exist", "notes": [], "help": [],
-            "locations": [{"file": "base/kustomization.yaml", "line": 1, "column": 21, "endLine": 1, "endColumn": 0, "label": ""}],
-            "reachedFrom": [{"file": "kustomization.yaml", "line": 2, "column": 3}],
+            "locations": [{"file": "base/kustomization.yaml", "line": 1, "column": 21, "endLine": 1, "endColumn": 27, "label": ""}],
+            "reachedFrom": [{"file": "kustomization.yaml", "line": 2, "column": 3, "endLine": 2, "endColumn": 7}],
         })
     );
 }

@@ -4,21 +4,21 @@ use std::path::PathBuf;
 
 use crate::diagnostic::Result;
 use crate::io::disk::{clean, has_entry, names_in};
-use crate::kustomize::edit::Glob;
+use crate::kube::glob::Glob;
 
 /// Sorted within each folder. Hidden files match only if the pattern's last part starts with a dot.
 pub fn matching_paths(pattern: &str) -> Result<Vec<String>> {
-    if Glob::is_literal(pattern) {
+    if Glob::Path.literal_start(pattern) == pattern {
         return Ok(Vec::from_iter(has_entry(pattern).then(|| pattern.to_owned())));
     }
     let parts: Vec<&str> = pattern.split('/').collect();
     let mut paths = vec![PathBuf::from(if pattern.starts_with('/') { "/" } else { "." })];
     for (index, part) in parts.iter().enumerate() {
-        let glob = Glob::new(part)?;
+        let glob = Glob::Path.compile(part)?;
         let hides = index + 1 == parts.len() && !part.starts_with('.');
         let children = |folder: &PathBuf| {
             let mut names = vec![(*part).to_owned()];
-            if !Glob::is_literal(part) {
+            if glob.literal().is_none() {
                 names = names_in(folder);
                 names.retain(|name| glob.matches(name) && !(hides && name.starts_with('.')));
             }

@@ -307,3 +307,29 @@ fn conflict(old: &FieldSpec, new: &FieldSpec) -> Diagnostic {
         .label(old.span, says(old))
         .maybe_help(built_in.map(|spec| format!("the built-in one has `create: {}`", spec.create)))
 }
+
+#[test]
+fn a_walk_is_skipped_exactly_if_it_would_do_nothing() {
+    fn tree(random: &mut fastrand::Rng, depth: usize) -> Node {
+        match random.usize(..if depth == 0 { 2 } else { 6 }) {
+            0 => Node::null(),
+            1 => Node::string("x"),
+            2 => Node::seq((0..random.usize(..3)).map(|_| tree(random, depth - 1))),
+            _ => Node::map(["a", "b"][..random.usize(..3)].iter().map(|key| Entry::new(*key, tree(random, depth - 1)))),
+        }
+    }
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..5000 {
+        let path: Vec<_> = (0..random.usize(1..4)).filter_map(|_| random.choice(["a", "a", "b", "a[]", "*"])).collect();
+        let segments: Vec<_> = path.iter().copied().map(Segment::new).collect();
+        let before = tree(&mut random, 4);
+        let (mut after, mut visits) = (before.clone(), 0);
+        let mut count = |_: &mut Node, _: &Trail| {
+            visits += 1;
+            Ok(())
+        };
+        let outcome = Walk { create: None, trail: Trail::new(), visit: &mut count }.descend(&mut after, &segments);
+        let did_something = outcome.is_err() || visits > 0 || !crate::yaml::same_data(&before, &after, |_, _| true);
+        assert_eq!(meets_anything(&before, &segments), did_something, "{path:?} in {before:?}");
+    }
+}

@@ -50,8 +50,8 @@ pub(super) struct Indexes(Vec<(Aspect, Index)>);
 
 impl Indexes {
     /// The slots that may fit; `None` for all of them.
-    pub fn candidates(&mut self, narrow: IndexedValue, slots: &[Option<Box<Resource>>]) -> Option<&[Slot]> {
-        let aspect = match narrow {
+    pub fn candidates(&mut self, indexed: IndexedValue, slots: &[Option<Box<Resource>>]) -> Option<&[Slot]> {
+        let aspect = match indexed {
             IndexedValue::All => return None,
             IndexedValue::Kind(_) => Aspect::Kind,
             IndexedValue::Name(_) => Aspect::Name,
@@ -65,7 +65,7 @@ impl Indexes {
             self.0.push((aspect, index));
             self.0.len() - 1
         });
-        Some(self.0[position].1.get(narrow))
+        Some(self.0[position].1.get(indexed))
     }
 
     /// Files a new or renamed resource, or else only the labels of one that has changed.

@@ -1,7 +1,9 @@
 //! Kubernetes label selectors, such as `tier in (web, api), !canary`.
 
+use std::collections::BTreeMap;
+
 use crate::diagnostic::{Code, Result};
-use crate::yaml::Text;
+use crate::yaml::{Node, Text};
 
 #[derive(Clone, Debug)]
 enum Test {
@@ -35,6 +37,18 @@ impl LabelSelector {
         Ok(LabelSelector(requirements))
     }
 
+    /// From `matchLabels` and `matchExpressions`.
+    pub fn from_fields(selector: &Node) -> Result<Self> {
+        let labels = selector.get("matchLabels").into_iter().flat_map(Node::entries);
+        let labels = labels.map(|label| Ok((label.key.to_text(), Test::In(vec![label.value.to_text()]))));
+        let expressions = selector.get("matchExpressions").into_iter().flat_map(Node::items);
+        labels.chain(expressions.map(requirement)).collect::<Result<_>>().map(LabelSelector)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn keys(&self) -> impl Iterator<Item = &str> {
         self.0.iter().map(|(key, _)| key.as_str())
     }
@@ -45,6 +59,10 @@ impl LabelSelector {
             Test::In(values) if values.len() == 1 => Some((key.as_str(), values[0].as_str())),
             _ => None,
         })
+    }
+
+    pub fn matches_map(&self, labels: &BTreeMap<Text, Text>) -> bool {
+        self.matches(|key| labels.get(key).map(Text::as_str))
     }
 
     /// `value_of` gives the value of the label with a key.
@@ -63,6 +81,21 @@ impl LabelSelector {
             }
         })
     }
+}
+
+fn requirement(expression: &Node) -> Result<(Text, Test)> {
+    let values: Vec<Text> = expression.get("values").into_iter().flat_map(Node::items).map(Node::to_text).collect();
+    let test = match (expression.text_of("operator"), values.is_empty()) {
+        ("In", false) => Ok(Test::In(values)),
+        ("NotIn", false) => Ok(Test::NotIn(values)),
+        ("Exists", true) => Ok(Test::Exists),
+        ("DoesNotExist", true) => Ok(Test::Absent),
+        (operator @ ("In" | "NotIn"), _) => Err(format!("`{operator}` needs `values`")),
+        (operator @ ("Exists" | "DoesNotExist"), _) => Err(format!("`{operator}` takes no `values`")),
+        (other, _) => Err(format!("the operator must be In, NotIn, Exists or DoesNotExist, not `{other}`")),
+    };
+    let span = expression.get("operator").unwrap_or(expression).span().or(expression.span());
+    Ok((expression.text_of("key").into(), test.map_err(|problem| Code::InvalidSelector.error(problem).at(span))?))
 }
 
 /// The rest of the text. At its end, tokens are empty.

@@ -17,7 +17,7 @@ impl Links {
     }
 
     pub fn settle(&self, root: &mut Node) {
-        if self.groups == 0 || !Link::any_was_written() || !any_link(root, &|link| link.written) {
+        if self.groups == 0 || !any_link(root, &|link| link.written) {
             return;
         }
         let mut written = HashMap::default();

@@ -29,7 +29,7 @@ pub use set::{ResourceSet, Resources, Slot};
 use crate::diagnostic::{Reporter, Result, Span};
 use crate::kube::field::{child_map, set_field};
 use crate::kube::schema::Schema;
-use crate::yaml::{Node, Text};
+use crate::yaml::{Link, Node, Text};
 
 /// The instruction that is being carried out.
 #[derive(Clone, Debug)]
@@ -72,7 +72,7 @@ pub struct Revision {
 
 #[derive(Clone, Debug)]
 pub struct Resource {
-    /// Written to only inside [`Resource::change`], which keeps the rest in step.
+    /// A step of a build writes to it only inside [`Resource::change`], which keeps the rest in step.
     pub node: Node,
     id: Id,
     pub history: History,
@@ -108,12 +108,13 @@ impl Resource {
         (&self.id, &self.history, &mut self.node)
     }
 
-    /// The one way to write to a resource. Until it returns, [`Resource::id`] is the old one. Says whether that changed.
+    /// How a step writes to a resource. Until it returns, [`Resource::id`] is the old one. Says whether that changed.
     pub fn change(&mut self, context: &Context, write: impl FnOnce(&mut Resource) -> Result<()>) -> Result<bool> {
+        let link_writes = Link::writes_on_this_thread();
         write(self).map_err(|error| {
             error.or_at(context.cause.span).note(format!("while applying `{}` to {}", context.cause.what, self.id))
         })?;
-        self.settle_links();
+        self.settle_links(link_writes);
         self.record(context);
         Ok(self.id.catch_up(&self.node, context.schema))
     }
@@ -152,11 +153,14 @@ impl Resource {
     }
 
     /// Copies writes to linked scalars over to their other places, as [`Resource::change`] does at its end.
-    pub fn settle_links(&mut self) {
-        self.links.settle(&mut self.node);
+    /// `writes_before` is [`Link::writes_on_this_thread`] from the start of the change.
+    pub fn settle_links(&mut self, writes_before: usize) {
+        if Link::writes_on_this_thread() != writes_before {
+            self.links.settle(&mut self.node);
+        }
     }
 
-    /// A group for scalars that must change together; see [`crate::yaml::Link`].
+    /// A group for scalars that must change together; see [`Link`].
     pub fn new_link_group(&mut self) -> u32 {
         self.links.new_group()
     }

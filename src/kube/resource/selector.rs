@@ -65,7 +65,7 @@ impl Selector {
     }
 
     /// What every match has, the likeliest to be rare first.
-    pub fn narrows<'a>(&'a self) -> [IndexedValue<'a>; 4] {
+    pub fn indexed_values<'a>(&'a self) -> [IndexedValue<'a>; 4] {
         let literal = |pattern: &'a Option<Pattern>| pattern.as_ref().and_then(Pattern::literal);
         let label = self.labels.as_ref().ok().and_then(LabelSelector::required_label);
         [
@@ -74,7 +74,7 @@ impl Selector {
             literal(&self.kind).map(IndexedValue::Kind),
             label.map(|(key, value)| IndexedValue::Label(key, value)),
         ]
-        .map(|narrow| narrow.unwrap_or(IndexedValue::All))
+        .map(|indexed| indexed.unwrap_or(IndexedValue::All))
     }
 
     fn fits_api(&self, resource: &Resource) -> bool {
@@ -96,7 +96,7 @@ impl Selector {
 
     /// A patch's targets: the name and the namespace may each be the original or the present one.
     pub fn select(&self, resources: &mut ResourceSet) -> Result<Vec<Slot>> {
-        resources.find_by_narrowest(&self.narrows(), |resource| {
+        resources.find_by_rarest(&self.indexed_values(), |resource| {
             let ends = [resource.original(), resource.id().identity()];
             Ok(fits(&self.kind, &resource.id().kind)
                 && ends.iter().any(|end| fits(&self.name, end.name))

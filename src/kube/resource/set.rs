@@ -153,22 +153,26 @@ impl ResourceSet {
         self.unchecked = (0..self.slots.len() as Slot).collect();
     }
 
-    /// The resources that pass `test`, in order. All of them must fit `narrow`.
-    pub fn find(&mut self, narrow: IndexedValue, test: impl Fn(&Resource) -> Result<bool> + Sync) -> Result<Vec<Slot>> {
-        self.find_by_narrowest(&[narrow], test)
+    /// The resources that pass `test`, in order. All of them must fit `indexed`.
+    pub fn find(
+        &mut self,
+        indexed: IndexedValue,
+        test: impl Fn(&Resource) -> Result<bool> + Sync,
+    ) -> Result<Vec<Slot>> {
+        self.find_by_rarest(&[indexed], test)
     }
 
-    /// As [`ResourceSet::find`], for resources that fit all of `narrows`.
-    pub fn find_by_narrowest(
+    /// As [`ResourceSet::find`], for resources that fit all of `indexed_values`.
+    pub fn find_by_rarest(
         &mut self,
-        narrows: &[IndexedValue],
+        indexed_values: &[IndexedValue],
         test: impl Fn(&Resource) -> Result<bool> + Sync,
     ) -> Result<Vec<Slot>> {
         let mut candidates: Option<Vec<Slot>> = None;
-        for narrow in narrows {
+        for indexed in indexed_values {
             let count = candidates.as_ref().map_or(self.slots.len(), Vec::len);
             if count > SCAN_LIMIT
-                && let Some(fewer) = self.indexes.candidates(*narrow, &self.slots).filter(|slots| slots.len() < count)
+                && let Some(fewer) = self.indexes.candidates(*indexed, &self.slots).filter(|slots| slots.len() < count)
             {
                 candidates = Some(fewer.to_vec());
             }

@@ -10,7 +10,7 @@ use crate::kube::field::{FieldPath, FieldSpecs, split_api_version};
 use crate::kube::resource::{Context, IndexedValue, Resource, ResourceSet};
 use crate::kustomize::config::Var;
 use crate::yaml::decode::Spanned;
-use crate::yaml::{Kind, Node, Style, Tag, Text, scalar};
+use crate::yaml::{Kind, Link, Node, Style, Tag, Text, scalar};
 
 /// The declarations so far, by name.
 #[derive(Clone, Default)]
@@ -137,12 +137,12 @@ pub fn expand(resources: &mut ResourceSet, vars: &Vars, fields: &FieldSpecs, con
         context,
         |_| true,
         |resource| {
-            let id = resource.id().clone();
+            let (id, link_writes) = (resource.id().clone(), Link::writes_on_this_thread());
             for spec in fields.selecting(&id.api_version, &id.kind) {
                 spec.walk(&mut resource.node, None, |field, _| values.expand_field(field))?;
                 // A label that stands in two listed fields is expanded twice.
                 if spec.path.ends_with("labels") || spec.path.ends_with("annotations") {
-                    resource.settle_links();
+                    resource.settle_links(link_writes);
                 }
             }
             Ok(())

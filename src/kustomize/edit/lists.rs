@@ -2,10 +2,11 @@
 
 use foldhash::HashMap;
 
+use super::Draft;
 use super::tree::{Fields, fold_list, text};
-use super::{Draft, Glob};
 use crate::diagnostic::{Code, Result, did_you_mean};
 use crate::io::net::redact;
+use crate::kube::glob::Glob;
 use crate::yaml::{Node, Text};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -68,7 +69,7 @@ impl Draft<'_> {
 
     /// Removes the items that match any of the patterns.
     pub fn remove(&mut self, list: List, patterns: &[String]) -> Result<()> {
-        let globs = patterns.iter().map(|pattern| Glob::new(pattern)).collect::<Result<Vec<_>>>()?;
+        let globs = patterns.iter().map(|pattern| Glob::Path.compile(pattern)).collect::<Result<Vec<_>>>()?;
         for (pattern, glob) in patterns.iter().zip(&globs) {
             if !self.listed(list).any(|item| glob.matches(item.text())) {
                 let shown = redact(pattern);

@@ -6,7 +6,6 @@
 mod draft;
 mod fix;
 mod generators;
-mod glob;
 mod images;
 mod lists;
 mod metadata;
@@ -19,7 +18,6 @@ mod vars;
 
 pub use draft::{Draft, Setting};
 pub use generators::{GeneratorId, GeneratorKind, NewData};
-pub use glob::Glob;
 pub use images::ImageSpec;
 pub use lists::List;
 pub use metadata::{Pair, PairField};

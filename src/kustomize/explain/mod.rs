@@ -12,7 +12,7 @@ pub use report::{Explanation, Write};
 use crate::diagnostic::{Code, Result, Span, did_you_mean};
 use crate::kube::resource::{Resource, Revision};
 use crate::kustomize::build::Built;
-use crate::yaml::{Kind, Node, scalar};
+use crate::yaml::{Node, same_data, scalar};
 
 /// The resource that `KIND/NAME` means: by its final name, or else an earlier one, or else among the removed.
 pub fn find<'a>(built: &'a Built, wanted: &str, namespace: Option<&str>) -> Result<&'a Resource> {
@@ -53,21 +53,7 @@ pub fn find<'a>(built: &'a Built, wanted: &str, namespace: Option<&str>) -> Resu
 }
 
 fn print_alike(a: &Node, b: &Node) -> bool {
-    let (a_items, b_items, a_entries, b_entries) = (a.items(), b.items(), a.entries(), b.entries());
-    a.kind() == b.kind()
-        && match a.kind() {
-            _ if a.shares_storage_with(b) => true,
-            Kind::Scalar => scalar::read_printed(a, false).ok() == scalar::read_printed(b, false).ok(),
-            Kind::Seq => a_items.len() == b_items.len() && a_items.iter().zip(b_items).all(|(a, b)| print_alike(a, b)),
-            Kind::Map => {
-                let others: foldhash::HashMap<&str, &Node> =
-                    b_entries.iter().map(|entry| (entry.key.text(), &entry.value)).collect();
-                let is_in_other = |entry: &crate::yaml::Entry| {
-                    others.get(entry.key.text()).is_some_and(|other| print_alike(&entry.value, other))
-                };
-                a_entries.len() == b_entries.len() && a_entries.iter().all(is_in_other)
-            }
-        }
+    scalar::read_printed(a, false).ok() == scalar::read_printed(b, false).ok()
 }
 
 /// A resource's revisions, oldest first.
@@ -83,7 +69,8 @@ impl Journal<'_> {
     fn wrote(&self, number: usize, old: Option<&Node>, new: Option<&Node>) -> bool {
         match (old, new) {
             (Some(old), Some(new)) => {
-                !print_alike(old, new) || (new.is_scalar() && old.span() != new.span() && !self.is_new_tree(number))
+                !same_data(old, new, print_alike)
+                    || (new.is_scalar() && old.span() != new.span() && !self.is_new_tree(number))
             }
             _ => old.is_some() != new.is_some(),
         }

@@ -4,7 +4,7 @@
 use super::quote;
 use crate::diagnostic::{Code, Result};
 use crate::yaml::json::{Members, Order, Reader};
-use crate::yaml::scalar::{self, Place, TextTraits, Value};
+use crate::yaml::scalar::{self, Surroundings, TextTraits, Value};
 use crate::yaml::{Kind, Node, Style};
 
 /// A scalar continues on the next line at its first space beyond this column.
@@ -76,21 +76,21 @@ impl Printer<'_> {
     #[inline]
     fn simple_key(&mut self, key: &Node) -> Result<Option<usize>> {
         let text = key.text();
-        let shape = TextTraits::of(text);
-        if shape.has_unprintable() {
+        let traits = TextTraits::of(text);
+        if traits.has_unprintable() {
             refuse_controls(text, key)?;
         }
-        if !shape.fits_simple_key(0) {
+        if !traits.fits_simple_key(0) {
             return Ok(None);
         }
         let start = self.out.len();
-        match style_of(text, shape) {
+        match style_of(text, traits) {
             Style::Plain => self.out.extend_from_slice(text.as_bytes()),
             Style::SingleQuoted => enclose(self.out, b'\'', |out| quote::double_apostrophes(text, out)),
             _ => enclose(self.out, b'"', |out| quote::escape(text, out)),
         }
         let written = &self.out[start..];
-        Ok(Some(if shape.is_ascii() { written.len() } else { character_starts(written).count() }))
+        Ok(Some(if traits.is_ascii() { written.len() } else { character_starts(written).count() }))
     }
 
     /// The rest of an entry, from the colon on.
@@ -123,12 +123,12 @@ impl Printer<'_> {
     fn scalar(&mut self, node: &Node, reader: Reader, margin: Margin) -> Result<()> {
         match reader.scalar(node)? {
             Value::Str(text) => {
-                let shape = TextTraits::of(&text);
-                if shape.has_unprintable() {
+                let traits = TextTraits::of(&text);
+                if traits.has_unprintable() {
                     refuse_controls(&text, node)?;
                     self.string(&scalar::through_json_text(&text), margin);
                 } else {
-                    self.shaped_string(&text, shape, margin);
+                    self.string_with_traits(&text, traits, margin);
                 }
             }
             value => {
@@ -140,44 +140,44 @@ impl Printer<'_> {
     }
 
     fn string(&mut self, text: &str, margin: Margin) {
-        self.shaped_string(text, TextTraits::of(text), margin);
+        self.string_with_traits(text, TextTraits::of(text), margin);
     }
 
     #[inline(always)]
-    fn shaped_string(&mut self, text: &str, shape: TextTraits<'_>, margin: Margin) {
-        let folder = LineWrapper { margin, is_ascii: shape.is_ascii(), splits_runs: false };
-        match style_of(text, shape) {
-            Style::Plain => folder.write(text.as_bytes(), self.out),
+    fn string_with_traits(&mut self, text: &str, traits: TextTraits<'_>, margin: Margin) {
+        let wrapper = LineWrapper { margin, is_ascii: traits.is_ascii(), splits_runs: false };
+        match style_of(text, traits) {
+            Style::Plain => wrapper.write(text.as_bytes(), self.out),
             Style::Literal => return self.literal(text, margin.indent),
-            Style::SingleQuoted => self.single_quoted(text, folder),
-            _ => self.double_quoted(text, folder),
+            Style::SingleQuoted => self.single_quoted(text, wrapper),
+            _ => self.double_quoted(text, wrapper),
         }
         self.out.push(b'\n');
     }
 
-    fn single_quoted(&mut self, text: &str, mut folder: LineWrapper) {
-        folder.margin.column += 1;
+    fn single_quoted(&mut self, text: &str, mut wrapper: LineWrapper) {
+        wrapper.margin.column += 1;
         enclose(self.out, b'\'', |out| {
             // The breaks are U+2028 and U+2029, which need no doubling: `\n` makes a block.
             for (index, (line, breaks)) in scalar::lines(text).enumerate() {
                 if index > 0 {
-                    pad(out, folder.margin.indent);
-                    folder.margin.column = folder.margin.indent;
+                    pad(out, wrapper.margin.indent);
+                    wrapper.margin.column = wrapper.margin.indent;
                 }
                 self.scratch.clear();
                 quote::double_apostrophes(line, &mut self.scratch);
-                folder.write(&self.scratch, out);
+                wrapper.write(&self.scratch, out);
                 out.extend_from_slice(breaks.as_bytes());
             }
         });
     }
 
-    fn double_quoted(&mut self, text: &str, mut folder: LineWrapper) {
-        folder.margin.column += 1;
-        folder.splits_runs = true;
+    fn double_quoted(&mut self, text: &str, mut wrapper: LineWrapper) {
+        wrapper.margin.column += 1;
+        wrapper.splits_runs = true;
         self.scratch.clear();
         quote::escape(text, &mut self.scratch);
-        enclose(self.out, b'"', |out| folder.write(&self.scratch, out));
+        enclose(self.out, b'"', |out| wrapper.write(&self.scratch, out));
     }
 
     fn literal(&mut self, text: &str, indent: usize) {
@@ -211,11 +211,11 @@ fn refuse_controls(text: &str, node: &Node) -> Result<()> {
 
 /// go-yaml v2's choice for a string in a block collection.
 #[inline(always)]
-fn style_of(text: &str, shape: TextTraits<'_>) -> Style {
-    if shape.has_tab() || scalar::is_ambiguous_in_yaml11(text) {
+fn style_of(text: &str, traits: TextTraits<'_>) -> Style {
+    if traits.has_tab() || scalar::is_ambiguous_in_yaml11(text) {
         return Style::DoubleQuoted;
     }
-    shape.fit(if shape.has_newline() { Style::Literal } else { Style::Plain }, Place::default())
+    traits.fit(if traits.has_newline() { Style::Literal } else { Style::Plain }, Surroundings::default())
 }
 
 /// Spreads one long line over several.

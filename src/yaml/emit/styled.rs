@@ -6,7 +6,7 @@ use std::mem::take;
 
 use super::page::Page;
 use super::quote;
-use crate::yaml::scalar::{Place, Spelling, TextTraits, can_fold, is_break, lines};
+use crate::yaml::scalar::{Spelling, Surroundings, TextTraits, can_fold, is_break, lines};
 use crate::yaml::{Decor, Entry, Kind, Node, Style, Tag};
 
 /// One document, without `---`.
@@ -51,12 +51,12 @@ struct Parent {
     /// `None` at the root.
     indent: Option<usize>,
     is_map: bool,
-    place: Place,
+    surroundings: Surroundings,
 }
 
 impl Parent {
     fn new(indent: usize, is_map: bool, in_flow: bool) -> Self {
-        Parent { indent: Some(indent), is_map, place: Place { in_flow, simple_key: false } }
+        Parent { indent: Some(indent), is_map, surroundings: Surroundings { in_flow, simple_key: false } }
     }
 
     fn indent(self) -> usize {
@@ -78,7 +78,7 @@ impl<'a> Writer<'a> {
         if self.comment_lines(|pending| &mut pending.head, 0) && !root.is_scalar() && root.style() != Style::Flow {
             self.page.breaks("\n");
         }
-        self.node(root, Parent { indent: None, is_map: false, place: Place::default() });
+        self.node(root, Parent { indent: None, is_map: false, surroundings: Surroundings::default() });
         self.page.foot_indent = Some(0);
         self.foot_comment(0);
         self.page.foot_indent = None;
@@ -121,7 +121,7 @@ impl<'a> Writer<'a> {
     fn node(&mut self, node: &'a Node, parent: Parent) -> bool {
         let is_leaf = self.is_leaf(node);
         self.start(node, parent);
-        let has_comma = parent.place.in_flow && is_leaf && self.pending.any_trailing();
+        let has_comma = parent.surroundings.in_flow && is_leaf && self.pending.any_trailing();
         if has_comma {
             self.page.attach(",");
         }
@@ -149,13 +149,13 @@ impl<'a> Writer<'a> {
             self.page.word(&tag_text(tag, node));
         }
         if node.is_scalar() {
-            self.scalar(node.text(), TextTraits::of(node.text()).fit(style, parent.place), parent.indent() + 2);
+            self.scalar(node.text(), TextTraits::of(node.text()).fit(style, parent.surroundings), parent.indent() + 2);
         }
     }
 
     fn collection(&mut self, node: &'a Node, parent: Parent) {
         let is_empty = node.items().is_empty() && node.entries().is_empty();
-        let is_flow = parent.place.in_flow || node.style() == Style::Flow || is_empty;
+        let is_flow = parent.surroundings.in_flow || node.style() == Style::Flow || is_empty;
         let block_indent = parent.indent.map_or(0, |indent| indent + 2);
         match node.kind() {
             Kind::Map if is_flow => self.flow_map(node, parent.indent()),
@@ -266,19 +266,19 @@ impl<'a> Writer<'a> {
         let is_leaf = self.is_leaf(key);
         let tag_length = spelling(key).tag.map_or(0, |tag| tag_text(tag, key).len());
         let prefix = decor_text(key, |decor| &decor.anchor).len() + tag_length;
-        parent.place.simple_key = self.alias(key).is_some()
+        parent.surroundings.simple_key = self.alias(key).is_some()
             || (key.is_scalar() || key.is_vacant()) && TextTraits::of(key.text()).fits_simple_key(prefix);
-        if !parent.place.simple_key {
+        if !parent.surroundings.simple_key {
             self.page.marker("?");
         }
         self.start(key, parent);
         if !is_leaf {
             self.collection(key, parent);
         }
-        if parent.place.simple_key {
+        if parent.surroundings.simple_key {
             return self.page.attach(":");
         }
-        if !parent.place.in_flow {
+        if !parent.surroundings.in_flow {
             self.page.indent(parent.indent());
         }
         self.page.marker(":");

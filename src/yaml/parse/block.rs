@@ -11,7 +11,7 @@ pub const MAX_KEY_LENGTH: usize = 1024;
 
 /// What comes before a node, which decides the forms that it may take.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Slot {
+pub enum Preceding {
     Root,
     /// After `key:`.
     Value,
@@ -24,39 +24,40 @@ pub enum Slot {
 impl<'a> Parser<'a> {
     /// Reads the node, possibly empty, that belongs to the indicator which ended at `after`.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn block_node(&mut self, slot: Slot, after: usize) -> Result<Node> {
+    pub fn block_node(&mut self, preceding: Preceding, after: usize) -> Result<Node> {
         if self.column > self.indent && plain::always_starts(self.peek()) {
             let (start, column) = (self.position, self.column);
             let scalar = self.block_plain()?;
             if !self.at_key_end(start) {
                 return Ok(scalar);
             }
-            return self.block_map(start, self.collection_column(start, column, slot, after)?, Some(scalar));
+            return self.block_map(start, self.collection_column(start, column, preceding, after)?, Some(scalar));
         }
-        self.any_block_node(slot, after)
+        self.any_block_node(preceding, after)
     }
 
-    fn any_block_node(&mut self, slot: Slot, after: usize) -> Result<Node> {
+    fn any_block_node(&mut self, preceding: Preceding, after: usize) -> Result<Node> {
         let mut properties = Properties::default();
         let node = loop {
             let (start, column) = (self.position, self.column);
             let at_dash = self.at_indicator(b'-');
             let at_block_scalar = matches!(self.peek(), b'|' | b'>');
-            let may_be_level = at_block_scalar || (at_dash && matches!(slot, Slot::Value | Slot::Explicit));
+            let may_be_level =
+                at_block_scalar || (at_dash && matches!(preceding, Preceding::Value | Preceding::Explicit));
             if column == END || column < self.indent || (column == self.indent && !may_be_level) {
                 break self.empty(after);
             } else if at_block_scalar {
                 break self.block_scalar()?;
             } else if at_dash {
-                break self.block_seq(self.collection_column(start, column, slot, after)?)?;
+                break self.block_seq(self.collection_column(start, column, preceding, after)?)?;
             } else if self.at_indicator(b'?') {
-                break self.block_map(start, self.collection_column(start, column, slot, after)?, None)?;
+                break self.block_map(start, self.collection_column(start, column, preceding, after)?, None)?;
             }
             if let Some((node, is_key)) = self.key_or_content(&mut properties)? {
                 if !is_key {
                     break node;
                 }
-                break self.block_map(start, self.collection_column(start, column, slot, after)?, Some(node))?;
+                break self.block_map(start, self.collection_column(start, column, preceding, after)?, Some(node))?;
             }
         };
         Ok(self.with_properties(node, properties))
@@ -97,10 +98,10 @@ impl<'a> Parser<'a> {
 
     /// The column of a collection that starts at `start`. Only `-`, `?` and its `:` may share its first line.
     #[inline]
-    fn collection_column(&self, start: usize, column: isize, slot: Slot, after: usize) -> Result<isize> {
+    fn collection_column(&self, start: usize, column: isize, preceding: Preceding, after: usize) -> Result<isize> {
         if column != INLINE {
             Ok(column)
-        } else if matches!(slot, Slot::Root | Slot::Value) {
+        } else if matches!(preceding, Preceding::Root | Preceding::Value) {
             Err(self.misplaced())
         } else if self.bytes()[after..start].contains(&b'\t') {
             Err(self.tab_indentation(after))
@@ -125,7 +126,7 @@ impl<'a> Parser<'a> {
                 let after = self.position + 1;
                 self.step(1, After::Colon)?;
                 self.comments.attach(&mut key, after - 1);
-                let value = self.block_node(Slot::Value, after)?;
+                let value = self.block_node(Preceding::Value, after)?;
                 self.push_entry(Entry { key, value }, first);
             }
             if self.column != column {
@@ -170,7 +171,7 @@ impl<'a> Parser<'a> {
     fn explicit_part(&mut self) -> Result<Node> {
         let after = self.position + 1;
         self.step(1, After::Other)?;
-        self.any_block_node(Slot::Explicit, after)
+        self.any_block_node(Preceding::Explicit, after)
     }
 
     /// Adds an entry to the map whose entries start at `first`.
@@ -191,7 +192,7 @@ impl<'a> Parser<'a> {
                 self.tolerate(after, "a tab after `-`");
             }
             self.step(1, After::Opener)?;
-            let mut item = self.block_node(Slot::Item, after)?;
+            let mut item = self.block_node(Preceding::Item, after)?;
             if let Some(head) = head {
                 super::comments::prepend_head(&mut item, &head, "\n");
             }

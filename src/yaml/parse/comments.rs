@@ -11,7 +11,7 @@ use crate::diagnostic::Result;
 use crate::yaml::{Entry, Node, Text};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Place {
+enum CommentKind {
     Head,
     Line,
     Foot,
@@ -23,8 +23,8 @@ pub struct Comments {
     waiting: bool,
     /// Whether any node has a foot comment.
     has_feet: bool,
-    queue: VecDeque<(usize, Place, String)>,
-    /// By [`Place`].
+    queue: VecDeque<(usize, CommentKind, String)>,
+    /// By [`CommentKind`].
     released: [String; 3],
     /// Where the first comment in each column starts, among the latest lines of comments.
     columns: BTreeMap<isize, usize>,
@@ -56,7 +56,7 @@ impl Parser<'_> {
     /// Queues the comment at `start` for the token at `token`, and returns its end.
     pub fn line_comment(&mut self, start: usize, token: usize) -> usize {
         let end = scan::line_end(self.bytes(), start);
-        self.comments.push(token, Place::Line, self.text[start..end].to_owned());
+        self.comments.push(token, CommentKind::Line, self.text[start..end].to_owned());
         end
     }
 
@@ -93,7 +93,7 @@ impl Parser<'_> {
             let ends_above = at_blank_line && before_blank_line && (paragraph.is_attached || is_outdented);
             before_blank_line &= !at_blank_line;
             if ends_above || at_closer {
-                self.comments.push(if is_outdented { paragraph.start } else { due }, Place::Foot, paragraph.text);
+                self.comments.push(if is_outdented { paragraph.start } else { due }, CommentKind::Foot, paragraph.text);
                 due = end;
                 continue;
             }
@@ -101,38 +101,38 @@ impl Parser<'_> {
                 paragraph.text.push('\n');
             }
             if next != 0 && gap.column() < indent && gap.column() != paragraph.column {
-                self.comments.push(due, Place::Foot, paragraph.text);
+                self.comments.push(due, CommentKind::Foot, paragraph.text);
                 due = gap.end;
             } else {
                 open = Some(paragraph);
             }
         }
         if let Some(paragraph) = open {
-            self.comments.push(paragraph.start, Place::Head, paragraph.text);
+            self.comments.push(paragraph.start, CommentKind::Head, paragraph.text);
         }
         gap
     }
 }
 
 impl Comments {
-    fn push(&mut self, due: usize, place: Place, text: String) {
-        self.queue.push_back((due, place, text));
+    fn push(&mut self, due: usize, kind: CommentKind, text: String) {
+        self.queue.push_back((due, kind, text));
         self.waiting = true;
     }
 
     /// The end of a block has no use for a head, so it releases nothing from the first head on.
     fn release(&mut self, position: usize, with_heads: bool) {
-        while let Some((_, place, text)) =
-            self.queue.pop_front_if(|(due, place, _)| *due <= position && (with_heads || *place != Place::Head))
+        while let Some((_, kind, text)) =
+            self.queue.pop_front_if(|(due, kind, _)| *due <= position && (with_heads || *kind != CommentKind::Head))
         {
-            add_line(&mut self.released[place as usize], &text);
+            add_line(&mut self.released[kind as usize], &text);
         }
     }
 
-    fn take(&mut self, place: Place) -> Option<String> {
-        let text = std::mem::take(&mut self.released[place as usize]);
+    fn take(&mut self, kind: CommentKind) -> Option<String> {
+        let text = std::mem::take(&mut self.released[kind as usize]);
         self.waiting = !self.queue.is_empty() || self.released.iter().any(|text| !text.is_empty());
-        self.has_feet |= place == Place::Foot && !text.is_empty();
+        self.has_feet |= kind == CommentKind::Foot && !text.is_empty();
         Some(text).filter(|text| !text.is_empty())
     }
 
@@ -147,13 +147,13 @@ impl Comments {
     #[cold]
     fn attach_waiting(&mut self, node: &mut Node, position: usize) {
         self.release(position, true);
-        if let Some(text) = self.take(Place::Head) {
+        if let Some(text) = self.take(CommentKind::Head) {
             node.decor_mut().head_comment = text.into();
         }
-        if let Some(text) = self.take(Place::Line) {
+        if let Some(text) = self.take(CommentKind::Line) {
             node.decor_mut().line_comment = text.into();
         }
-        if let Some(text) = self.take(Place::Foot) {
+        if let Some(text) = self.take(CommentKind::Foot) {
             node.decor_mut().foot_comment = text.into();
         }
     }
@@ -165,13 +165,13 @@ impl Comments {
             return None;
         }
         self.release(position, true);
-        self.take(Place::Head)
+        self.take(CommentKind::Head)
     }
 
     /// Of the comments above the first token, those that a blank line separates from it.
     pub fn take_document_head(&mut self, position: usize) -> String {
         self.release(position, true);
-        let head = &mut self.released[Place::Head as usize];
+        let head = &mut self.released[CommentKind::Head as usize];
         let end = if head.ends_with('\n') { Some(head.len() - 1) } else { head.rfind("\n\n") };
         let Some(end) = end else { return String::new() };
         let rest = head[end..].trim_start().to_owned();
@@ -207,7 +207,7 @@ impl Comments {
     pub fn close_block_map(&mut self, column: isize, next: isize, entries: &mut [Entry]) {
         if self.waiting {
             self.close_block(column, next);
-            if let (Some(text), Some(last)) = (self.take(Place::Foot), entries.last_mut()) {
+            if let (Some(text), Some(last)) = (self.take(CommentKind::Foot), entries.last_mut()) {
                 last.key.decor_mut().foot_comment = text.into();
             }
         }
@@ -228,7 +228,7 @@ impl Comments {
             prepend_head(root, &head, "\n\n");
         }
         self.release(usize::MAX, true);
-        if let Some(text) = self.take(Place::Foot).or_else(|| self.take(Place::Head)) {
+        if let Some(text) = self.take(CommentKind::Foot).or_else(|| self.take(CommentKind::Head)) {
             let foot = &mut root.decor_mut().foot_comment;
             *foot = join(foot, "\n\n", &text);
         }

@@ -27,7 +27,7 @@ pub fn not_yaml(source: &SourceFile) -> Option<Diagnostic> {
 /// A known mistake on the line that holds `offset`.
 pub fn on_line(source: &SourceFile, offset: usize) -> Option<Diagnostic> {
     let line = lines_from(source, offset).next()?;
-    line.foreign_text().or_else(|| line.typing_slip())
+    line.foreign_text().or_else(|| line.typing_mistake())
 }
 
 /// Text that does not belong in YAML, in the rest of the document. The further lines of a scalar may hold anything.
@@ -142,7 +142,7 @@ impl<'a> Line<'a> {
     }
 
     /// What is a mistake only on a line that is known to be wrong.
-    fn typing_slip(&self) -> Option<Diagnostic> {
+    fn typing_mistake(&self) -> Option<Diagnostic> {
         let content = self.content();
         if self.text.starts_with("--") && self.text.trim_end() != "---" && !self.text.starts_with("--- ") {
             let error = Code::InvalidYaml.error("this is not a valid document separator").at(self.span(self.text));

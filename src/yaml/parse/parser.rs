@@ -4,7 +4,7 @@
 //! Inlining is forced only in optimised builds: in others it swells the frames until deep nesting overflows.
 
 use super::anchors::{Anchors, Expansion};
-use super::block::Slot;
+use super::block::Preceding;
 use super::comments::Comments;
 use super::input::Input;
 use super::merge::Unmerged;
@@ -101,7 +101,7 @@ impl<'a> Parser<'a> {
         } else {
             return Ok(None);
         }
-        let mut root = self.block_node(Slot::Root, self.position)?;
+        let mut root = self.block_node(Preceding::Root, self.position)?;
         self.check_leftovers()?;
         self.comments.close_document(&mut root, head);
         Ok(Some(root))

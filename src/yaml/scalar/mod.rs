@@ -6,11 +6,11 @@ mod document;
 mod float;
 mod number;
 mod read;
-mod shape;
 mod spelling;
 mod switch;
 #[cfg(test)]
 mod tests;
+mod text_traits;
 mod timestamp;
 
 use std::borrow::Cow;
@@ -20,9 +20,9 @@ pub use document::is_non_string_in_yaml11;
 pub use float::{float32_text, go_float, json_float};
 pub(super) use read::{is_verbatim_text, read_decoded, through_json_text};
 pub use read::{read_printed, read_yaml11};
-pub(super) use shape::{Place, TextTraits, is_printable};
 pub(super) use spelling::{Spelling, style_of_string};
 pub use switch::go_bool;
+pub(super) use text_traits::{Surroundings, TextTraits, is_printable};
 
 use super::{Tag, Text};
 use timestamp::Timestamp;

@@ -6,7 +6,7 @@ use base64::Engine;
 use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
 
 use super::block::refolded;
-use super::{Dialect, Place, Spelling, TextTraits, Timestamp, Value, plain_value, yaml11_bool};
+use super::{Dialect, Spelling, Surroundings, TextTraits, Timestamp, Value, plain_value, yaml11_bool};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::yaml::{Node, Style, Tag};
 
@@ -40,7 +40,7 @@ fn read_respelt(node: &Node, in_flow: bool) -> Result<Value<'_>> {
     let style = match style {
         // Text that would need quotes outside flow style reads as text with or without them.
         Style::Plain if !in_flow => style,
-        _ => TextTraits::of(text).fit(style, Place { in_flow, simple_key: false }),
+        _ => TextTraits::of(text).fit(style, Surroundings { in_flow, simple_key: false }),
     };
     let tag = tag.unwrap_or(if style == Style::Plain { Tag::Untyped } else { Tag::Str });
     read_as(tag, if style == Style::Folded { refolded(text) } else { text.into() }, Dialect::V3, node)

@@ -1,6 +1,6 @@
 //! How go-yaml v3 sets out to write a scalar, before [`TextTraits::fit`] has its say.
 
-use super::{Dialect, Place, TextTraits, is_ambiguous, resolve};
+use super::{Dialect, Surroundings, TextTraits, is_ambiguous, resolve};
 use crate::yaml::{Node, Style, Tag};
 
 pub struct Spelling {
@@ -33,11 +33,11 @@ impl Spelling {
 
 /// The style in which go-yaml v3 writes a Go string, as a key or a value in a block collection.
 pub fn style_of_string(text: &str, is_key: bool) -> Style {
-    let shape = TextTraits::of(text);
-    let wanted = match shape.has_newline() {
+    let traits = TextTraits::of(text);
+    let wanted = match traits.has_newline() {
         true => Style::Literal,
         false if is_ambiguous(text, Dialect::V3) => Style::DoubleQuoted,
         false => Style::Plain,
     };
-    shape.fit(wanted, Place { in_flow: false, simple_key: is_key && shape.fits_simple_key(0) })
+    traits.fit(wanted, Surroundings { in_flow: false, simple_key: is_key && traits.fits_simple_key(0) })
 }

@@ -6,7 +6,8 @@ use std::path::Path;
 use super::trust::{Trust, refuse};
 use crate::diagnostic::{Code, Result};
 use crate::io::process::Program;
-use crate::kustomize::edit::Glob;
+use crate::kube::field::Pattern;
+use crate::kube::glob::Glob;
 
 const SHELL: &str = "bash";
 
@@ -81,7 +82,9 @@ impl ShellWord {
 }
 
 fn names_matching(segment: &str, folder: &Path) -> Vec<String> {
-    let Ok(glob @ Glob::Pattern(_)) = Glob::new(&segment.replace("[!", "[^")) else { return vec![segment.to_owned()] };
+    let Ok(glob @ Pattern::Regex(_)) = Glob::Path.compile(&segment.replace("[!", "[^")) else {
+        return vec![segment.to_owned()];
+    };
     let names =
         fs::read_dir(folder).into_iter().flatten().flatten().filter_map(|entry| entry.file_name().into_string().ok());
     names.filter(|name| glob.matches(name) && (segment.starts_with('.') || !name.starts_with('.'))).collect()

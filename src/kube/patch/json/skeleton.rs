@@ -26,7 +26,7 @@ struct Handles {
 }
 
 /// The place that a pointer names.
-struct Slot<'a> {
+struct Pointed<'a> {
     path: PointerBuf,
     value: Option<&'a Value>,
 }
@@ -58,14 +58,14 @@ impl Skeleton {
 
     /// What the pointer names; `None` for a key that its map lacks.
     pub fn get(&mut self, pointer: &Pointer) -> Result<Option<Node>, Miss> {
-        let slot = self.handles.enter(&mut self.root, pointer, Access::Overwrite)?;
-        Ok(slot.value.map(|value| self.handles.node(value)))
+        let pointed = self.handles.enter(&mut self.root, pointer, Access::Overwrite)?;
+        Ok(pointed.value.map(|value| self.handles.node(value)))
     }
 
     /// If the pointer names a key that its map lacks, the keys that the map has.
     pub fn keys_beside_missing(&mut self, pointer: &Pointer) -> Option<impl Iterator<Item = &String>> {
-        let slot = self.handles.enter(&mut self.root, pointer, Access::Overwrite).ok()?;
-        let path = slot.value.is_none().then_some(slot.path)?;
+        let pointed = self.handles.enter(&mut self.root, pointer, Access::Overwrite).ok()?;
+        let path = pointed.value.is_none().then_some(pointed.path)?;
         Some(self.root.pointer(path.parent()?.as_str())?.as_object()?.keys())
     }
 
@@ -77,7 +77,7 @@ impl Skeleton {
 
     /// Adds a key that is missing.
     pub fn replace(&mut self, pointer: &Pointer, node: Node) -> Result<(), Miss> {
-        let Slot { path, value: old } = self.handles.enter(&mut self.root, pointer, Access::Overwrite)?;
+        let Pointed { path, value: old } = self.handles.enter(&mut self.root, pointer, Access::Overwrite)?;
         let value = self.handles.add(None, node);
         let operation = match old {
             Some(_) => PatchOperation::Replace(ReplaceOperation { path, value }),
@@ -139,7 +139,7 @@ impl Handles {
     }
 
     /// Opens the collections along a pointer, and restates it as the crate needs it.
-    fn enter<'a>(&mut self, root: &'a mut Value, pointer: &Pointer, access: Access) -> Result<Slot<'a>, Miss> {
+    fn enter<'a>(&mut self, root: &'a mut Value, pointer: &Pointer, access: Access) -> Result<Pointed<'a>, Miss> {
         let (mut path, mut value) = (PointerBuf::root(), root);
         for (depth, segment) in pointer.segments.iter().enumerate() {
             self.open(value);
@@ -153,7 +153,7 @@ impl Handles {
             if let Some(position) = position {
                 path.push_back(position);
                 if access == Access::Insert {
-                    return Ok(Slot { path, value: None });
+                    return Ok(Pointed { path, value: None });
                 }
                 value = &mut value[CONTENTS][position];
             } else if keys.is_some_and(|keys| keys.contains_key(segment)) {
@@ -161,12 +161,12 @@ impl Handles {
                 value = &mut value[CONTENTS][segment];
             } else if keys.is_some() && access != Access::Existing {
                 path.push_back(segment.as_str());
-                return Ok(Slot { path, value: None });
+                return Ok(Pointed { path, value: None });
             } else {
                 return Err(Miss { depth, parent: self.node(value) });
             }
         }
-        Ok(Slot { path, value: Some(value) })
+        Ok(Pointed { path, value: Some(value) })
     }
 }
 

@@ -1,4 +1,5 @@
-//! Merging two lists.
+//! Merging two lists. [`KeyedMerge::run`] is the rule. Well-formed lists take two short cuts, each of which saves
+//! about 2% of the instructions of a build of many patched overlays; a property test holds them to the rule.
 
 use std::borrow::Cow;
 
@@ -8,7 +9,7 @@ use smallvec::SmallVec;
 use super::directive::{self, Directive, is_blank};
 use super::identity::{check_comparisons, identities, most_telling_key};
 use super::row::{OWN_VALUE, Row, Wanted, key_of, misfit};
-use super::{Merger, Outcome, Place, is_same_node};
+use super::{MergePath, Merger, Outcome, is_same_node};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::kube::schema::{MergeKeys, Shape};
 use crate::yaml::{Node, Tag};
@@ -43,7 +44,7 @@ impl Merger<'_> {
         target: Option<&Node>,
         patch: Option<&Node>,
         shape: Option<Shape>,
-        place: &Place,
+        place: &MergePath,
     ) -> Result<Outcome> {
         let own_target = target.filter(|_| !is_same_node(target, patch));
         let Some(mut keys) = shape.and_then(Shape::merge_keys) else {
@@ -63,7 +64,9 @@ impl Merger<'_> {
         Ok(match (own_target.filter(|_| directive != Directive::Replace), rest.as_deref()) {
             _ if directive == Directive::Delete => Outcome::Removed,
             // With three keys, an entry that lacks the second one can move.
-            (Some(target), None) if keys.len() <= 2 && has_distinct_keys(target.items(), keys[0]) => {
+            (Some(target), None)
+                if self.takes_short_cuts && keys.len() <= 2 && has_distinct_keys(target.items(), keys[0]) =>
+            {
                 self.revisit_entries(target, keys[0], shape, place)?.map_or(Outcome::Unchanged, Outcome::Edited)
             }
             (Some(target), rest) => {
@@ -80,10 +83,10 @@ impl Merger<'_> {
     }
 
     /// The short way through a well-formed list that the patch does not name: no entry moves.
-    fn revisit_entries(&self, list: &Node, key: &str, shape: Option<Shape>, place: &Place) -> Result<Option<Node>> {
+    fn revisit_entries(&self, list: &Node, key: &str, shape: Option<Shape>, place: &MergePath) -> Result<Option<Node>> {
         let mut merged: Option<Node> = None;
         for (position, entry) in list.items().iter().enumerate() {
-            let place = Place::Entry(place, key, entry.text_of(key));
+            let place = MergePath::Entry(place, key, entry.text_of(key));
             if let Outcome::Edited(new) = self.merge(Some(entry), None, shape, &place)? {
                 merged.get_or_insert_with(|| list.clone()).items_mut()[position] = new;
             }
@@ -98,14 +101,14 @@ impl Merger<'_> {
         patch: Option<&Node>,
         keys: &[&str],
         shape: Option<Shape>,
-        place: &Place,
+        place: &MergePath,
     ) -> Result<Option<Node>> {
         let is_new = is_same_node(Some(target), patch);
         let from_target = if is_new { 0 } else { target.items().len() };
         let pool = [&target.items()[..from_target], patch.map_or(&[], Node::items)].concat();
         let fates = vec![Fate::Unvisited; pool.len()];
         let mut merge = KeyedMerge { keys, pool, from_target, fates, result: Vec::new(), edited: false };
-        match merge.pairs(self.patch_entries_first) {
+        match merge.pairs(self.patch_entries_first).filter(|_| self.takes_short_cuts) {
             Some(pairs) => merge.run_pairs(&pairs, self, is_new, shape, place)?,
             None => merge.run(self, is_new, shape, place)?,
         }
@@ -149,13 +152,13 @@ impl KeyedMerge<'_> {
         merger: &Merger,
         is_new: bool,
         shape: Option<Shape>,
-        place: &Place,
+        place: &MergePath,
     ) -> Result<()> {
         for &[old, new] in pairs {
             let old = if is_new { new } else { old };
             let (old_entry, new_entry) = (old.map(|at| &self.pool[at]), new.map(|at| &self.pool[at]));
             let text = old_entry.or(new_entry).map_or("", |entry| entry.text_of(self.keys[0]));
-            let outcome = merger.merge(old_entry, new_entry, shape, &Place::Entry(place, self.keys[0], text))?;
+            let outcome = merger.merge(old_entry, new_entry, shape, &MergePath::Entry(place, self.keys[0], text))?;
             let holder = self.settle(old, new, outcome);
             self.result.extend(holder.map(|holder| old.filter(|_| merger.patch_entries_first).unwrap_or(holder)));
         }
@@ -164,7 +167,7 @@ impl KeyedMerge<'_> {
 
     /// Merges the entries identity by identity, then joins the outcome with what is left of the
     /// target's list. With the patch's entries first, the target's entry wins a tie in that join.
-    fn run(&mut self, merger: &Merger, is_new: bool, shape: Option<Shape>, place: &Place) -> Result<()> {
+    fn run(&mut self, merger: &Merger, is_new: bool, shape: Option<Shape>, place: &MergePath) -> Result<()> {
         let (all, index_key) = (self.pool.len(), most_telling_key(&self.pool, self.keys));
         let in_list = |error: Diagnostic| error.note(format!("the entries of {place} are merged with the patch's"));
         check_comparisons(&self.pool, self.keys).map_err(in_list)?;
@@ -187,7 +190,7 @@ impl KeyedMerge<'_> {
             }
             let old = target.find(&stated, &self.pool);
             let new = patch.as_ref().map_or(old, |patch| patch.find(&stated, &self.pool));
-            let place = Place::Entry(place, stated[0].0, &stated[0].1);
+            let place = MergePath::Entry(place, stated[0].0, &stated[0].1);
             let outcome = merger.merge(old.map(|at| &self.pool[at]), new.map(|at| &self.pool[at]), shape, &place)?;
             match self.settle(old, new, outcome) {
                 Some(entry) => merged.set(&wanted, Some(entry), &self.pool),

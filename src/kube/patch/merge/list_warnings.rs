@@ -2,20 +2,20 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::Place;
+use super::MergePath;
 use super::directive::{self, is_blank};
 use super::list::{Fate, KeyedMerge};
 use super::row::OWN_VALUE;
 use super::warnings::{Warnings, no_effect};
 use crate::diagnostic::{Diagnostic, did_you_mean};
-use crate::yaml::Node;
+use crate::yaml::{Node, same_data};
 
 /// How many names a message lists.
 const NAMES_SHOWN: usize = 4;
 
 impl Warnings<'_> {
     /// `new` takes the place of `old` whole, because the list has no merge key.
-    pub fn check_replaced_list(&self, old: Option<&Node>, new: &Node, place: &Place) {
+    pub fn check_replaced_list(&self, old: Option<&Node>, new: &Node, place: &MergePath) {
         if let Some(key) = find_directive(new) {
             let help = "this list has no merge key, so the patch's list replaces it as written; \
                         to change one entry, use a JSON patch";
@@ -58,7 +58,7 @@ impl Warnings<'_> {
         );
     }
 
-    pub fn check_empty_list(&self, target: &Node, patch: Option<&Node>, place: &Place) {
+    pub fn check_empty_list(&self, target: &Node, patch: Option<&Node>, place: &MergePath) {
         if let Some(patch) = patch.filter(|patch| patch.is_vacant() && !target.is_vacant()) {
             self.reporter.warn(
                 no_effect(format!("`[]` does not empty {place} of {self}, because that list is merged"))
@@ -68,7 +68,7 @@ impl Warnings<'_> {
         }
     }
 
-    pub fn check_merged_list(&self, merge: &KeyedMerge, patch: Option<&Node>, place: &Place) {
+    pub fn check_merged_list(&self, merge: &KeyedMerge, patch: Option<&Node>, place: &MergePath) {
         let mut survives = vec![false; merge.pool.len()];
         merge.result.iter().for_each(|entry| survives[*entry] = true);
         let left = merge.result.iter().filter(|entry| **entry >= merge.from_target).map(|entry| &merge.pool[*entry]);
@@ -109,7 +109,7 @@ impl Warnings<'_> {
     }
 
     /// Entries of the target that gave way to another with the same key.
-    fn check_collapsed(&self, merge: &KeyedMerge, survives: &[bool], patch: Option<&Node>, place: &Place) {
+    fn check_collapsed(&self, merge: &KeyedMerge, survives: &[bool], patch: Option<&Node>, place: &MergePath) {
         let key = merge.keys[0];
         let is_lost = |entry: &usize| !survives[*entry] && merge.fates[*entry] != Fate::Deleted;
         let mut lost = (0..merge.from_target).filter(is_lost).map(|entry| &merge.pool[entry]).peekable();
@@ -133,7 +133,7 @@ impl Warnings<'_> {
     }
 
     /// Entries of the patch that leave no trace.
-    fn check_ignored(&self, merge: &KeyedMerge, survives: &[bool], patch: &[Node], place: &Place) {
+    fn check_ignored(&self, merge: &KeyedMerge, survives: &[bool], patch: &[Node], place: &MergePath) {
         let key = merge.keys[0];
         let mut first_with_identity: HashMap<Vec<&str>, &Node> = HashMap::default();
         for (entry, written) in (merge.from_target..).zip(patch).filter(|(_, written)| !is_blank(written)) {
@@ -170,7 +170,7 @@ impl Warnings<'_> {
     }
 
     /// Kubernetes expands `$(NAME)` only from the variables before it.
-    fn check_variable_order(&self, merge: &KeyedMerge, patch: &[Node], place: &Place) {
+    fn check_variable_order(&self, merge: &KeyedMerge, patch: &[Node], place: &MergePath) {
         let entries = || merge.result.iter().map(|entry| &merge.pool[*entry]);
         if patch.is_empty() || !entries().any(|entry| entry.text_of("value").contains("$(")) {
             return;
@@ -198,7 +198,7 @@ impl Warnings<'_> {
     }
 
     /// Init containers run one after another.
-    fn check_start_order(&self, merge: &KeyedMerge, patch: &[Node], place: &Place) {
+    fn check_start_order(&self, merge: &KeyedMerge, patch: &[Node], place: &MergePath) {
         let (before, named) = (positions(&merge.pool[..merge.from_target]), positions(patch));
         let names = || merge.result.iter().map(|entry| name_of(&merge.pool[*entry]));
         let Some(other) = names().find(|name| !named.contains_key(name)) else { return };
@@ -234,12 +234,8 @@ fn find_directive(node: &Node) -> Option<&Node> {
     node.entry(directive::KEY).map(|entry| &entry.key).or_else(|| inside.find_map(find_directive))
 }
 
-/// Whether two nodes say the same, in the same order.
 fn is_alike(a: &Node, b: &Node) -> bool {
-    a.text() == b.text()
-        && (a.items().len(), a.entries().len()) == (b.items().len(), b.entries().len())
-        && a.items().iter().zip(b.items()).all(|(a, b)| is_alike(a, b))
-        && a.entries().iter().zip(b.entries()).all(|(a, b)| is_alike(&a.key, &b.key) && is_alike(&a.value, &b.value))
+    same_data(a, b, |a, b| a.text() == b.text())
 }
 
 fn enumerate(names: &[String]) -> String {

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use smallvec::{SmallVec, smallvec};
 
 use super::directive::{self, Directive};
-use super::{Merger, Outcome, Place, description_in_comment, is_same_node};
+use super::{MergePath, Merger, Outcome, description_in_comment, is_same_node};
 use crate::diagnostic::Result;
 use crate::kube::field::needs_quotes;
 use crate::kube::schema::Shape;
@@ -21,7 +21,7 @@ impl Merger<'_> {
         target: Option<&Node>,
         patch: Option<&Node>,
         shape: Option<Shape>,
-        place: &Place,
+        place: &MergePath,
     ) -> Result<Outcome> {
         let (directive, rest) = match patch.map(directive::split_map) {
             None => (Directive::Merge, None),
@@ -49,7 +49,7 @@ impl Merger<'_> {
         target: &Node,
         patch: Option<&Node>,
         shape: Option<Shape>,
-        place: &Place,
+        place: &MergePath,
     ) -> Result<Option<Node>> {
         let mut unused = Unused::new(patch.map_or(&[], Node::entries));
         let mut merged: Option<Node> = None;
@@ -91,13 +91,13 @@ impl Merger<'_> {
         old: Option<&Entry>,
         new: Option<&Entry>,
         parent_shape: Option<Shape>,
-        parent: &Place,
+        parent: &MergePath,
     ) -> Result<Outcome> {
         let Some(either) = old.or(new) else { return Ok(Outcome::Removed) };
         if new.is_none() && either.value.is_scalar() && !either.value.is_null() {
             return Ok(quoted_if_ambiguous(&either.value).map_or(Outcome::Unchanged, Outcome::Edited));
         }
-        let place = &Place::Field(parent, either.key.text());
+        let place = &MergePath::Field(parent, either.key.text());
         let described = old.into_iter().chain(new).find_map(|entry| description_in_comment(&entry.key));
         let shape = match &described {
             Some(description) => Some(Shape::from_comment(description, self.schema)),
@@ -121,7 +121,7 @@ impl Merger<'_> {
     }
 
     /// The new value is written in the old one's style, even if that changes its type.
-    fn overwrite(&self, old: &Node, mut new: Node, place: &Place) -> Outcome {
+    fn overwrite(&self, old: &Node, mut new: Node, place: &MergePath) -> Outcome {
         self.warn(|warnings| warnings.check_inherited_quotes(old, &new, place));
         if old.is_scalar() && old.text() == new.text() && old.tag() == new.tag() && old.link().is_none() {
             return Outcome::Unchanged;

@@ -16,7 +16,7 @@ mod warnings;
 use serde_json::Value;
 
 use self::directive::Directive;
-use self::place::Place;
+use self::place::MergePath;
 use self::warnings::Warnings;
 use crate::diagnostic::{Code, Diagnostic, Reporter, Result};
 use crate::kube::schema::{Schema, Shape};
@@ -38,8 +38,9 @@ pub enum Merged {
 /// Merges a patch into a resource. In merged lists the patch's entries come first.
 pub fn strategic_merge(target: &mut Node, patch: &Node, context: &MergeContext) -> Result<Merged> {
     let warnings = Warnings { reporter: context.reporter, schema: context.schema, resource: target, patch };
-    let merger = Merger { schema: context.schema, patch_entries_first: true, warnings: Some(warnings) };
-    let outcome = merger.merge(Some(target), Some(patch), None, &Place::Root)?;
+    let merger =
+        Merger { schema: context.schema, patch_entries_first: true, takes_short_cuts: true, warnings: Some(warnings) };
+    let outcome = merger.merge(Some(target), Some(patch), None, &MergePath::Root)?;
     if directive::of_map(patch) == Ok(Some(Directive::Replace)) {
         // kustomize works out the replacement and then does not use it.
         warnings.whole_resource_not_replaced();
@@ -50,8 +51,8 @@ pub fn strategic_merge(target: &mut Node, patch: &Node, context: &MergeContext) 
 
 /// Merges any two documents, such as a chart's values. In merged lists the patch's entries come last.
 pub fn merge_values(target: &mut Node, patch: &Node, schema: &Schema) -> Result<Merged> {
-    let merger = Merger { schema, patch_entries_first: false, warnings: None };
-    Ok(merger.merge(Some(target), Some(patch), None, &Place::Root)?.store(target))
+    let merger = Merger { schema, patch_entries_first: false, takes_short_cuts: true, warnings: None };
+    Ok(merger.merge(Some(target), Some(patch), None, &MergePath::Root)?.store(target))
 }
 
 /// What a merge makes of one place in the target.
@@ -78,11 +79,19 @@ impl Outcome {
 struct Merger<'a> {
     schema: &'a Schema,
     patch_entries_first: bool,
+    /// False only in the test that compares them with the general merge of lists.
+    takes_short_cuts: bool,
     warnings: Option<Warnings<'a>>,
 }
 
 impl Merger<'_> {
-    fn merge(&self, old: Option<&Node>, patch: Option<&Node>, shape: Option<Shape>, place: &Place) -> Result<Outcome> {
+    fn merge(
+        &self,
+        old: Option<&Node>,
+        patch: Option<&Node>,
+        shape: Option<Shape>,
+        place: &MergePath,
+    ) -> Result<Outcome> {
         if patch.is_some_and(Node::is_null) {
             return Ok(Outcome::Removed);
         }
@@ -137,7 +146,7 @@ fn description_in_comment(node: &Node) -> Option<Value> {
     description.as_object().is_some_and(|entries| !entries.is_empty()).then_some(description)
 }
 
-fn different_kinds(target: &Node, patch: &Node, place: &Place) -> Diagnostic {
+fn different_kinds(target: &Node, patch: &Node, place: &MergePath) -> Diagnostic {
     let (ours, theirs) = (target.kind().describe(), patch.kind().describe());
     let help = match (target.kind(), patch.kind()) {
         (Kind::Seq, Kind::Map) => "start each entry of a list with `- `",
@@ -151,12 +160,18 @@ fn different_kinds(target: &Node, patch: &Node, place: &Place) -> Diagnostic {
 }
 
 #[cfg(test)]
+#[path = "../../../../tests/patch/random.rs"]
+#[allow(dead_code, reason = "it also makes JSON patches")]
+mod random;
+
+#[cfg(test)]
 mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::diagnostic::Span;
+    use crate::diagnostic::{SourceMap, Span};
     use crate::yaml::json::{from_value, to_value};
+    use crate::yaml::{emit, parse};
 
     fn merged_values(target: &Value, patch: &Value) -> Value {
         let mut target = from_value(target, Span::NONE);
@@ -174,6 +189,27 @@ mod tests {
         let patch = pod(&json!([{"name": "c"}, {"name": "b", "image": "new", "$patch": "replace"}]));
         let expected = pod(&json!([{"name": "a"}, {"name": "b", "image": "new"}, {"name": "c"}]));
         assert_eq!(merged_values(&target, &patch), expected);
+    }
+
+    #[test]
+    fn short_cuts_through_lists_change_nothing() {
+        let schema = Schema::default();
+        for seed in 0..3000 {
+            let mut generator = random::Generator { rng: fastrand::Rng::with_seed(seed), oddness: seed as u8 % 8 };
+            let ((api_version, kind, form), patch_entries_first) = (generator.pick(random::KINDS), seed % 3 > 0);
+            let [target, patch] = [false, true].map(|is_patch| {
+                let spec = generator.tree(form, is_patch);
+                let text = format!("apiVersion: {api_version}\nkind: {kind}\nspec:{}", generator.write(&spec, 2));
+                parse::document(&SourceMap::default().add("", text).unwrap()).unwrap().unwrap()
+            });
+            let [short, general] = [true, false].map(|takes_short_cuts| {
+                let merger = Merger { schema: &schema, patch_entries_first, takes_short_cuts, warnings: None };
+                let mut merged = target.clone();
+                let outcome = merger.merge(Some(&target), Some(&patch), None, &MergePath::Root);
+                outcome.map(|outcome| (outcome.store(&mut merged), emit::styled(&merged))).ok()
+            });
+            assert_eq!(short, general, "seed {seed}");
+        }
     }
 
     #[test]

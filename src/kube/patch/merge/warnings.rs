@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Place, directive};
+use super::{MergePath, directive};
 use crate::diagnostic::{Diagnostic, Reporter, closest};
 use crate::kube::schema::{MAPS_OF_TEXT, Schema};
 use crate::yaml::{Node, Style, Tag};
@@ -40,7 +40,7 @@ impl Warnings<'_> {
     }
 
     /// `key` is about to be written into the map at `place`.
-    pub fn check_added_key(&self, key: &Node, place: &Place) {
+    pub fn check_added_key(&self, key: &Node, place: &MergePath) {
         let name = key.text();
         if !name.starts_with('$') {
             return;
@@ -57,7 +57,7 @@ impl Warnings<'_> {
         self.directive_left(key, place, help);
     }
 
-    pub fn directive_left(&self, key: &Node, place: &Place, help: &str) {
+    pub fn directive_left(&self, key: &Node, place: &MergePath, help: &str) {
         self.reporter.warn(
             no_effect(format!("`{}` is not obeyed, and ends up as a field in {place} of {self}", key.text()))
                 .at(key.span())
@@ -65,7 +65,7 @@ impl Warnings<'_> {
         );
     }
 
-    pub fn bare_key_dropped(&self, key: &Node, place: &Place) {
+    pub fn bare_key_dropped(&self, key: &Node, place: &MergePath) {
         // An empty `annotations:` or `creationTimestamp:` says nothing that could be lost.
         if place.parent().name() == "metadata" || place.name() == "metadata" || place.name() == "status" {
             return;
@@ -78,7 +78,7 @@ impl Warnings<'_> {
         );
     }
 
-    pub fn check_inherited_quotes(&self, old: &Node, new: &Node, place: &Place) {
+    pub fn check_inherited_quotes(&self, old: &Node, new: &Node, place: &MergePath) {
         let kind = match new.tag() {
             Tag::Int | Tag::Float => "number",
             Tag::Bool => "boolean",

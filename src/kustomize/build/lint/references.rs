@@ -9,7 +9,7 @@ use crate::kube::resource::{CLUSTER_SCOPE, Identity, Index, Resource};
 
 /// How a renamed resource is filed, beside its kind and an earlier name.
 #[derive(Clone, Copy, PartialEq, Hash)]
-enum Place<'a> {
+enum FiledUnder<'a> {
     Now(&'a str),
     Then(&'a str),
     Unset,
@@ -48,11 +48,12 @@ fn kind_named_by<'a>(field: &Field<'a>) -> Option<&'a str> {
     })
 }
 
-fn places<'a>(resource: &'a Resource, had: Identity<'a>) -> impl Iterator<Item = Place<'a>> {
+fn filings<'a>(resource: &'a Resource, had: Identity<'a>) -> impl Iterator<Item = FiledUnder<'a>> {
     let id = resource.id();
     let is_renamed = had.name != id.name.as_str();
-    let if_renamed = [Place::Now(id.scope()), if id.namespace.is_empty() { Place::Unset } else { Place::Anywhere }];
-    if_renamed.into_iter().filter(move |_| is_renamed).chain([Place::Then(had.scope)])
+    let if_renamed =
+        [FiledUnder::Now(id.scope()), if id.namespace.is_empty() { FiledUnder::Unset } else { FiledUnder::Anywhere }];
+    if_renamed.into_iter().filter(move |_| is_renamed).chain([FiledUnder::Then(had.scope)])
 }
 
 impl<'a> References<'a> {
@@ -67,17 +68,17 @@ impl<'a> References<'a> {
         is_in(scope) || is_in(CLUSTER_SCOPE)
     }
 
-    fn once_named(&self, kind: &str, name: &str, place: Place) -> Option<&'a Resource> {
+    fn once_named(&self, kind: &str, name: &str, filing: FiledUnder) -> Option<&'a Resource> {
         let index = self.former.get_or_init(|| {
             let mut index = Index::default();
             for (resource, number) in self.resources.iter().zip(0..) {
                 for had in resource.history.earlier_identities() {
-                    places(resource, had).for_each(|place| index.insert((had.kind, had.name, place), number));
+                    filings(resource, had).for_each(|filing| index.insert((had.kind, had.name, filing), number));
                 }
             }
             index
         });
-        index.get((kind, name, place)).first().map(|number| &*self.resources[*number as usize])
+        index.get((kind, name, filing)).first().map(|number| &*self.resources[*number as usize])
     }
 
     pub fn check(&self, field: &Field, referrer: &Resource, reporter: &Reporter) {
@@ -89,13 +90,13 @@ impl<'a> References<'a> {
             return;
         }
         let has_no_namespace = written_namespace.is_none() && id.namespace.is_empty();
-        let places = [
-            Some(Place::Now(scope)),
-            Some(Place::Unset),
-            written_namespace.map(Place::Then),
-            has_no_namespace.then_some(Place::Anywhere),
+        let filings = [
+            Some(FiledUnder::Now(scope)),
+            Some(FiledUnder::Unset),
+            written_namespace.map(FiledUnder::Then),
+            has_no_namespace.then_some(FiledUnder::Anywhere),
         ];
-        let Some(target) = places.into_iter().flatten().find_map(|place| self.once_named(kind, name, place)) else {
+        let Some(target) = filings.into_iter().flatten().find_map(|filing| self.once_named(kind, name, filing)) else {
             return;
         };
         let now = target.id();

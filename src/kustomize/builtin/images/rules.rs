@@ -20,22 +20,22 @@ type NameOutline = (usize, Vec<usize>);
 
 pub struct Rules {
     all: Vec<Rule>,
-    /// Many names have few shapes, so an image is looked up once for each shape and not tried on each name.
-    by_shape: HashMap<NameOutline, HashMap<Vec<u8>, Vec<usize>>>,
+    /// Many names have few outlines, so an image is looked up once for each outline and not tried on each name.
+    by_outline: HashMap<NameOutline, HashMap<Vec<u8>, Vec<usize>>>,
     unindexed: Vec<usize>,
 }
 
 impl Rules {
     pub fn new(images: &[Spanned<Image>], reporter: &Reporter) -> Self {
         let all = images.iter().map(|image| Rule::new(image, reporter)).collect();
-        let mut rules = Rules { all, by_shape: HashMap::default(), unindexed: Vec::new() };
+        let mut rules = Rules { all, by_outline: HashMap::default(), unindexed: Vec::new() };
         for (number, rule) in rules.all.iter().enumerate() {
             let name = &rule.image.name;
             if images.len() <= 16 || matches!(rule.name, Pattern::Regex(_)) {
                 rules.unindexed.push(number);
             } else {
-                let shape = (name.len(), name.match_indices('.').map(|(at, _)| at).collect());
-                rules.by_shape.entry(shape).or_default().entry(name.as_bytes().to_vec()).or_default().push(number);
+                let outline = (name.len(), name.match_indices('.').map(|(at, _)| at).collect());
+                rules.by_outline.entry(outline).or_default().entry(name.as_bytes().to_vec()).or_default().push(number);
             }
         }
         rules
@@ -51,7 +51,7 @@ impl Rules {
         if !image.is_ascii() {
             return (from..self.all.len()).find(matches);
         }
-        let indexed = self.by_shape.iter().filter_map(|((length, dots), names)| {
+        let indexed = self.by_outline.iter().filter_map(|((length, dots), names)| {
             let mut name = image.as_bytes().get(..*length)?.to_vec();
             dots.iter().for_each(|at| name[*at] = b'.');
             names.get(&name)

@@ -112,10 +112,13 @@ impl Path {
     }
 }
 
-type Place = (Slot, crate::kube::field::Trail);
+type SourceField = (Slot, crate::kube::field::Trail);
 
 /// The value, and its place if it is a whole field.
-fn read_source(source: &Spanned<ReplacementSource>, resources: &mut ResourceSet) -> Result<(Node, Option<Place>)> {
+fn read_source(
+    source: &Spanned<ReplacementSource>,
+    resources: &mut ResourceSet,
+) -> Result<(Node, Option<SourceField>)> {
     let (slot, resource) = find_source(source, resources)?;
     let path = Path::new(&source.field_path, source.span);
     let object = if path.reaches_history() { resource.node_with_history() } else { resource.node.clone() };
@@ -172,7 +175,7 @@ fn find_source<'a>(
     } else {
         IndexedValue::Namespace(&source.namespace)
     };
-    let mut slots = resources.find_by_narrowest(&[name, namespace, kind], |resource| {
+    let mut slots = resources.find_by_rarest(&[name, namespace, kind], |resource| {
         let id = resource.id();
         let earlier = resource.history.earlier_identities().map(|had| (had.kind, had.name, had.scope));
         let present = (id.kind.as_str(), id.name.as_str(), effective_namespace(&id.namespace));
@@ -184,8 +187,8 @@ fn find_source<'a>(
     })?;
     let resources = &*resources;
     let copy_number_of = |slot: &Slot| resources.get(*slot).map(|resource| resource.history.copy_number);
-    let first_twin = slots.iter().filter_map(copy_number_of).min();
-    slots.retain(|slot| copy_number_of(slot) == first_twin);
+    let first_copy = slots.iter().filter_map(copy_number_of).min();
+    slots.retain(|slot| copy_number_of(slot) == first_copy);
     let described = || {
         let kind = if source.gvk.kind.is_empty() { "resource" } else { &source.gvk.kind };
         let part =

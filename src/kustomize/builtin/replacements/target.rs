@@ -44,7 +44,7 @@ impl<'a> Target<'a> {
 
     pub fn select(&self, resources: &mut ResourceSet, context: &Context) -> Result<Vec<Slot>> {
         let select = &self.select;
-        let slots = resources.find_by_narrowest(&select.narrows(), |resource| {
+        let slots = resources.find_by_rarest(&select.indexed_values(), |resource| {
             Ok(select.matches_an_identity(resource) && select.matches_metadata(resource)? && !self.rejects(resource)?)
         })?;
         if slots.is_empty() {

@@ -9,7 +9,7 @@ mod spelling;
 mod writer;
 
 use crate::diagnostic::{Code, Diagnostic, Reporter, Result, SourceFile, SourceMap};
-use crate::yaml::{Node, parse, scalar};
+use crate::yaml::{Node, parse, same_data, scalar};
 pub use encoding::saved_like;
 use layout::Placed;
 use writer::{Care, Writer};
@@ -19,7 +19,7 @@ use writer::{Care, Writer};
 ///
 /// The result is read back and compared with `new` before it is returned.
 pub fn rewrite(source: &SourceFile, old: &Node, new: &Node, reporter: &Reporter) -> Result<String> {
-    if same_data(old, new) {
+    if same_data(old, new, same_scalar) {
         return Ok(source.text.clone());
     }
     let lacks_newline = !source.text.is_empty() && !source.text.ends_with('\n');
@@ -50,25 +50,7 @@ pub fn rewrite(source: &SourceFile, old: &Node, new: &Node, reporter: &Reporter)
 fn holds(text: &str, data: &Node) -> bool {
     let read =
         parse::text("", text.as_bytes().to_vec(), &SourceMap::default()).and_then(|source| parse::document(&source));
-    matches!(read, Ok(Some(read)) if same_data(&read, data))
-}
-
-/// The order of keys is not data, except between repeats.
-fn same_data(a: &Node, b: &Node) -> bool {
-    if a.is_scalar() || b.is_scalar() {
-        return a.kind() == b.kind() && same_scalar(a, b);
-    }
-    if a.shares_storage_with(b) {
-        return true;
-    }
-    let by_key = |map: &Node| {
-        let mut entries = map.entries().to_vec();
-        entries.sort_by(|a, b| a.key.text().cmp(b.key.text()));
-        entries
-    };
-    (a.kind(), a.items().len(), a.entries().len()) == (b.kind(), b.items().len(), b.entries().len())
-        && a.items().iter().zip(b.items()).all(|(a, b)| same_data(a, b))
-        && by_key(a).iter().zip(&by_key(b)).all(|(a, b)| same_data(&a.key, &b.key) && same_data(&a.value, &b.value))
+    matches!(read, Ok(Some(read)) if same_data(&read, data, same_scalar))
 }
 
 fn same_scalar(a: &Node, b: &Node) -> bool {

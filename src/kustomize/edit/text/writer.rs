@@ -6,9 +6,9 @@ use foldhash::{HashMap, HashSet};
 
 use super::layout::{Form, Identity, Member, Part, Placed};
 use super::lines::Lines;
-use super::{same_data, spelling};
+use super::{same_scalar, spelling};
 use crate::diagnostic::Span;
-use crate::yaml::{Kind, Node, Style};
+use crate::yaml::{Kind, Node, Style, same_data};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Care {
@@ -110,7 +110,8 @@ impl<'a> Writer<'a> {
 
     pub fn change(&self, old: &Placed, new: &Node, owner: Owner, splices: &mut Splices) {
         let is_fragile = self.is_fragile(old);
-        if !is_fragile && (self.care == Care::Usual || old.members.is_empty()) && same_data(old.node, new) {
+        if !is_fragile && (self.care == Care::Usual || old.members.is_empty()) && same_data(old.node, new, same_scalar)
+        {
             return;
         }
         let can_stay = !is_fragile && !old.members.is_empty() && !new.is_scalar();
@@ -255,7 +256,8 @@ pub fn pair_up<'n>(old: &Placed, new: &'n Node) -> Vec<(Part<'n>, Option<usize>)
     }
     let stays_merged = |part: Part| {
         old.has_merged_entries()
-            && Part::all(old.node).any(|was| was.identity() == part.identity() && same_data(was.value, part.value))
+            && Part::all(old.node)
+                .any(|was| was.identity() == part.identity() && same_data(was.value, part.value, same_scalar))
     };
     let paired = Part::all(new).map(|part| (part, unused.get_mut(&part.identity()).and_then(Vec::pop)));
     paired.filter(|(part, index)| index.is_some() || !stays_merged(*part)).collect()

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::single::for_mode;
-use super::{Generator, Selector, Set, World};
+use super::{Generator, Set, World};
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::gitops::argocd::appset::document::Fields;
 use crate::gitops::argocd::appset::template::{Dict, normalize};
+use crate::kube::resource::LabelSelector;
 use crate::yaml::Text;
 
 const OWN_SERVER: &str = "https://kubernetes.default.svc";
@@ -26,9 +27,9 @@ pub fn generate(world: &World, generator: &Generator, is_go: bool) -> Result<Vec
         let warning = Diagnostic::warning("no-clusters", "no cluster is known but Argo CD's own");
         world.reporter.warn(warning.at(generator.span).help("pass the cluster Secrets with `--clusters FILE`"));
     }
-    let selector = Selector::new(&generator.body.field("selector"))?;
+    let selector = LabelSelector::from_fields(&generator.body.field("selector"))?;
     let chosen: Vec<_> =
-        world.input.clusters.iter().flatten().filter(|cluster| selector.matches(&cluster.labels)).collect();
+        world.input.clusters.iter().flatten().filter(|cluster| selector.matches_map(&cluster.labels)).collect();
     let mut sets: Vec<_> =
         chosen.iter().map(|cluster| Set::new(for_mode(cluster.params(), is_go), cluster.span)).collect();
     if selector.is_empty() && chosen.iter().all(|cluster| cluster.server != OWN_SERVER) {

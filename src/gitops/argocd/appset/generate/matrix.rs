@@ -1,9 +1,10 @@
 //! The `matrix` generator: as Argo CD runs it if that works, and otherwise in the order that its parameters need.
 
-use super::{Expansion, Generator, Selector, Set};
+use super::{Expansion, Generator, Set, retain_selected};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::gitops::argocd::appset::fault::{Fault, Result, listed};
 use crate::gitops::argocd::appset::template::Dict;
+use crate::kube::resource::LabelSelector;
 use crate::yaml::Node;
 
 const MAX_COMBINATIONS: usize = 1_000_000;
@@ -52,7 +53,7 @@ impl Expansion<'_> {
         self.warn_of_nesting(matrix, depth, &plan, cause);
         let mut sets = plan.stages.pop().unwrap_or_default();
         for selector in &plan.selectors {
-            Selector::new(selector)?.retain(&mut sets);
+            retain_selected(&mut sets, &LabelSelector::from_fields(selector)?);
         }
         Ok(sets)
     }

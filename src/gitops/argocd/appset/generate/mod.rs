@@ -13,7 +13,6 @@ mod nesting;
 mod plugin;
 mod pull_request;
 mod scm;
-mod selector;
 mod single;
 
 use std::collections::HashMap;
@@ -22,7 +21,6 @@ pub use api::Api;
 pub use clusters::Cluster;
 pub use fixtures::Fixtures;
 pub use plugin::Endpoint;
-use selector::Selector;
 
 use super::document::Fields;
 use super::fault::{Asker, Fault, Result, Supplier, names_in};
@@ -31,6 +29,7 @@ use super::input::Input;
 use super::template::Dict;
 use crate::diagnostic::{Code, Diagnostic, Reporter, Span};
 use crate::gitops::source::Repos;
+use crate::kube::resource::LabelSelector;
 use crate::yaml::{Entry, Node};
 
 const KINDS: [&str; 9] =
@@ -190,7 +189,7 @@ impl<'a> Expansion<'a> {
 
     /// `given` is a set of a matrix's earlier child, and `depth` counts the matrices and merges around.
     fn generate(&mut self, generator: &Generator, given: &Dict, depth: usize) -> Result<Vec<Set>> {
-        let selector = Selector::new(&generator.selector)?;
+        let selector = LabelSelector::from_fields(&generator.selector)?;
         let mut rendered = generator.clone();
         if !given.is_empty() {
             rendered = generator.with_question(&mut |node| self.filler.fill(node, given, Asker::Generator))?;
@@ -201,7 +200,7 @@ impl<'a> Expansion<'a> {
             _ => self.single(&rendered, given),
         }
         .map_err(|fault| fault.map(|diagnostic| diagnostic.or_at(generator.span)))?;
-        selector.retain(&mut sets);
+        retain_selected(&mut sets, &selector);
         self.steps.push(Generated {
             kind: generator.kind,
             span: generator.span,
@@ -243,4 +242,8 @@ impl<'a> Expansion<'a> {
             .iter()
             .fold(warning, |warning, step| warning.label(step.span, "this generator gives no parameter sets"))
     }
+}
+
+fn retain_selected(sets: &mut Vec<Set>, selector: &LabelSelector) {
+    sets.retain(|set| selector.is_empty() || selector.matches_map(&set.params.flatten()));
 }

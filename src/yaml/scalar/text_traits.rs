@@ -16,7 +16,7 @@ const BREAK_THEN_SPACE: u8 = 1 << 7;
 
 /// Where a scalar is written.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Place {
+pub struct Surroundings {
     pub in_flow: bool,
     /// As a key that has no `?` before it.
     pub simple_key: bool,
@@ -63,7 +63,7 @@ impl<'a> TextTraits<'a> {
 
     /// The style that go-yaml v3 falls back to from the one that is wanted.
     #[inline]
-    pub fn fit(self, wanted: Style, place: Place) -> Style {
+    pub fn fit(self, wanted: Style, place: Surroundings) -> Style {
         match wanted {
             Style::Plain | Style::Flow if self.allows_plain(place) => Style::Plain,
             Style::Plain | Style::Flow | Style::SingleQuoted if self.allows_single_quotes() => Style::SingleQuoted,
@@ -73,7 +73,7 @@ impl<'a> TextTraits<'a> {
     }
 
     #[inline]
-    fn allows_plain(self, place: Place) -> bool {
+    fn allows_plain(self, place: Surroundings) -> bool {
         if self.text.is_empty() {
             return !place.in_flow && !place.simple_key;
         }
