@@ -114,7 +114,7 @@ pub fn listed<'a>(items: impl IntoIterator<Item = &'a String>) -> String {
     }
 }
 
-/// Where a byte of a scalar's text is in the file. Quotes, folding and indentation shift it, so its word is sought.
+/// From a byte of a template to the end of its action. Quotes, folding and indentation shift it, so its word is sought.
 pub fn span_within(scalar: &Node, offset: usize, sources: &SourceMap) -> Span {
     let find = || {
         let (text, start) = (scalar.text(), sources.locate(scalar.span())?);
@@ -122,7 +122,10 @@ pub fn span_within(scalar: &Node, offset: usize, sources: &SourceMap) -> Span {
         let word = rest.split([' ', '\n', '"', '\'', '\\']).next().filter(|word| !word.is_empty())?;
         let (at, _) = start.source.text[start.offset..].match_indices(word).nth(before.matches(word).count())?;
         let lines_down = start.source.text[start.offset..][..at].matches('\n').count();
-        (lines_down <= 1 + before.matches(['\n', ' ']).count()).then(|| start.source.span(start.offset + at))
+        let line = start.source.text[start.offset + at..].lines().next()?;
+        let to_end_of_action = line.find("}}").map_or(0, |end| if line.starts_with("{{") { end + 2 } else { end });
+        let span = start.source.span(start.offset + at).with_length(to_end_of_action);
+        (lines_down <= 1 + before.matches(['\n', ' ']).count()).then_some(span)
     };
     find().unwrap_or(scalar.span())
 }
