@@ -47,7 +47,7 @@ fn json_has_one_object_for_each_message() {
     assert_eq!(
         messages[2],
         json!({
-            "severity": "error", "name": null, "message": "`b.yaml` does not exist", "notes": [], "help": [],
+            "severity": "error", "name": "file-not-found", "message": "`b.yaml` does not exist", "notes": [], "help": [],
             "locations": [{"file": "base/kustomization.yaml", "line": 1, "column": 21, "endLine": 1, "endColumn": 27, "label": ""}],
             "reachedFrom": [{"file": "kustomization.yaml", "line": 2, "column": 3, "endLine": 2, "endColumn": 7}],
         })
