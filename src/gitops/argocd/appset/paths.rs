@@ -1,10 +1,9 @@
-//! Slash-separated paths, globs and regular expressions, as Go and Git read them.
+//! Slash-separated paths and regular expressions, as Go reads them.
 
 use regex::Regex;
 
 pub use crate::io::disk::clean_text as clean;
 use crate::kube::field::Pattern;
-pub use crate::kube::glob::Glob;
 
 pub fn base(path: &str) -> &str {
     match path.trim_end_matches('/') {

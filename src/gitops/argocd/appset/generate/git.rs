@@ -6,8 +6,9 @@ use super::single::{for_mode, sets_of};
 use super::{Set, World};
 use crate::diagnostic::{Code, Result, Span};
 use crate::gitops::argocd::appset::document::{self, Fields};
-use crate::gitops::argocd::appset::paths::{self, Glob};
+use crate::gitops::argocd::appset::paths;
 use crate::gitops::argocd::appset::template::{Dict, Value, normalize};
+use crate::kube::glob::Glob;
 use crate::yaml::Node;
 
 pub fn generate(world: &World, body: &Node, is_go: bool) -> Result<Vec<Set>> {

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::Task;
 use crate::diagnostic::{Code, Result, SourceFile};
 use crate::gitops::argocd::appset::document::Fields;
-use crate::gitops::argocd::appset::paths::Glob;
 use crate::gitops::source::{Piece, Source};
+use crate::kube::glob::Glob;
 use crate::yaml::Node;
 
 const SKIP_MARKER: &str = "+argocd:skip-file-rendering";

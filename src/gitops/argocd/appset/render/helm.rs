@@ -5,10 +5,11 @@ use std::sync::Arc;
 use super::{Task, open};
 use crate::diagnostic::{Code, Result};
 use crate::gitops::argocd::appset::document::{Fields, to_json, to_yaml};
-use crate::gitops::argocd::appset::paths::{self, Glob};
+use crate::gitops::argocd::appset::paths;
 use crate::gitops::source::{Repo, Source};
 use crate::helm::{Parameter, Release, Values};
 use crate::io::net::redact;
+use crate::kube::glob::Glob;
 use crate::yaml::Node;
 
 pub fn source(task: &Task, settings: &Node) -> Result<Source> {
