@@ -1,4 +1,5 @@
 //! What deploys what.
 
 pub mod argocd;
+pub mod source;
 pub mod units;

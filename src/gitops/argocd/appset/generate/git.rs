@@ -6,8 +6,9 @@ use super::single::{for_mode, sets_of};
 use super::{Set, World};
 use crate::diagnostic::{Code, Result, Span};
 use crate::gitops::argocd::appset::document::{self, Fields};
-use crate::gitops::argocd::appset::paths::{self, Glob};
+use crate::gitops::argocd::appset::paths;
 use crate::gitops::argocd::appset::template::{Dict, Value, normalize};
+use crate::kube::glob::Glob;
 use crate::yaml::Node;
 
 pub fn generate(world: &World, body: &Node, is_go: bool) -> Result<Vec<Set>> {
@@ -25,9 +26,9 @@ pub fn generate(world: &World, body: &Node, is_go: bool) -> Result<Vec<Set>> {
         }
         return Ok(sets);
     }
-    let glob = if world.new_file_globbing { Glob::DoubleStar } else { Glob::Pathspec };
+    let glob = if world.input.new_file_globbing { Glob::DoubleStar } else { Glob::Pathspec };
     for file in select(body, glob, &listing.files)? {
-        let content = repo.read(file, &world.reporter.sources).and_then(|source| document::first(&source));
+        let content = repo.top.text(file, &world.reporter.sources).and_then(|source| document::first(&source));
         let found = content.and_then(|node| if node.is_seq() { sets_of(node.items()) } else { sets_of(&[node]) });
         for set in found.map_err(|error| error.label(body.span_of("files"), "read for this generator"))? {
             let params =
