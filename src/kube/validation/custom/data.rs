@@ -68,7 +68,11 @@ pub fn is_null(node: &Node) -> bool {
 
 /// Where to point for a field: a collection's own place is that of its first member.
 pub fn place_of(entry: &Entry) -> Span {
-    if entry.value.is_scalar() { entry.value.span().or(entry.key.span()) } else { entry.key.span().or(entry.value.span()) }
+    if entry.value.is_scalar() {
+        entry.value.span().or(entry.key.span())
+    } else {
+        entry.key.span().or(entry.value.span())
+    }
 }
 
 pub fn same(ours: &Node, theirs: &Node) -> bool {

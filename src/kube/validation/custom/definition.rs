@@ -1,10 +1,10 @@
 //! A CustomResourceDefinition, and the faults in it that only running its schema can show.
 
+use super::Validator;
 use super::data::{Path, is_true, place_of};
 use super::prepare::prepare;
 use super::schema::Schema;
 use super::walk::{Site, Walk};
-use super::Validator;
 use crate::kube::validation::Finding;
 use crate::yaml::Node;
 
@@ -25,7 +25,8 @@ pub(super) struct Level<'a> {
 
 impl<'a> Definition<'a> {
     pub fn of(object: &'a Node) -> Option<Self> {
-        let is_one = object.text_of("kind") == "CustomResourceDefinition" && object.text_of("apiVersion") == "apiextensions.k8s.io/v1";
+        let is_one = object.text_of("kind") == "CustomResourceDefinition"
+            && object.text_of("apiVersion") == "apiextensions.k8s.io/v1";
         object.get("spec").filter(|_| is_one).map(|spec| Definition { spec })
     }
 

@@ -129,7 +129,8 @@ pub fn loose_duration(text: &str) -> Option<i64> {
 
 /// Only a bare address is judged closely: a display name, quotes and comments allow almost anything.
 fn is_email(text: &str) -> bool {
-    let is_atom = |atom: &str| !atom.is_empty() && !atom.contains(|next: char| next.is_whitespace() || "@,;\\>".contains(next));
+    let is_atom =
+        |atom: &str| !atom.is_empty() && !atom.contains(|next: char| next.is_whitespace() || "@,;\\>".contains(next));
     text.trim().rsplit_once('@').is_some_and(|(local, domain)| {
         text.contains(['<', '"', '(', '[', ':']) || local.split('.').chain(domain.split('.')).all(is_atom)
     })
@@ -139,20 +140,30 @@ fn is_hostname(text: &str) -> bool {
     // Symbols count as letters.
     let is_plain = |next: char| next.is_ascii_alphanumeric() || !next.is_ascii() || "$+<=>^`|~".contains(next);
     let is_label = |label: &str| {
-        label.len() <= 63 && label.starts_with(is_plain) && label.ends_with(is_plain) && label.chars().all(|next| is_plain(next) || next == '-')
+        label.len() <= 63
+            && label.starts_with(is_plain)
+            && label.ends_with(is_plain)
+            && label.chars().all(|next| is_plain(next) || next == '-')
     };
     match text.rsplit_once('.') {
         Some((labels, last)) => {
-            text.len() <= 255 && labels.split('.').all(is_label) && (2..=63).contains(&last.len()) && last.chars().all(char::is_alphabetic)
+            text.len() <= 255
+                && labels.split('.').all(is_label)
+                && (2..=63).contains(&last.len())
+                && last.chars().all(char::is_alphabetic)
         }
         // In a name without a dot, the server takes a dash in second place only.
-        None => (1..=63).contains(&text.len()) && text.chars().enumerate().all(|(index, next)| is_plain(next) || (index, next) == (1, '-')),
+        None => {
+            (1..=63).contains(&text.len())
+                && text.chars().enumerate().all(|(index, next)| is_plain(next) || (index, next) == (1, '-'))
+        }
     }
 }
 
 /// Leading zeros pass.
 fn address_bits(text: &str) -> Option<u32> {
-    let is_v4 = text.split('.').count() == 4 && text.split('.').all(|part| decimal(part).is_some_and(|part| part < 256));
+    let is_v4 =
+        text.split('.').count() == 4 && text.split('.').all(|part| decimal(part).is_some_and(|part| part < 256));
     if is_v4 { Some(32) } else { text.parse::<Ipv6Addr>().ok().map(|_| 128) }
 }
 
@@ -162,20 +173,26 @@ fn is_cidr(text: &str) -> bool {
 
 fn is_mac(text: &str) -> bool {
     [(':', 2), ('-', 2), ('.', 4)].into_iter().any(|(separator, width)| {
-        [12, 16, 40].contains(&(text.split(separator).count() * width)) && text.split(separator).all(|group| is_hex(group, &[width]))
+        [12, 16, 40].contains(&(text.split(separator).count() * width))
+            && text.split(separator).all(|group| is_hex(group, &[width]))
     })
 }
 
 fn is_uuid(text: &str, version: Option<u8>) -> bool {
     let digits = text.replace('-', "");
     let mut dashes = text.match_indices('-').enumerate().map(|(earlier, (at, _))| at - earlier);
-    let is_of = |version| digits.as_bytes()[12] == version && (version == b'3' || b"89abAB".contains(&digits.as_bytes()[16]));
-    is_hex(&digits, &[32]) && !text.contains("--") && dashes.all(|at| [8, 12, 16, 20].contains(&at)) && version.is_none_or(is_of)
+    let is_of =
+        |version| digits.as_bytes()[12] == version && (version == b'3' || b"89abAB".contains(&digits.as_bytes()[16]));
+    is_hex(&digits, &[32])
+        && !text.contains("--")
+        && dashes.all(|at| [8, 12, 16, 20].contains(&at))
+        && version.is_none_or(is_of)
 }
 
 fn is_rgb(text: &str) -> bool {
     text.strip_prefix("rgb(").and_then(|rest| rest.strip_suffix(')')).is_some_and(|parts| {
-        parts.split(',').count() == 3 && parts.split(',').all(|part| decimal(part.trim()).is_some_and(|part| part < 256))
+        parts.split(',').count() == 3
+            && parts.split(',').all(|part| decimal(part.trim()).is_some_and(|part| part < 256))
     })
 }
 
@@ -187,12 +204,14 @@ fn isbn_digits(text: &str, count: usize) -> Option<Vec<u32>> {
 }
 
 fn is_isbn10(text: &str) -> bool {
-    isbn_digits(text, 10).is_some_and(|digits| digits.iter().zip(1..).map(|(digit, weight)| digit * weight).sum::<u32>() % 11 == 0)
+    isbn_digits(text, 10)
+        .is_some_and(|digits| digits.iter().zip(1..).map(|(digit, weight)| digit * weight).sum::<u32>() % 11 == 0)
 }
 
 fn is_isbn13(text: &str) -> bool {
     let weights = [1, 3].into_iter().cycle();
-    isbn_digits(text, 13).is_some_and(|digits| digits.iter().zip(weights).map(|(digit, weight)| digit * weight).sum::<u32>() % 10 == 0)
+    isbn_digits(text, 13)
+        .is_some_and(|digits| digits.iter().zip(weights).map(|(digit, weight)| digit * weight).sum::<u32>() % 10 == 0)
 }
 
 fn is_card_number(text: &str) -> bool {

@@ -2,12 +2,12 @@
 
 #[cfg(feature = "cel")]
 mod cel;
-mod data;
-mod definition;
-mod formats;
 #[cfg(not(feature = "cel"))]
 #[path = "no_cel.rs"]
 mod cel;
+mod data;
+mod definition;
+mod formats;
 mod patterns;
 mod prepare;
 mod resource;
@@ -15,8 +15,8 @@ mod schema;
 mod uri;
 mod walk;
 
-pub use data::same;
 use data::Path;
+pub use data::same;
 pub use definition::Definition;
 use schema::Schema;
 use walk::{Site, Walk};
@@ -49,11 +49,18 @@ impl Validator {
     pub fn check(&self, object: &Node, old: Option<&Node>, definition: Definition) -> Verdict {
         let only = |finding| Verdict { findings: vec![finding], ..Verdict::default() };
         let api_version = object.text_of("apiVersion");
-        let Some(served) = definition.served().find(|served| served.text_of("name") == split_api_version(api_version).1) else {
+        let Some(served) =
+            definition.served().find(|served| served.text_of("name") == split_api_version(api_version).1)
+        else {
             return only(not_served(object, definition));
         };
         if let Some(sops) = object.entry("sops").filter(|_| is_encrypted(object)) {
-            return only(Finding::warning("ciphertext", "", sops.key.span(), "the object is still encrypted, and is not checked"));
+            return only(Finding::warning(
+                "ciphertext",
+                "",
+                sops.key.span(),
+                "the object is still encrypted, and is not checked",
+            ));
         }
         let mut walk = Walk::new(self);
         walk.lasting = check_metadata(object, self.version);
@@ -85,7 +92,9 @@ fn prepared(object: &Node, schema: &Node, served: &Node, findings: &mut Vec<Find
 fn not_served(object: &Node, definition: Definition) -> Finding {
     let at = object.get("apiVersion").map_or(object.span(), Node::span);
     let message = format!("the definition of {} does not serve this version", definition.kind());
-    let served: Vec<String> = definition.served().map(|served| format!("`{}/{}`", definition.group(), served.text_of("name"))).collect();
+    let served: Vec<String> =
+        definition.served().map(|served| format!("`{}/{}`", definition.group(), served.text_of("name"))).collect();
     let hint = (!served.is_empty()).then(|| format!("it serves {}", served.join(", ")));
-    Finding { hint, ..Finding::error(Code::ApiNotServed, "apiVersion", at, message) }.unless_unfilled(object.text_of("apiVersion"))
+    Finding { hint, ..Finding::error(Code::ApiNotServed, "apiVersion", at, message) }
+        .unless_unfilled(object.text_of("apiVersion"))
 }

@@ -13,7 +13,8 @@ pub fn prepare(node: &Node, schema: &Schema, path: &Path, at: Span, findings: &m
         let mut items = Schema::of(items);
         items.keeps_unknown_fields |= schema.keeps_unknown_fields;
         Node::seq(node.items().iter().enumerate().map(|(index, item)| {
-            let default = items.default.filter(|_| !items.is_nullable && is_null(item)).map(|it| placed(it, item.span()));
+            let default =
+                items.default.filter(|_| !items.is_nullable && is_null(item)).map(|it| placed(it, item.span()));
             prepare(default.as_ref().unwrap_or(item), &items, &Path::Item(path, index), item.span().or(at), findings)
         }))
     } else {
@@ -38,7 +39,9 @@ fn entries(node: &Node, schema: &Schema, path: &Path, at: Span, findings: &mut V
             Some(field) if !is_meta => Some(prepare(&entry.value, &field, &field_path, place, findings)),
             _ if is_meta || schema.keeps_unknown_fields => Some(entry.value.clone()),
             // `additionalProperties: true` takes any key, but keeps no field below it.
-            _ if schema.additional.is_some() => Some(prepare(&entry.value, &Schema::default(), &field_path, place, findings)),
+            _ if schema.additional.is_some() => {
+                Some(prepare(&entry.value, &Schema::default(), &field_path, place, findings))
+            }
             _ => {
                 findings.push(unknown_field(&field_path, entry, schema));
                 None

@@ -21,10 +21,14 @@ pub fn check_embedded(site: Site, version: KubeVersion) -> Vec<Finding> {
             _ if name == "kind" => "must be the name of a kind",
             _ => "must be a version, or a group and a version",
         };
-        findings.push(Site { node: &entry.value, old: None, path: &path, at: place_of(entry) }.error(Code::InvalidValue, wanted));
+        findings.push(
+            Site { node: &entry.value, old: None, path: &path, at: place_of(entry) }.error(Code::InvalidValue, wanted),
+        );
     }
     // It needs no name, and may have any that fits in a URL.
-    let is_about_name = |finding: &Finding| matches!(&*finding.field, "metadata.name" | "metadata.generateName") && !finding.is(Code::WrongType);
+    let is_about_name = |finding: &Finding| {
+        matches!(&*finding.field, "metadata.name" | "metadata.generateName") && !finding.is(Code::WrongType)
+    };
     let in_metadata = site.node.get("metadata").map(|_| check_metadata(site.node, version)).unwrap_or_default();
     for finding in in_metadata.into_iter().filter(|finding| !is_about_name(finding)) {
         findings.push(Finding { field: (&Path::Field(site.path, &finding.field)).into(), ..finding });

@@ -102,6 +102,10 @@ impl<'a> Schema<'a> {
     }
 
     pub fn path_to<'p>(&self, parent: &'p Path<'p>, name: &'p str) -> Path<'p> {
-        if self.properties.is_empty() && self.additional.is_some() { Path::Key(parent, name) } else { Path::Field(parent, name) }
+        if self.properties.is_empty() && self.additional.is_some() {
+            Path::Key(parent, name)
+        } else {
+            Path::Field(parent, name)
+        }
     }
 }

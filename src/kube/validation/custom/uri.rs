@@ -12,7 +12,8 @@ fn has_sound_escapes(text: &str) -> bool {
 }
 
 fn is_made_of(text: &str, punctuation: &str) -> bool {
-    has_sound_escapes(text) && text.chars().all(|next| next.is_ascii_alphanumeric() || !next.is_ascii() || punctuation.contains(next))
+    has_sound_escapes(text)
+        && text.chars().all(|next| next.is_ascii_alphanumeric() || !next.is_ascii() || punctuation.contains(next))
 }
 
 impl<'a> RequestUri<'a> {

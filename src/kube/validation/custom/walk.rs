@@ -102,7 +102,9 @@ impl<'a> Walk<'a> {
     fn has_type(&mut self, site: Site, schema: &Schema, data: &Data) -> bool {
         let (fits, wanted) = match (schema.kind, data.kind()) {
             (_, "null") if schema.is_nullable => return true,
-            (_, found) if schema.is_int_or_string => (matches!(found, "integer" | "string"), "a whole number or a string"),
+            (_, found) if schema.is_int_or_string => {
+                (matches!(found, "integer" | "string"), "a whole number or a string")
+            }
             ("", _) | ("number", "integer") => return true,
             (wanted, found) => (wanted == found, described(wanted)),
         };
@@ -131,7 +133,10 @@ impl<'a> Walk<'a> {
     }
 
     fn count(&mut self, site: Site, range: Range, count: usize, noun: &str) {
-        let bounds = [("least", range.least.filter(|least| (count as f64) < *least)), ("most", range.most.filter(|most| count as f64 > *most))];
+        let bounds = [
+            ("least", range.least.filter(|least| (count as f64) < *least)),
+            ("most", range.most.filter(|most| count as f64 > *most)),
+        ];
         if let Some((side, bound)) = bounds.into_iter().find_map(|(side, bound)| Some((side, bound?))) {
             let plural = if bound == 1.0 { "" } else { "s" };
             self.refuse(site, format!("must have at {side} {bound} {noun}{plural}"));
@@ -151,10 +156,17 @@ impl<'a> Walk<'a> {
     }
 
     fn number(&mut self, site: Site, schema: &Schema, number: f64) {
-        if let Some(least) = schema.number.least.filter(|least| number < *least || (schema.excludes_least && number == *least)) {
-            self.refuse(site, format!("must be {} {least}", if schema.excludes_least { "more than" } else { "at least" }));
+        if let Some(least) =
+            schema.number.least.filter(|least| number < *least || (schema.excludes_least && number == *least))
+        {
+            self.refuse(
+                site,
+                format!("must be {} {least}", if schema.excludes_least { "more than" } else { "at least" }),
+            );
         }
-        if let Some(most) = schema.number.most.filter(|most| number > *most || (schema.excludes_most && number == *most)) {
+        if let Some(most) =
+            schema.number.most.filter(|most| number > *most || (schema.excludes_most && number == *most))
+        {
             self.refuse(site, format!("must be {} {most}", if schema.excludes_most { "less than" } else { "at most" }));
         }
         if let Some(factor) = schema.multiple_of {
@@ -198,7 +210,12 @@ impl<'a> Walk<'a> {
     fn map(&mut self, site: Site, schema: &Schema) {
         self.count(site, schema.property_count, site.node.entries().len(), "field");
         for name in schema.required.iter().map(Node::text).filter(|name| site.node.get(name).is_none()) {
-            self.refuse_shape(Finding::error(Code::MissingField, &Path::Field(site.path, name), site.at, "is required"));
+            self.refuse_shape(Finding::error(
+                Code::MissingField,
+                &Path::Field(site.path, name),
+                site.at,
+                "is required",
+            ));
         }
         if schema.is_resource && !matches!(site.path, Path::Root("")) {
             self.lasting.extend(resource::check_embedded(site, self.validator.version));
@@ -230,13 +247,20 @@ impl<'a> Walk<'a> {
         };
         for (alternatives, is_exclusive) in [(schema.any_of, false), (schema.one_of, true)] {
             let attempts: Vec<Vec<Finding>> = alternatives.iter().map(attempt).collect();
-            let fitting: Vec<&Node> = alternatives.iter().zip(&attempts).filter(|(_, faults)| faults.is_empty()).map(|(it, _)| it).collect();
-            if let Some(unfilled) = attempts.iter().find(|faults| fitting.is_empty() && !faults.iter().any(Finding::is_error)) {
+            let fitting: Vec<&Node> =
+                alternatives.iter().zip(&attempts).filter(|(_, faults)| faults.is_empty()).map(|(it, _)| it).collect();
+            if let Some(unfilled) =
+                attempts.iter().find(|faults| fitting.is_empty() && !faults.iter().any(Finding::is_error))
+            {
                 self.findings.extend_from_slice(unfilled);
             } else if fitting.is_empty() && !alternatives.is_empty() {
                 self.findings.push(fits_none(site, &attempts));
             } else if is_exclusive && fitting.len() > 1 {
-                self.findings.push(conflict(site, &fitting, "fits several forms, of which the definition allows only one"));
+                self.findings.push(conflict(
+                    site,
+                    &fitting,
+                    "fits several forms, of which the definition allows only one",
+                ));
             }
         }
         if let Some(forbidden) = schema.not.filter(|forbidden| attempt(forbidden).is_empty()) {
@@ -251,7 +275,8 @@ fn fits_none(site: Site, attempts: &[Vec<Finding>]) -> Finding {
         Some("") | None => format!("it {}", fault.message),
         Some(field) => format!("`{field}` {}", fault.message),
     };
-    let mut reasons: Vec<String> = attempts.iter().filter_map(|faults| faults.first()).take(VALUES_SHOWN).map(reason).collect();
+    let mut reasons: Vec<String> =
+        attempts.iter().filter_map(|faults| faults.first()).take(VALUES_SHOWN).map(reason).collect();
     reasons.dedup();
     site.error(Code::InvalidValue, format!("fits none of the definition's forms: {}", reasons.join(", or ")))
 }

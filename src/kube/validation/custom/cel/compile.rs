@@ -15,8 +15,23 @@ use crate::yaml::Node;
 
 /// Names that are no variables, since they start those of functions and types.
 const NAMESPACES: [&str; 17] = [
-    "base64", "cel", "cidr", "dyn", "format", "google", "ip", "kubernetes", "lists", "math", "net", "optional",
-    "optional_type", "regex", "semver", "sets", "strings",
+    "base64",
+    "cel",
+    "cidr",
+    "dyn",
+    "format",
+    "google",
+    "ip",
+    "kubernetes",
+    "lists",
+    "math",
+    "net",
+    "optional",
+    "optional_type",
+    "regex",
+    "semver",
+    "sets",
+    "strings",
 ];
 const REASONS: [&str; 4] = ["FieldValueInvalid", "FieldValueForbidden", "FieldValueRequired", "FieldValueDuplicate"];
 
@@ -25,7 +40,10 @@ enum Type<'a> {
     Unknown,
     /// `boolean`, `integer`, `number` or `string`.
     Scalar(&'a str),
-    Collection { schema: &'a Node, is_root: bool },
+    Collection {
+        schema: &'a Node,
+        is_root: bool,
+    },
 }
 
 const BOOLEAN: Type = Type::Scalar("boolean");
@@ -54,7 +72,10 @@ impl<'a> Type<'a> {
             _ if (is_root || schema.is_resource) && META_FIELDS.contains(&written) => Ok(Type::Unknown),
             None if schema.additional.is_none() => {
                 let hint = did_you_mean(written, schema.properties.iter().map(|field| field.key.text()));
-                Err(format!("the schema has no field `{written}`{}", hint.map(|hint| format!("; {hint}")).unwrap_or_default()))
+                Err(format!(
+                    "the schema has no field `{written}`{}",
+                    hint.map(|hint| format!("; {hint}")).unwrap_or_default()
+                ))
             }
             field => Ok(Type::of(field, false)),
         }
@@ -82,9 +103,10 @@ impl<'a> Scope<'a> {
                 None => Err(format!("`{name}` is not defined; a field is written `self.{name}`")),
             },
             Expr::Select(operand, name) => self.type_of(operand)?.field(name),
-            Expr::Operator(operator, operands) => {
-                operated(operator, &operands.iter().map(|operand| self.type_of(operand)).collect::<Result<Vec<_>, _>>()?)
-            }
+            Expr::Operator(operator, operands) => operated(
+                operator,
+                &operands.iter().map(|operand| self.type_of(operand)).collect::<Result<Vec<_>, _>>()?,
+            ),
             Expr::Call { name, target: Some(target), arguments }
                 if let Some(count) = variables_of_macro(name, arguments.len()).or((name == "bind").then_some(1)) =>
             {
@@ -97,12 +119,18 @@ impl<'a> Scope<'a> {
                 self.0.truncate(outer);
                 Ok(Type::Unknown)
             }
-            Expr::Call { name, target: None, arguments } if name == "has" && !matches!(arguments[..], [Expr::Select(..)] | [Expr::Operator("[?]", _)]) => {
+            Expr::Call { name, target: None, arguments }
+                if name == "has" && !matches!(arguments[..], [Expr::Select(..)] | [Expr::Operator("[?]", _)]) =>
+            {
                 Err("`has` takes a field, as in `has(self.name)`".to_owned())
             }
             _ => {
                 expr.children().into_iter().try_for_each(|child| self.type_of(child).map(drop))?;
-                Ok(if matches!(expr, Expr::Call { name, .. } if name == "size") { Type::Scalar("integer") } else { Type::Unknown })
+                Ok(if matches!(expr, Expr::Call { name, .. } if name == "size") {
+                    Type::Scalar("integer")
+                } else {
+                    Type::Unknown
+                })
             }
         }
     }
@@ -115,7 +143,9 @@ fn operated<'a>(operator: &str, operands: &[Type<'a>]) -> Typed<'a> {
         ("&&" | "||" | "!", _) => operands.iter().try_for_each(|operand| expect(*operand, "boolean")).map(|()| BOOLEAN),
         ("[]", [container, _]) => Ok(container.member()),
         ("?:" | "[?]" | "in", _) => Ok(Type::Unknown),
-        (_, [Type::Scalar(left), Type::Scalar(right)]) if left != right && !(orders && is_numeric(left) && is_numeric(right)) => {
+        (_, [Type::Scalar(left), Type::Scalar(right)])
+            if left != right && !(orders && is_numeric(left) && is_numeric(right)) =>
+        {
             Err(format!("`{operator}` has values of the types {left} and {right}"))
         }
         _ if orders || matches!(operator, "==" | "!=") => Ok(BOOLEAN),
@@ -126,23 +156,35 @@ fn operated<'a>(operator: &str, operands: &[Type<'a>]) -> Typed<'a> {
 
 fn expect(found: Type, wanted: &str) -> Result<(), String> {
     match found {
-        Type::Scalar(kind) if kind != wanted => Err(format!("a {wanted} is needed where it has a value of type {kind}")),
+        Type::Scalar(kind) if kind != wanted => {
+            Err(format!("a {wanted} is needed where it has a value of type {kind}"))
+        }
         Type::Collection { .. } => Err(format!("a {wanted} is needed where it has a collection")),
         _ => Ok(()),
     }
 }
 
 impl Validator {
-    pub(in crate::kube::validation::custom) fn compile_rule(&self, rule: &Node, path: &Path, level: Level) -> Option<Finding> {
+    pub(in crate::kube::validation::custom) fn compile_rule(
+        &self,
+        rule: &Node,
+        path: &Path,
+        level: Level,
+    ) -> Option<Finding> {
         let refuse = |field: &str, message: &str| {
             let at = rule.get(field).map_or(rule.span(), Node::span);
-            Some(Finding::error(Code::InvalidValue, &Path::Field(path, field), at, message).unless_unfilled(rule.text_of(field)))
+            Some(
+                Finding::error(Code::InvalidValue, &Path::Field(path, field), at, message)
+                    .unless_unfilled(rule.text_of(field)),
+            )
         };
         let own = Type::of(Some(level.node), level.is_root);
         let old = if rule.get("optionalOldSelf").is_some_and(is_true) { Type::Unknown } else { own };
         for (field, wanted) in [("rule", "boolean"), ("messageExpression", "string")] {
             let compiled = match &*self.programs.parsed(rule.text_of(field)) {
-                Ok(expr) => Scope(vec![("self", own), ("oldSelf", old)]).type_of(expr).and_then(|found| expect(found, wanted)),
+                Ok(expr) => {
+                    Scope(vec![("self", own), ("oldSelf", old)]).type_of(expr).and_then(|found| expect(found, wanted))
+                }
                 Err(Unparsed::Malformed(reason)) if !rule.text_of(field).is_empty() => Err(reason.clone()),
                 Err(_) => Ok(()),
             };
@@ -150,7 +192,8 @@ impl Validator {
                 return refuse(field, &format!("does not compile as CEL: {reason}"));
             }
         }
-        let reads_old = self.programs.parsed(rule.text_of("rule")).as_ref().as_ref().ok().map(|expr| expr.mentions("oldSelf"));
+        let reads_old =
+            self.programs.parsed(rule.text_of("rule")).as_ref().as_ref().ok().map(|expr| expr.mentions("oldSelf"));
         let names = field_path(rule.text_of("fieldPath"));
         let target = names.iter().try_fold(level.node, |schema, name| Schema::of(schema).field(name));
         if rule.text_of("rule").is_empty() {

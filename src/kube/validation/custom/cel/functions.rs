@@ -107,7 +107,8 @@ pub fn call(name: &str, target: Option<&Value>, arguments: &[Value], patterns: &
         ("string", [Bool(value)]) => Str(value.to_string().into()),
         ("type", [value]) => Value::Type(type_of(value)?),
         ("duration", [Str(text)]) => {
-            return go_duration(text).map_or_else(|| fails("the value is not a duration"), |it| Ok(Value::Duration(it)));
+            return go_duration(text)
+                .map_or_else(|| fails("the value is not a duration"), |it| Ok(Value::Duration(it)));
         }
         ("isURL", [Str(text)]) => Bool(RequestUri::parse(text).is_some()),
         ("url", [Str(text)]) if RequestUri::parse(text).is_some() => Value::Url(text.clone()),
@@ -137,7 +138,9 @@ fn part_of_url(getter: &str, text: &str) -> Option<String> {
         "getHost" => uri.host.to_owned(),
         "getHostname" => uri.hostname_and_port().0.to_owned(),
         "getPort" => uri.hostname_and_port().1.to_owned(),
-        _ if uri.path.bytes().all(|byte| byte.is_ascii_graphic() && !b"\"<>\\^`{|}".contains(&byte)) => uri.path.to_owned(),
+        _ if uri.path.bytes().all(|byte| byte.is_ascii_graphic() && !b"\"<>\\^`{|}".contains(&byte)) => {
+            uri.path.to_owned()
+        }
         _ => return None,
     })
 }

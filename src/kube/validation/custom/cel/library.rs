@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::sync::{Arc, LazyLock};
 
+use kube_cel::KubeCelExt;
 use kube_cel::cel::common::ast::{CallExpr, Expr};
 use kube_cel::cel::{self, Context, ExecutionError, IdedExpr};
-use kube_cel::KubeCelExt;
 
 use super::evaluate::{Outcome, Stop};
 use super::value::{Key, Value};

@@ -53,18 +53,23 @@ impl Walk<'_> {
                 None if is_transition => continue,
                 old => old.clone().unwrap_or(Value::Null),
             };
-            let run = |expr: &Expr| evaluate(expr, vec![("self", new.clone()), ("oldSelf", old.clone())], &validator.patterns);
+            let run = |expr: &Expr| {
+                evaluate(expr, vec![("self", new.clone()), ("oldSelf", old.clone())], &validator.patterns)
+            };
             let written = rule.text_of("rule").split_whitespace().collect::<Vec<_>>().join(" ");
             match run(expr) {
                 Ok(Value::Bool(true)) => {}
                 Ok(Value::Bool(false)) => {
-                    let computed = match validator.programs.parsed(rule.text_of("messageExpression")).as_ref().as_ref().map(run) {
-                        Ok(Ok(Value::Str(text))) if !text.contains('\n') => text,
-                        _ => Text::new(),
-                    };
+                    let computed =
+                        match validator.programs.parsed(rule.text_of("messageExpression")).as_ref().as_ref().map(run) {
+                            Ok(Ok(Value::Str(text))) if !text.contains('\n') => text,
+                            _ => Text::new(),
+                        };
                     let messages = [computed.trim(), rule.text_of("message").trim()];
-                    let message = messages.into_iter().find(|text| !text.is_empty()).unwrap_or("breaks a rule of the definition");
-                    let code = if is_transition && site.old.is_some() { Code::ImmutableField } else { Code::InvalidValue };
+                    let message =
+                        messages.into_iter().find(|text| !text.is_empty()).unwrap_or("breaks a rule of the definition");
+                    let code =
+                        if is_transition && site.old.is_some() { Code::ImmutableField } else { Code::InvalidValue };
                     let finding = broken(site, rule, expr, code, message, &written);
                     if is_transition { self.lasting.push(finding) } else { self.findings.push(finding) }
                 }
@@ -83,7 +88,11 @@ fn broken(site: Site, rule: &Node, expr: &Expr, code: Code, message: &str, writt
     let mut read = Vec::new();
     fields_read(expr, &mut read);
     let named = field_path(rule.text_of("fieldPath"));
-    let is_unchanged = |names: &[String]| follow(site.node, names).zip(site.old.and_then(|old| follow(old, names))).is_some_and(|(new, old)| same(&new.value, &old.value));
+    let is_unchanged = |names: &[String]| {
+        follow(site.node, names)
+            .zip(site.old.and_then(|old| follow(old, names)))
+            .is_some_and(|(new, old)| same(&new.value, &old.value))
+    };
     read.sort_by_cached_key(|names| (*names != named, is_unchanged(names)));
     let mut places: Vec<(Span, String)> = Vec::new();
     for entry in std::iter::once(&named).chain(&read).filter_map(|names| follow(site.node, names)) {
@@ -92,7 +101,8 @@ fn broken(site: Site, rule: &Node, expr: &Expr, code: Code, message: &str, writt
         }
     }
     let at = if places.is_empty() { site.at } else { places.remove(0).0.or(site.at) };
-    let field = named.iter().fold(String::from(site.path), |parent, name| (&Path::Field(&Path::Root(&parent), name)).into());
+    let field =
+        named.iter().fold(String::from(site.path), |parent, name| (&Path::Field(&Path::Root(&parent), name)).into());
     let hint = Some(format!("the rule is `{written}`"));
     let finding = Finding { related: places, hint, ..Finding::error(code, field, at, message) };
     let values = read.iter().filter_map(|names| follow(site.node, names)).map(|entry| &entry.value);

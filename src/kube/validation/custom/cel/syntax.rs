@@ -8,8 +8,24 @@ const DEEPEST: usize = 120;
 /// Loosest first. Within a level, an operator comes before those that it starts with.
 const BINARY: [&[&str]; 3] = [&["==", "!=", "<=", ">=", "<", ">", "in"], &["+", "-"], &["*", "/", "%"]];
 const RESERVED: [&str; 18] = [
-    "as", "break", "const", "continue", "else", "for", "function", "if", "import", "in", "let", "loop", "namespace",
-    "package", "return", "var", "void", "while",
+    "as",
+    "break",
+    "const",
+    "continue",
+    "else",
+    "for",
+    "function",
+    "if",
+    "import",
+    "in",
+    "let",
+    "loop",
+    "namespace",
+    "package",
+    "return",
+    "var",
+    "void",
+    "while",
 ];
 
 #[derive(Debug)]
@@ -19,7 +35,11 @@ pub enum Expr {
     Select(Box<Expr>, Text),
     /// `?:`, `&&`, `||`, `!`, `[]`, `[?]`, or one of [`BINARY`]. A `-` with one operand negates it.
     Operator(&'static str, Vec<Expr>),
-    Call { name: Text, target: Option<Box<Expr>>, arguments: Vec<Expr> },
+    Call {
+        name: Text,
+        target: Option<Box<Expr>>,
+        arguments: Vec<Expr>,
+    },
     List(Vec<Element>),
     Map(Vec<(Element, Expr)>),
 }
@@ -259,7 +279,8 @@ impl<'a> Parser<'a> {
         let value = if end > digits.end {
             text[..end].parse().ok().map(Value::Double)
         } else {
-            let whole = i128::from_str_radix(&text[digits], radix).ok().map(|size| if start == 1 { -size } else { size });
+            let whole =
+                i128::from_str_radix(&text[digits], radix).ok().map(|size| if start == 1 { -size } else { size });
             whole.and_then(|whole| Value::whole(whole, is_unsigned))
         };
         value.ok_or_else(|| Unparsed::Malformed("a number is out of range".to_owned()))

@@ -35,7 +35,9 @@ fn expressions_mean_what_they_do_on_the_server() {
 
 #[test]
 fn what_the_server_fails_on_is_told_from_what_is_not_known() {
-    for text in ["{'a': 1}.b", "[1][1]", "9223372036854775807 + 1", "duration('1d')", "quantity('1GB')", "int('a')", "'a' < 1"] {
+    for text in
+        ["{'a': 1}.b", "[1][1]", "9223372036854775807 + 1", "duration('1d')", "quantity('1GB')", "int('a')", "'a' < 1"]
+    {
         assert!(matches!(run(text), Err(Stop::Fails(_))), "{text}: {:?}", run(text));
     }
     let endless = "lists.range(9999).all(a, lists.range(9999).all(b, true))";
@@ -56,12 +58,16 @@ fn bad_syntax_is_named_and_great_depth_is_left_alone() {
 
 #[test]
 fn no_text_panics() {
-    let tokens = ["1", "-", ".", "0x", "e", "u", "'", "\"", "\\", "r", "(", ")", "[", "]", "{", "}", "?", ":", ",", "é", "all", "+"];
+    let tokens = [
+        "1", "-", ".", "0x", "e", "u", "'", "\"", "\\", "r", "(", ")", "[", "]", "{", "}", "?", ":", ",", "é", "all",
+        "+",
+    ];
     let mut random = fastrand::Rng::with_seed(1);
     let mut evaluated = 0;
     for _ in 0..50_000 {
         let text: String = (0..random.usize(1..8)).map(|_| tokens[random.usize(..tokens.len())]).collect();
-        evaluated += usize::from(parse(&text).is_ok_and(|expr| evaluate(&expr, Vec::new(), &Patterns::default()).is_ok()));
+        evaluated +=
+            usize::from(parse(&text).is_ok_and(|expr| evaluate(&expr, Vec::new(), &Patterns::default()).is_ok()));
     }
     assert!(evaluated > 100);
 }

@@ -1,0 +1,121 @@
+//! Finds the step of a build that made an object bad. A value's own place is often not that: a prefix rewrites a
+//! name that was bad before, and a patch leaves no trace of what it removes.
+
+use super::catalogue::Catalogue;
+use super::judge::Judge;
+use super::report::place_key;
+use super::survey::{Fault, Subject};
+use super::{charts, grouped, map_all};
+use crate::diagnostic::{Code, Span};
+use crate::gitops::units::{Project, Side, Unit};
+use crate::kube::resource::Resource;
+use crate::kube::validation::Finding;
+use crate::yaml::Node;
+
+pub struct Blamer<'a> {
+    pub project: &'a Project<'a>,
+    pub side: &'a Side,
+    pub judge: &'a Judge<'a>,
+    pub catalogue: &'a Catalogue<'a>,
+}
+
+/// The scalar that was written at `span`, unless it is a key.
+pub fn value_at(node: &Node, span: Span) -> Option<&str> {
+    let mut children = node.items().iter().chain(node.entries().iter().map(|entry| &entry.value));
+    if node.is_scalar() {
+        (node.span() == span).then(|| node.text())
+    } else {
+        children.find_map(|it| value_at(it, span))
+    }
+}
+
+fn holds(node: &Node, span: Span) -> bool {
+    node.span() == span
+        || node.items().iter().any(|item| holds(item, span))
+        || node.entries().iter().any(|entry| entry.key.span() == span || holds(&entry.value, span))
+}
+
+impl Blamer<'_> {
+    /// Faults that already point at the same places are looked into once, in the first unit that has them.
+    pub fn blame<'f>(&self, faults: Vec<Fault<'f>>) -> Vec<Fault<'f>> {
+        let sources = self.judge.sources;
+        let (in_objects, others): (Vec<_>, Vec<_>) = faults.into_iter().partition(|fault| fault.subject.is_some());
+        let alike = grouped(in_objects, |Fault { diagnostic, .. }| {
+            let places: Vec<_> = diagnostic.labels.iter().map(|(span, _)| place_key(sources, *span)).collect();
+            (diagnostic.name(), diagnostic.headline(), places)
+        });
+        let by_unit = grouped(alike, |group| group[0].unit.id.clone());
+        let blamed = map_all(&by_unit, true, |groups| {
+            let unit = groups[0][0].unit;
+            let is_worth_it = groups.iter().any(|group| is_traced(&group[0]));
+            let journals = is_worth_it.then(|| self.project.render_with_journal(self.side, unit).ok()).flatten();
+            let blame = |group: &Vec<Fault<'f>>| {
+                let Some(Subject { resource, index, finding }) = &group[0].subject else { return group.clone() };
+                let again = journals.as_ref().and_then(|journals| journals.get(*index));
+                let again = again.filter(|again| again.id().kind == resource.id().kind);
+                let traced = again.filter(|_| is_traced(&group[0])).and_then(|again| self.trace(finding, again, unit));
+                let entry = again.and_then(|again| again.journal.first()).map(|first| first.cause.span);
+                let diagnostic =
+                    charts::locate(traced.unwrap_or(finding.clone()), entry, unit, self.project, self.side);
+                group.iter().map(|fault| Fault { diagnostic: diagnostic.clone(), ..fault.clone() }).collect()
+            };
+            groups.iter().flat_map(blame).collect::<Vec<_>>()
+        });
+        others.into_iter().chain(blamed.into_iter().flatten()).collect()
+    }
+
+    fn find_again(&self, finding: &Finding, object: &Node, unit: &Unit) -> Option<Finding> {
+        let verdict = self.judge.verdict(object, None, &self.catalogue.candidates(object, unit))?;
+        let same_field =
+            |other: &Finding| super::baseline::unnumbered(&other.field) == super::baseline::unnumbered(&finding.field);
+        let alike = verdict
+            .findings
+            .into_iter()
+            .filter(|it| (it.class, &it.message) == (finding.class, &finding.message) && same_field(it));
+        // A patch may have moved the item within its list.
+        let is_same_place =
+            |other: &Finding| place_key(self.judge.sources, other.span) == place_key(self.judge.sources, finding.span);
+        alike
+            .filter(|other| other.field == finding.field || is_same_place(other))
+            .min_by_key(|other| !is_same_place(other))
+    }
+
+    fn trace(&self, finding: &Finding, resource: &Resource, unit: &Unit) -> Option<Finding> {
+        let mut last = self.find_again(finding, &resource.node, unit)?;
+        let value = value_at(&resource.node, last.span).unwrap_or_default();
+        let mut earliest = None;
+        for (index, revision) in resource.journal.iter().enumerate().rev() {
+            let Some(then) = self.find_again(&last, &revision.node, unit) else { break };
+            let is_kept =
+                value_at(&revision.node, then.span).is_some_and(|part| !part.is_empty() && value.contains(part));
+            if then.span != last.span && !value.is_empty() && !is_kept {
+                // One bad value was written over another.
+                break;
+            }
+            (last.span, earliest) = (then.span, Some(index));
+        }
+        let Some(index) = earliest.filter(|index| *index > 0) else { return Some(last) };
+        let (sound, cause) = (&resource.journal[index - 1].node, &resource.journal[index].cause);
+        let file = |span| self.judge.sources.locate(span).map(|place| place.source.name.clone());
+        let before = format!("it was valid here, before `{}`", cause.what);
+        if !holds(sound, last.span) {
+            let is_incomplete = last.is(Code::MissingField) || last.is(Code::ConflictingFields);
+            if is_incomplete && last.related.iter().all(|(span, _)| file(*span) == file(last.span)) {
+                last.related.push((resource.span, format!("`{}` merges it into this object", cause.what)));
+            }
+        } else if let Some(position) = last.related.iter().position(|(span, _)| !holds(sound, *span)) {
+            let (later, label) = last.related.remove(position);
+            last.related.splice(0..0, [(later, label), (last.span, before)]);
+            last.span = later;
+        } else if cause.span != Span::NONE {
+            last.related.insert(0, (last.span, before));
+            last.span = cause.span;
+        }
+        Some(last)
+    }
+}
+
+/// A second build is spent on errors only. An update is judged by the finished object, which no earlier step resembles.
+fn is_traced(fault: &Fault) -> bool {
+    !fault.diagnostic.is_warning() && !fault.diagnostic.is(Code::ImmutableField)
+}
