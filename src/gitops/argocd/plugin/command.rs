@@ -1,10 +1,10 @@
 //! The command lines of preprocessors and plugins. They get a shell only if the operator allows one.
 
-use std::fs;
 use std::path::Path;
 
 use super::trust::{Trust, refuse};
 use crate::diagnostic::{Code, Result};
+use crate::io::disk::{has_entry, names_in};
 use crate::io::process::Program;
 use crate::kube::field::Pattern;
 use crate::kube::glob::Glob;
@@ -75,7 +75,7 @@ impl ShellWord {
             };
             paths = paths.iter().flat_map(below).collect();
         }
-        paths.retain(|path| folder.join(path).symlink_metadata().is_ok());
+        paths.retain(|path| has_entry(folder.join(path)));
         paths.sort();
         if paths.is_empty() { vec![self.text.clone()] } else { paths }
     }
@@ -85,8 +85,7 @@ fn names_matching(segment: &str, folder: &Path) -> Vec<String> {
     let Ok(glob @ Pattern::Regex(_)) = Glob::Path.compile(&segment.replace("[!", "[^")) else {
         return vec![segment.to_owned()];
     };
-    let names =
-        fs::read_dir(folder).into_iter().flatten().flatten().filter_map(|entry| entry.file_name().into_string().ok());
+    let names = names_in(folder).into_iter();
     names.filter(|name| glob.matches(name) && (segment.starts_with('.') || !name.starts_with('.'))).collect()
 }
 
@@ -122,6 +121,8 @@ fn split(line: &str) -> Option<Vec<ShellWord>> {
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
 
     #[test]
