@@ -97,7 +97,11 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
 }
 
 /// The message does not repeat the argument, which may hold a password.
-fn pairs(arguments: &[String], usage: &str, split: fn(&str) -> Option<(&str, &str)>) -> Result<Vec<(String, String)>> {
+pub fn pairs(
+    arguments: &[String],
+    usage: &str,
+    split: fn(&str) -> Option<(&str, &str)>,
+) -> Result<Vec<(String, String)>> {
     let pair = |argument: &String| match split(argument) {
         Some((key, value)) if !key.is_empty() && !value.is_empty() => Ok((key.to_owned(), value.to_owned())),
         _ => Err(Code::InvalidArgument.error(format!("write this option as `{usage}`"))),
@@ -105,12 +109,12 @@ fn pairs(arguments: &[String], usage: &str, split: fn(&str) -> Option<(&str, &st
     arguments.iter().map(pair).collect()
 }
 
-fn after_word(argument: &str) -> Option<(&str, &str)> {
+pub fn after_word(argument: &str) -> Option<(&str, &str)> {
     argument.split_once('=')
 }
 
 /// A URL's login may hold `=`.
-fn after_url(argument: &str) -> Option<(&str, &str)> {
+pub fn after_url(argument: &str) -> Option<(&str, &str)> {
     let login_end = |scheme: usize| Some(scheme + 3 + argument[scheme + 3..].split('/').next()?.rfind('@')?);
     let from = argument.find("://").and_then(login_end).unwrap_or(0);
     let sign = from + argument[from..].find('=')?;

@@ -57,6 +57,9 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
         Format::Text => table(&units),
         Format::Json => format!("{:#}\n", json!({"units": units.iter().map(|unit| unit.json()).collect::<Vec<_>>()})),
     }])?;
+    // Without the clusters, the list may be short.
+    let lacks = units.iter().flat_map(|unit| &unit.warnings).filter(|warning| warning.name() == "no-clusters");
+    lacks.for_each(|warning| console.reporter.warn(warning.clone()));
     repository::conclude(&units, console)
 }
 

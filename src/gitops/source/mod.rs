@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 pub use piece::{Piece, documents};
 pub use place::{Item, Place};
-pub use repos::{Repo, Repos};
+pub use repos::{Listing, Repo, Repos, identity};
 
 use crate::diagnostic::{Diagnostic, Result, SourceFile};
 use crate::helm::{Chart, Release};

@@ -20,6 +20,7 @@ pub struct Repos {
     fetched: Arc<OnceEach<PathBuf, Arc<Repo>>>,
     /// A program may write where it runs, and other runs share the cache.
     uses_own_copies: bool,
+    is_guarded: bool,
     pub remotes: Arc<Remotes>,
 }
 
@@ -43,7 +44,8 @@ impl Repos {
     pub fn new(checkouts: &[(String, String)], session: &Session) -> Result<Self> {
         let remotes = session.workspace.remotes(session.settings.offline);
         let uses_own_copies = session.settings.functions.may_start_programs();
-        let none = Repos { local: HashMap::new(), fetched: Arc::default(), uses_own_copies, remotes };
+        let none =
+            Repos { local: HashMap::new(), fetched: Arc::default(), uses_own_copies, is_guarded: false, remotes };
         checkouts.iter().try_fold(none, |repos, (url, folder)| {
             let error = || Code::InvalidArgument.error(format!("--repo names `{folder}`, which is not a folder"));
             let root = real_path(folder).filter(|root| is_folder(root)).ok_or_else(error)?;
@@ -59,6 +61,23 @@ impl Repos {
         self
     }
 
+    /// For sources that a pull request may have written: they name no repository on this machine, and start helm only
+    /// if charts are enabled.
+    #[must_use]
+    pub fn guarded(self) -> Self {
+        Repos { is_guarded: true, ..self }
+    }
+
+    /// `what` is the source, as a message calls it.
+    pub fn permit_helm(&self, what: &str, session: &Session) -> Result<()> {
+        if self.is_guarded && !session.settings.helm.enabled {
+            return Err(Code::HelmNotEnabled
+                .error(format!("{what}, and charts are not enabled"))
+                .help("pass --enable-helm"));
+        }
+        Ok(())
+    }
+
     pub fn open(&self, url: &str, revision: &str) -> Result<Arc<Repo>> {
         if url.is_empty() {
             return Err(Code::MissingField.error("`repoURL` is missing"));
@@ -72,7 +91,9 @@ impl Repos {
         }
         let spec = RepoSpec::repository(url, if revision == "HEAD" { "" } else { revision });
         let help = || format!("to use a local checkout, pass `--repo {}=DIR`", redact(url));
-        let checkout = self.remotes.checkout(&spec).map_err(|error| error.help(help()))?;
+        let checkout =
+            if self.is_guarded { self.remotes.checkout_for_a_remote(&spec) } else { self.remotes.checkout(&spec) };
+        let checkout = checkout.map_err(|error| error.help(help()))?;
         let shown = format!("{}@{}", identity(&redact(url)), if revision.is_empty() { "HEAD" } else { revision });
         let root = if self.uses_own_copies { self.remotes.own_copy(&checkout)? } else { checkout.root.clone() };
         Ok(self
@@ -82,11 +103,15 @@ impl Repos {
 }
 
 /// Host and path, which are the same in a repository's HTTPS and SSH URLs.
-fn identity(url: &str) -> String {
+pub fn identity(url: &str) -> String {
     let url = url.trim().to_lowercase();
     let place = url.split_once("://").map_or_else(|| url.replacen(':', "/", 1), |(_, place)| place.to_owned());
     let login_end = place[..place.find('/').unwrap_or(place.len())].rfind('@').map_or(0, |at| at + 1);
-    place[login_end..].trim_end_matches('/').trim_end_matches(".git").to_owned()
+    let (host, path) = place[login_end..].split_once('/').unwrap_or((&place[login_end..], ""));
+    // SSH's port says nothing of the one for HTTPS.
+    let is_ssh = url.split_once("://").is_some_and(|(scheme, _)| scheme.contains("ssh"));
+    let host = host.rsplit_once(':').filter(|(_, port)| is_ssh || *port == "443").map_or(host, |(name, _)| name);
+    format!("{host}/{}", path.trim_start_matches('/')).trim_end_matches('/').trim_end_matches(".git").to_owned()
 }
 
 #[cfg(feature = "git")]
@@ -110,6 +135,11 @@ impl Repo {
     pub fn of_chart(reference: Reference, session: &Session) -> Result<Arc<Self>> {
         let chart = session.helm.pull(reference, &Logins::default())?;
         Ok(Arc::new(Repo::new(&chart.tree, &chart.shown, reference.version.to_owned())))
+    }
+
+    #[must_use]
+    pub fn with_listing(self, listing: Listing) -> Self {
+        Repo { listing: OnceLock::from(Ok(listing)), ..self }
     }
 
     pub fn listing(&self) -> Result<&Listing> {

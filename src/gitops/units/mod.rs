@@ -1,11 +1,15 @@
 //! Everything that a repository deploys: finding the units, rendering them, and pairing those of two sides.
 
+mod application;
+mod argocd;
 mod compare;
+mod hydrated;
 mod outline;
 mod paths;
 mod plan;
 mod problems;
 mod progress;
+mod repos;
 mod roots;
 mod scope;
 mod settings;
@@ -14,7 +18,7 @@ mod survey;
 mod unit;
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub use compare::{Comparison, Pair};
 pub use problems::{failures, skipped_warnings};
@@ -23,6 +27,7 @@ pub use side::Side;
 pub use unit::{Destination, Kind, Outcome, Target, Unit};
 
 use crate::diagnostic::{Reporter, Result};
+use crate::gitops::argocd::appset;
 use crate::io::tree::Tree;
 use crate::io::tree::git::Git;
 use crate::kube::resource::Resources;
@@ -37,6 +42,9 @@ use survey::Survey;
 pub struct Request<'r> {
     pub paths: &'r [PathBuf],
     pub build: BuildOptions,
+    /// A repository's URL, and the folder that stands for it.
+    pub checkouts: Vec<(String, String)>,
+    pub generators: appset::Options,
 }
 
 /// A repository, or outside git a folder, and how its units are to be rendered.
@@ -52,6 +60,9 @@ pub struct Project<'a> {
     /// The PATHs; none stands for a search of everything.
     paths: Vec<String>,
     known_files: outline::KnownFiles,
+    stand_ins: Vec<repos::StandIn>,
+    known_repos: OnceLock<Result<repos::Known>>,
+    answers: argocd::Answers,
 }
 
 impl<'a> Project<'a> {
@@ -73,6 +84,9 @@ impl<'a> Project<'a> {
             on_disk,
             paths,
             known_files: Default::default(),
+            stand_ins: request.checkouts.into_iter().map(repos::StandIn::new).collect::<Result<_>>()?,
+            known_repos: OnceLock::new(),
+            answers: argocd::Answers::read(request.generators, reporter)?,
         })
     }
 

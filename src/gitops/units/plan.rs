@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Kind, Project, Side, Target, Unit};
+use super::{Kind, Project, Side, Target, Unit, argocd};
 use crate::diagnostic::{Diagnostic, Reporter, Result};
 use crate::io::tree::Tree;
 use crate::kube::resource::Resources;
@@ -23,7 +23,7 @@ pub trait Plan: Send + Sync {
 }
 
 /// What can be told of a unit without rendering it.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Footprint {
     /// The folders of this repository that it deploys. It reads what they hold, and what their kustomizations name.
     pub folders: Vec<String>,
@@ -57,8 +57,8 @@ pub fn mentions_a_deployer(text: &[u8]) -> bool {
 }
 
 /// The units that these objects deploy.
-pub fn targets_among(_objects: &[&Node], _project: &Project, _side: &Side, _reporter: &Reporter) -> Vec<Target> {
-    Vec::new()
+pub fn targets_among(objects: &[&Node], project: &Project, side: &Side, reporter: &Reporter) -> Vec<Target> {
+    objects.iter().flat_map(|object| argocd::targets_of(object, project, side, reporter)).collect()
 }
 
 struct Kustomization {

@@ -8,6 +8,7 @@ use foldhash::HashMap;
 use super::{Outcome, Unit};
 use crate::diagnostic::{Code, Diagnostic, SourceMap};
 
+pub(super) const SKIPPED: &str = "skipped-unit";
 const UNITS_NAMED: usize = 3;
 
 /// These say what the machine or the command line lacks, and nothing about the repository.
@@ -31,7 +32,7 @@ pub(super) fn outcome_of(error: Diagnostic) -> Outcome {
 /// One warning for each remedy.
 pub fn skipped_warnings<'u>(units: impl IntoIterator<Item = &'u Arc<Unit>>) -> Vec<Diagnostic> {
     let skipped = units.into_iter().filter_map(|unit| match &unit.outcome {
-        Outcome::Skipped(why) => Some((why, &**unit)),
+        Outcome::Skipped(why) if !unit.may_be_skipped => Some((why, &**unit)),
         _ => None,
     });
     let remedy = |why: &Diagnostic| (why.name(), why.helps.first().unwrap_or(&why.message).clone());
@@ -42,7 +43,7 @@ pub fn skipped_warnings<'u>(units: impl IntoIterator<Item = &'u Arc<Unit>>) -> V
             if group.len() == 1 { format!("`{}` is", first.label()) } else { format!("{} units are", group.len()) };
         let others =
             if reasons.len() > 1 { format!(", and {} more like it", reasons.len() - 1) } else { String::new() };
-        let mut warning = Diagnostic::warning("skipped-unit", format!("{subject} skipped: {}{others}", why.headline()));
+        let mut warning = Diagnostic::warning(SKIPPED, format!("{subject} skipped: {}{others}", why.headline()));
         warning = why.labels.iter().take(1).fold(warning, |warning, (span, label)| warning.label(*span, label));
         warning = why.notes.iter().fold(warning, Diagnostic::note);
         if group.len() > 1 {

@@ -8,15 +8,12 @@ use rayon::prelude::*;
 use super::outline::{Outline, Outlines};
 use super::plan::{self, Refused};
 use super::scope::Scope;
-use super::{Kind, Target, paths};
+use super::{Kind, Target, hydrated, paths};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::io::tree::git::File;
 use crate::kustomize::config::FILE_NAMES;
 use crate::sync::on_all_cores;
 use crate::yaml::{Node, parse};
-
-/// What `hydrate -o` leaves in the folder that it writes.
-pub const HYDRATED_MARK: &str = ".krmfn-hydrated.json";
 
 pub struct Root {
     pub target: Target,
@@ -59,7 +56,7 @@ fn search(outlines: Outlines, searched: &[String]) -> Result<(Vec<String>, Vec<S
         let split = files.all().iter().map(|file| paths::split(&file.path));
         split.filter(|(_, name)| names.contains(name)).map(|(folder, _)| folder).collect()
     };
-    let (hydrated, charts) = (folders_with(&[HYDRATED_MARK]), folders_with(&["Chart.yaml"]));
+    let (hydrated, charts) = (folders_with(&[hydrated::RECORD_NAME]), folders_with(&["Chart.yaml"]));
     let charts: HashSet<_> = charts.into_iter().map(|chart| paths::join(chart, "templates")).collect();
     let is_template = |path: &str| paths::folders_above(path).chain([path]).any(|folder| charts.contains(folder));
     // What is left out still counts where a PATH names it.
@@ -81,7 +78,7 @@ fn search(outlines: Outlines, searched: &[String]) -> Result<(Vec<String>, Vec<S
             paths::is_within(path, folder)
                 && !searched.iter().any(|named| named != "." && paths::is_within(named, folder))
         };
-        paths::split(path).1 == "manifests.yaml" && hydrated.iter().any(is_ours)
+        paths::split(path).1 == hydrated::FILE_NAME && hydrated.iter().any(is_ours)
     };
     let is_loose = |File { path, .. }: &&File| {
         paths::is_yaml(path)

@@ -227,3 +227,23 @@ fn covers(patterns: &Gitignore, path: &str, is_folder: bool) -> bool {
         std::iter::once((path, is_folder)).chain(folders).map(|(path, is_folder)| patterns.matched(path, is_folder));
     path != "." && verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore())
 }
+
+#[test]
+fn the_json_schema_has_the_same_fields() {
+    use crate::yaml::decode::Fields;
+
+    let schema: serde_json::Value = serde_json::from_str(include_str!("../../../docs/krmfn.schema.json")).unwrap();
+    let lists = [
+        ("/properties", Written::field_names as fn(&mut Vec<&'static str>)),
+        ("/properties/build/properties", Build::field_names),
+        ("/properties/allow/items/properties", Allowance::field_names),
+    ];
+    for (pointer, list) in lists {
+        let mut fields = Vec::new();
+        list(&mut fields);
+        fields.sort_unstable();
+        let mut described: Vec<_> = schema.pointer(pointer).unwrap().as_object().unwrap().keys().collect();
+        described.sort_unstable();
+        assert_eq!(described, fields);
+    }
+}

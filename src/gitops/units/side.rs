@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use foldhash::HashMap;
 
+use super::argocd::Generators;
 use super::outline::Outline;
 use super::{Kind, Project, Unit};
 use crate::diagnostic::{Code, Diagnostic, Result};
@@ -21,14 +22,15 @@ pub struct Side {
     pub commit: Option<String>,
     files: OnceLock<Result<Files>>,
     pub(super) outlines: OnceEach<String, Option<Arc<Outline>>>,
+    pub(super) generators: OnceLock<Result<Generators>>,
     /// By kind, name and path. Several routes may lead to one rendering.
     pub(super) rendered: Mutex<HashMap<(Kind, Text, String), Vec<Arc<Unit>>>>,
 }
 
 impl Side {
     fn new(tree: Tree, name: &str, commit: Option<String>) -> Self {
-        let (files, outlines, rendered) = Default::default();
-        Side { tree, name: name.to_owned(), commit, files, outlines, rendered }
+        let (files, outlines, generators, rendered) = Default::default();
+        Side { tree, name: name.to_owned(), commit, files, outlines, generators, rendered }
     }
 
     /// Those that git has or would add, and those of a PATH that git passes over.

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::outline::Outlines;
 use super::plan::{self, Means};
-use super::problems::outcome_of;
+use super::problems::{SKIPPED, outcome_of};
 use super::progress::Progress;
 use super::roots::{self, Root};
 use super::scope::Scope;
@@ -133,11 +133,7 @@ impl<'a> Survey<'a> {
 
     fn push(&mut self, mut target: Target, parent: Option<usize>, cluster: Arc<str>, role: Role) {
         let index = self.entries.len();
-        let route = target.parent.as_ref().map_or(&target.origin, |parent| &parent.id);
-        let id = match target.name.as_str() {
-            "" => route.clone(),
-            name => format!("{route} > {} {}/{name}", target.kind.name(), target.namespace),
-        };
+        let id = target.plain_id();
         let mut ids = std::iter::once(id.clone()).chain((2..).map(|number| format!("{id} #{number}")));
         target.id = ids.find(|id| role == Role::Counterpart || self.ids.insert(id.clone())).unwrap_or_default();
         let root = parent.map_or(index, |parent| self.entries[parent].root);
@@ -223,7 +219,9 @@ impl<'a> Survey<'a> {
             plan::targets_among(&objects, project, side, &reporter)
         };
         unit.warnings.extend(entry.target.own_warnings.iter().cloned().chain(reporter.into_distinct_warnings()));
-        unit.warnings.retain(|warning| !project.allows(warning, &entry.target));
+        unit.warnings.retain(|warning| !project.allows(warning.name(), warning, &entry.target));
+        unit.may_be_skipped =
+            matches!(&unit.outcome, Outcome::Skipped(why) if project.allows(SKIPPED, why, &entry.target));
         (Arc::new(unit), children)
     }
 
@@ -249,6 +247,7 @@ impl<'a> Survey<'a> {
                     warnings: reporter.into_distinct_warnings(),
                     reads: tree.take_reads(),
                     consulted: consulted.clone(),
+                    may_be_skipped: false,
                 })
             });
         locked(&side.rendered).entry(key).or_default().push(unit.clone());
@@ -310,11 +309,11 @@ impl<'a> Survey<'a> {
 
 impl Project<'_> {
     /// A path of `allow` may be the warning's file or the unit's folder.
-    fn allows(&self, warning: &Diagnostic, target: &Target) -> bool {
+    fn allows(&self, name: &str, warning: &Diagnostic, target: &Target) -> bool {
         let file = || Some(self.reporter.sources.locate(warning.labels.first()?.0)?.source.name.clone());
-        self.settings.allows_some(warning.name())
-            && (self.settings.allows(warning.name(), &format!("{}/", target.path))
-                || file().is_some_and(|file| self.settings.allows(warning.name(), &file)))
+        self.settings.allows_some(name)
+            && (self.settings.allows(name, &format!("{}/", target.path))
+                || file().is_some_and(|file| self.settings.allows(name, &file)))
     }
 }
 

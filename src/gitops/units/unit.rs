@@ -78,6 +78,8 @@ pub struct Unit {
     pub reads: Arc<Reads>,
     /// The objects of other units that went into it.
     pub(super) consulted: Vec<Node>,
+    /// The settings allow `skipped-unit` for it.
+    pub(super) may_be_skipped: bool,
 }
 
 impl Target {
@@ -86,6 +88,15 @@ impl Target {
         let (id, name, namespace, parent, destination, object, origin, maker, own_warnings) = Default::default();
         let (path, plan) = (path.to_owned(), Arc::new(plan));
         Target { kind, id, path, name, namespace, parent, destination, object, origin, maker, plan, own_warnings }
+    }
+
+    /// Its ID, unless its parent deploys another of the same name.
+    pub(super) fn plain_id(&self) -> String {
+        let route = self.parent.as_ref().map_or(&self.origin, |parent| &parent.id);
+        match self.name.as_str() {
+            "" => route.clone(),
+            name => format!("{route} > {} {}/{name}", self.kind.name(), self.namespace),
+        }
     }
 
     /// What people call it.
@@ -138,6 +149,11 @@ impl Unit {
             Outcome::Rendered(resources) => resources,
             _ => &[],
         }
+    }
+
+    #[must_use]
+    pub fn with_outcome(&self, outcome: Outcome) -> Unit {
+        Unit { outcome, ..self.clone() }
     }
 
     pub fn status(&self) -> &'static str {

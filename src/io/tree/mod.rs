@@ -8,6 +8,7 @@ mod copy;
 mod disk;
 pub mod git;
 mod memory;
+pub mod output;
 mod reads;
 
 use std::ffi::OsString;

@@ -9,7 +9,7 @@ use super::application::Application;
 use super::document::Fields;
 use super::generate::{Api, Cluster, Endpoint, Fixtures};
 use super::shape::{Expected, conform};
-use crate::diagnostic::{Code, Diagnostic, Reporter, Result, did_you_mean};
+use crate::diagnostic::{Code, Diagnostic, Reporter, Result, SourceFile, did_you_mean};
 use crate::gitops::source::documents;
 use crate::io::named_file;
 use crate::yaml::decode::{Decode, Rules};
@@ -43,8 +43,20 @@ pub struct Input {
 
 impl Input {
     pub fn read(options: &Options, reporter: &Reporter) -> Result<Self> {
+        let read =
+            |file: &Option<PathBuf>| file.as_ref().map(|file| named_file::read(file, &reporter.sources)).transpose();
+        Input::with_texts(options, read(&options.clusters)?.as_deref(), read(&options.fixtures)?.as_deref(), reporter)
+    }
+
+    /// With these in the place of the two files that the options name.
+    pub fn with_texts(
+        options: &Options,
+        cluster_text: Option<&SourceFile>,
+        fixtures: Option<&SourceFile>,
+        reporter: &Reporter,
+    ) -> Result<Self> {
         let (files, new_file_globbing) = (&options.files, options.new_file_globbing);
-        let fixtures = options.fixtures.as_deref().map(|file| Fixtures::read(file, reporter)).transpose()?;
+        let fixtures = fixtures.map(|text| Fixtures::read(text, reporter)).transpose()?;
         let api = Api::new(&options.tokens, options.offline)?;
         let (sets, applications, clusters, plugins) = Default::default();
         let mut input = Input { sets, applications, clusters, plugins, fixtures, api, new_file_globbing };
@@ -70,8 +82,8 @@ impl Input {
                 Code::EmptyInput.error(format!("there is no ApplicationSet or Application in {}", names.join(", ")))
             );
         }
-        if let Some(file) = &options.clusters {
-            let objects = objects_in(file, reporter)?;
+        if let Some(text) = cluster_text {
+            let objects = documents(text)?;
             input.add_plugins(&objects)?;
             input.clusters = Some(clusters_among(&objects, reporter)?);
         }

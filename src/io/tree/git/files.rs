@@ -14,7 +14,7 @@ pub type Version = [u8; 20];
 pub struct File {
     /// From the root.
     pub path: String,
-    /// A submodule is a folder, and nothing else is.
+    /// A folder is a submodule, and a special file is one that a sparse checkout leaves out.
     pub kind: FileKind,
     pub version: Option<Version>,
 }
@@ -73,7 +73,9 @@ impl Files {
     /// The paths, sorted, that are not known to be the same in both.
     pub fn differences(&self, other: &Files) -> Vec<String> {
         let is_same = |file: &File| {
-            let is_twin = |twin: &File| (twin.kind, twin.version) == (file.kind, file.version);
+            let is_twin = |twin: &File| {
+                twin.version == file.version && (twin.kind == file.kind || file.kind == FileKind::Special)
+            };
             file.version.is_some() && other.get(&file.path).is_some_and(is_twin)
         };
         let own = self.0.iter().filter(|file| !is_same(file));

@@ -32,7 +32,7 @@ impl Git {
                 }
                 let Ok(found) = place.symlink_metadata() else {
                     let is_left_out = entry.flags.contains(Flags::SKIP_WORKTREE) && entry.mode != Mode::DIR;
-                    return is_left_out.then_some(File { path, kind: FileKind::File, version });
+                    return is_left_out.then_some(File { path, kind: FileKind::Special, version });
                 };
                 let kind = kind_of(found.file_type());
                 // A file that was written in the same instant as the index may have been written after it.

@@ -1,14 +1,11 @@
 //! Answers from a file, in the place of a server's or a repository's.
 
-use std::path::Path;
-
 use super::single::sets_of;
 use super::{Generator, Set};
-use crate::diagnostic::{Code, Reporter, Result};
+use crate::diagnostic::{Code, Reporter, Result, SourceFile};
 use crate::gitops::argocd::appset::document;
 use crate::gitops::argocd::appset::input::conformed;
 use crate::gitops::argocd::appset::types::GENERATOR;
-use crate::io::named_file;
 use crate::yaml::Node;
 
 const FORMAT: &str =
@@ -17,8 +14,8 @@ const FORMAT: &str =
 pub struct Fixtures(Vec<(Generator, Node)>);
 
 impl Fixtures {
-    pub fn read(file: &Path, reporter: &Reporter) -> Result<Self> {
-        let list = document::first(&*named_file::read(file, &reporter.sources)?)?;
+    pub fn read(text: &SourceFile, reporter: &Reporter) -> Result<Self> {
+        let list = document::first(text)?;
         if !list.is_seq() && !list.is_null() {
             return Err(Code::InvalidArgument.error("the fixtures are not a list").at(list.span()).help(FORMAT));
         }

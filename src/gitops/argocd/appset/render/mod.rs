@@ -141,6 +141,11 @@ impl<'a> Task<'a> {
             _ if self.place.has_file("Chart.yaml") => "helm",
             _ => "directory",
         };
+        match tool {
+            "helm" => self.repos.permit_helm("this is a Helm chart", self.session)?,
+            "plugin" => self.repos.permit_helm("the `krmfn` plugin may run helm", self.session)?,
+            _ => {}
+        }
         let settings = self.source.field(tool);
         match tool {
             "kustomize" => kustomize::source(self, &settings)?.render(&kustomize::session(self, &settings)),
@@ -166,7 +171,9 @@ fn open(source: &Node, repos: &Repos, session: &Session) -> Result<Arc<Repo>> {
     let repository = &if url.contains("://") { url.to_owned() } else { format!("oci://{url}") };
     let repo = match source.text_of("chart") {
         "" => repos.open(url, version),
-        name => Repo::of_chart(Reference { repository, name, version, devel: false }, session),
+        name => repos
+            .permit_helm("this is a Helm chart", session)
+            .and_then(|()| Repo::of_chart(Reference { repository, name, version, devel: false }, session)),
     };
     repo.map_err(|error| error.or_at(source.span_of("repoURL")))
 }

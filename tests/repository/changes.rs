@@ -1,0 +1,76 @@
+//! `list --changed` and `list --uses`.
+
+use crate::shop::{NOTHING, OVERLAYS, config_map, shop};
+
+#[test]
+fn only_what_a_build_reads_counts() {
+    let tree = shop();
+    tree.write("base/README.md", "Not read.");
+    assert_eq!(tree.list("--changed HEAD"), NOTHING);
+    assert_eq!(tree.list("--uses base/README.md"), NOTHING);
+    assert_eq!(tree.list_in("base", "--uses web.yaml"), OVERLAYS);
+    assert_eq!(tree.list("--uses overlays/prod"), ["overlays/prod"]);
+    tree.write("base/web.yaml", config_map("web", "two"));
+    assert_eq!(tree.list("--changed HEAD"), OVERLAYS);
+    assert_eq!(tree.list("--changed HEAD --uses overlays/dev"), ["overlays/dev"]);
+    assert!(tree.ask("list --uses gone.yaml").failure().contains("does not exist"));
+}
+
+#[test]
+fn a_file_that_appears_where_a_build_looked_counts() {
+    let tree = shop();
+    tree.write("overlays/dev/kustomization.yml", "resources: []");
+    assert_eq!(tree.list("--changed HEAD"), ["overlays/dev (failed)"]);
+}
+
+#[test]
+fn a_unit_that_the_change_cannot_reach_is_not_built() {
+    let tree = shop();
+    let mark = tree.home().join("ran");
+    let helm = tree.write_executable("../home/helm", format!("#!/bin/sh\ntouch '{}'\n", mark.display()));
+    tree.write("charted/kustomization.yaml", "helmCharts: [{name: web}]");
+    tree.write("charted/charts/web/Chart.yaml", "{apiVersion: v2, name: web, version: 1.0.0}");
+    tree.commit();
+    tree.append("overlays/dev/kustomization.yaml", "namePrefix: a-\n");
+    let flags = format!("--changed HEAD --enable-helm --helm-command {}", helm.display());
+    assert_eq!(tree.list(&flags), ["overlays/dev"]);
+    assert!(!mark.exists());
+    tree.write("charted/charts/web/values.yaml", "a: b");
+    assert_eq!(tree.list(&flags).len(), 2);
+    assert!(mark.exists());
+}
+
+#[test]
+fn files_outside_the_folder_are_followed_where_that_is_allowed() {
+    let tree = shop();
+    tree.write("shared/text", "one");
+    tree.write("shared/patch.yaml", config_map("web", "patched"));
+    tree.append("overlays/dev/kustomization.yaml", "configMapGenerator: [{name: c, files: [key=../../shared/text]}]\n");
+    tree.append("overlays/prod/kustomization.yaml", "transformers: [step.yaml]\n");
+    tree.write(
+        "overlays/prod/step.yaml",
+        "{apiVersion: builtin, kind: PatchTransformer, metadata: {name: p}, path: ../../shared/patch.yaml}",
+    );
+    tree.commit();
+    tree.write("shared/text", "two");
+    assert_eq!(tree.list("--changed HEAD --load-restrictor LoadRestrictionsNone"), ["overlays/dev"]);
+    tree.commit();
+    tree.write("shared/patch.yaml", config_map("web", "again"));
+    assert_eq!(tree.list("--changed HEAD --load-restrictor LoadRestrictionsNone"), ["overlays/prod"]);
+}
+
+#[test]
+fn a_kustomization_that_only_loses_its_users_has_not_changed() {
+    let tree = shop();
+    tree.remove("overlays");
+    assert_eq!(tree.list(""), ["base"]);
+    assert_eq!(tree.list("--changed HEAD"), NOTHING);
+}
+
+#[test]
+fn a_path_need_be_on_one_side_only() {
+    let tree = shop();
+    tree.remove("overlays/dev");
+    tree.write("overlays/new/kustomization.yaml", "resources: [../../base]");
+    assert_eq!(tree.list("--changed HEAD overlays/dev overlays/new"), ["overlays/new"]);
+}

@@ -1,0 +1,12 @@
+//! `krmfn list` and `krmfn hydrate`, and how they and `diff` and `check` find a repository's units.
+
+mod applications;
+mod changes;
+mod discovery;
+mod git;
+mod hydrate;
+mod random;
+mod settings;
+mod shop;
+#[path = "../support/mod.rs"]
+mod support;
