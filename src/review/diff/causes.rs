@@ -1,0 +1,345 @@
+//! The edited lines that led to each difference.
+//!
+//! Most values say where they were written, and that line is edited. For the rest, the suspects are the edits to what
+//! the unit reads. One suspect is the cause. Of several, each is undone and the unit rendered again, which works alike
+//! for replacements, selectors, templates and variables. Charts and programs are too slow for that, and go by the text.
+
+use std::cell::OnceCell;
+
+use foldhash::HashMap;
+
+use super::change::{Cause, FieldChange, ResourceChange, Side, Status, distinct};
+use super::edits::{Edit, EditedFile, Edits, split};
+use super::fields::{Comparer, are_same};
+use super::resources;
+use crate::diagnostic::{Diagnostic, Span};
+use crate::gitops::units::{self, Kind, Pair, Project, Unit};
+use crate::kube::resource::{Resource, metadata_span};
+use crate::yaml::{Node, Text};
+
+/// For one unit, and for a run.
+const MAX_TRIALS: usize = 16;
+const MAX_TRIALS_IN_ALL: usize = 4000;
+/// How many of the suspects are named where none can be singled out.
+const MAX_NAMED: usize = 5;
+/// How much of an added or removed collection is searched for an edited line.
+const MAX_NODES_SEARCHED: usize = 64;
+/// A shorter value may be on an edited line by chance.
+const SHORTEST_TELLING_VALUE: usize = 5;
+/// Beyond this many suspects, searching them for each difference would cost the square.
+const MAX_SEARCHED_SUSPECTS: usize = 500;
+
+pub struct Finder<'a> {
+    pub project: &'a Project<'a>,
+    pub head: &'a units::Side,
+    pub edits: &'a Edits<'a>,
+    pub comparer: &'a Comparer<'a>,
+    /// How many units are compared.
+    pub unit_count: usize,
+}
+
+/// The search in one unit.
+pub struct Inquiry<'a> {
+    finder: &'a Finder<'a>,
+    pair: &'a Pair,
+    suspects: OnceCell<Vec<Edit<'a>>>,
+    trials: OnceCell<Vec<Trial<'a>>>,
+}
+
+/// What some edits do on top of all the others.
+struct Trial<'a> {
+    edits: Vec<Edit<'a>>,
+    /// `None` if the unit does not render without them.
+    effects: Option<HashMap<[Text; 3], ResourceChange>>,
+}
+
+fn identity(resource: &Resource) -> [Text; 3] {
+    [&resource.id().kind, &resource.id().namespace, &resource.id().name].map(Text::clone)
+}
+
+impl<'a> Inquiry<'a> {
+    pub fn new(finder: &'a Finder<'a>, pair: &'a Pair) -> Self {
+        Inquiry { finder, pair, suspects: OnceCell::new(), trials: OnceCell::new() }
+    }
+
+    pub fn explain(&self, changes: &mut [ResourceChange]) {
+        for change in changes.iter_mut() {
+            for index in 0..change.fields.len() {
+                if !change.fields[index].follows_rename {
+                    change.fields[index].causes = self.of_field(change, &change.fields[index]);
+                }
+            }
+            change.causes = match change.status {
+                Status::Changed => Vec::new(),
+                Status::Renamed if change.fields.iter().any(|field| !field.causes.is_empty()) => {
+                    // Only the content goes into the hash.
+                    let (metadata, content): (Vec<_>, Vec<_>) =
+                        change.fields.iter().partition(|field| field.path.starts_with(&["metadata"]));
+                    distinct(
+                        if content.is_empty() { metadata } else { content }.iter().flat_map(|it| it.causes.clone()),
+                    )
+                }
+                _ => self.of_resource(change),
+            };
+        }
+        let renamed = changes.iter().filter(|change| change.status == Status::Renamed);
+        let of_renames: HashMap<Text, Vec<Cause>> =
+            renamed.map(|change| (change.resource.id().name.clone(), change.causes.clone())).collect();
+        for field in changes.iter_mut().flat_map(|change| &mut change.fields).filter(|field| field.follows_rename) {
+            field.causes = field.new.as_ref().and_then(|name| of_renames.get(name.text())).cloned().unwrap_or_default();
+        }
+    }
+
+    /// Of a unit that comes, goes or cannot be compared.
+    pub fn of_unit(&self) -> Vec<Cause> {
+        let (unit, side) = (self.pair.unit(), if self.pair.head.is_some() { Side::Head } else { Side::Base });
+        let is_on_one_side = self.pair.head.is_none() || self.pair.base.is_none();
+        let own_edit = || match &unit.object {
+            Some(object) => self.edit_among([metadata_span(object, "name"), object.span()], side),
+            None => {
+                let names = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
+                let folder = if unit.path == "." { String::new() } else { format!("{}/", unit.path) };
+                let file = names.iter().find_map(|name| self.finder.edits.file(&format!("{folder}{name}")))?;
+                file.edits().next().filter(|_| !file.is_on_both_sides()).map(Edit::cause)
+            }
+        };
+        is_on_one_side.then(own_edit).flatten().map_or_else(|| name_some(self.suspects()), |cause| vec![cause])
+    }
+
+    /// Of a unit that no longer renders.
+    pub fn of_error(&self, error: &Diagnostic) -> Vec<Cause> {
+        let places = error.labels.iter().map(|(span, _)| *span).chain(error.trail.iter().copied());
+        if let Some(cause) = self.edit_among(places, Side::Head) {
+            return vec![cause];
+        }
+        let with_content: Vec<Edit> = self.suspects().iter().copied().filter(|edit| edit.has_content()).collect();
+        let is_open = with_content.len() > 1 && self.pair.base.is_some();
+        let trials = if is_open { self.trials(&with_content) } else { &[] };
+        // Each trial brings the deleted files back, so if all of them mend it, those are to blame.
+        let guilty: Vec<Edit> = match trials.iter().partition::<Vec<_>, _>(|trial| trial.effects.is_some()) {
+            (mending, others) if others.is_empty() && !mending.is_empty() => {
+                let deleted: Vec<Edit> = with_content.iter().copied().filter(|it| it.file.is_deleted()).collect();
+                if deleted.is_empty() { mending.iter().flat_map(|it| it.edits.clone()).collect() } else { deleted }
+            }
+            (mending, _) => mending.iter().flat_map(|it| it.edits.clone()).collect(),
+        };
+        if guilty.is_empty() { self.of_unit() } else { name_some(&guilty) }
+    }
+
+    fn of_resource(&self, change: &ResourceChange) -> Vec<Cause> {
+        let (node, span) = (&change.resource.node, change.resource.span);
+        let side = if change.status == Status::Removed { Side::Base } else { Side::Head };
+        let names = [["metadata", "name"], ["metadata", "namespace"]].map(|keys| node.get_path(&keys));
+        let spans = names.into_iter().chain([node.get("kind")]).flatten().map(Node::span).chain([span]);
+        if let Some(cause) = self.edit_among(spans, side) {
+            return vec![cause];
+        }
+        let name = Node::string(change.resource.id().name.clone());
+        let (old, new) = if side == Side::Base { (Some(name), None) } else { (None, Some(name)) };
+        self.by_elimination(change, &FieldChange { old, new, ..FieldChange::default() }, |effect| {
+            effect.status == change.status
+        })
+    }
+
+    fn of_field(&self, change: &ResourceChange, field: &FieldChange) -> Vec<Cause> {
+        if let Some(cause) = self.by_clues(field) {
+            return vec![cause];
+        }
+        if let Some((edit, cause)) = self.by_position(field) {
+            // An image may have its name from one line and its tag from another.
+            let text = field.new.as_ref().map_or("", Node::text);
+            let mut lines = edit.lines(Side::Head).skip_while(|(number, _)| *number < cause.line).take(1);
+            let is_whole = field.old.is_none() || lines.any(|(_, line)| holds(line, text.as_bytes()));
+            let others = if is_whole { &[] } else { self.searched_suspects() };
+            return distinct(spelling_it(others, field, SHORTEST_TELLING_VALUE).into_iter().chain([cause]));
+        }
+        self.by_elimination(change, field, |effect| effect.fields.iter().any(|other| other.path.overlaps(&field.path)))
+    }
+
+    fn edit_among(&self, spans: impl IntoIterator<Item = Span>, side: Side) -> Option<Cause> {
+        spans.into_iter().find_map(|span| self.finder.edits.at(span, side)).map(|(_, cause)| cause)
+    }
+
+    /// The edited line on which the new value, or else the old one, is written.
+    fn by_position(&self, field: &FieldChange) -> Option<(Edit<'a>, Cause)> {
+        [(&field.new, Side::Head), (&field.old, Side::Base)].into_iter().find_map(|(node, side)| {
+            let mut spans = Vec::new();
+            written_parts(node.as_ref()?, &mut spans);
+            spans.into_iter().find_map(|span| self.finder.edits.at(span, side))
+        })
+    }
+
+    /// The edited line that reads as a changed line of a text does; the nearest, if the text is in the same file.
+    fn by_clues(&self, field: &FieldChange) -> Option<Cause> {
+        field.clues.iter().find_map(|(side, clue)| {
+            let holder = if *side == Side::Head { &field.new } else { &field.old };
+            let is_clue = |(_, line): &(usize, &[u8])| *line == clue.as_bytes();
+            let find = |edit: Edit, from: usize| {
+                let (number, _) = edit.lines(*side).filter(|(number, _)| *number >= from).find(is_clue)?;
+                Some(edit.cause_at(*side, number))
+            };
+            let beside = holder.as_ref().and_then(|holder| self.finder.edits.locate(holder.span()));
+            let beside = beside.and_then(|(file, line)| {
+                let later = file.edits().skip_while(|edit| edit.lines(*side).all(|(number, _)| number < line));
+                later.take(MAX_SEARCHED_SUSPECTS).find_map(|edit| find(edit, line))
+            });
+            beside.or_else(|| self.searched_suspects().iter().find_map(|edit| find(*edit, 0)))
+        })
+    }
+
+    fn by_elimination(
+        &self,
+        change: &ResourceChange,
+        field: &FieldChange,
+        is_this_difference: impl Fn(&ResourceChange) -> bool,
+    ) -> Vec<Cause> {
+        let suspects = self.searched_suspects();
+        let name = |edits: &[Edit]| {
+            let spelt = spelling_it(edits, field, 1);
+            if spelt.is_empty() { name_some(edits) } else { distinct(spelt.into_iter().take(MAX_NAMED)) }
+        };
+        let with_content: Vec<Edit> = suspects.iter().copied().filter(|edit| edit.has_content()).collect();
+        if with_content.len() <= 1 {
+            return name(if with_content.is_empty() { suspects } else { &with_content });
+        }
+        if let (Some(_), Some(_), [only]) =
+            (&field.old, &field.new, &spelling_it(&with_content, field, SHORTEST_TELLING_VALUE)[..])
+        {
+            return vec![only.clone()];
+        }
+        let (trials, key) = (self.trials(&with_content), identity(&change.resource));
+        let edits_of = |keep: &dyn Fn(&Trial) -> bool| -> Vec<Edit> {
+            trials.iter().filter(|trial| keep(trial)).flat_map(|trial| trial.edits.clone()).collect()
+        };
+        let guilty =
+            edits_of(&|trial| trial.effects.as_ref().and_then(|it| it.get(&key)).is_some_and(&is_this_difference));
+        // Edits that need each other cannot be undone one by one.
+        let needed = edits_of(&|trial| trial.effects.is_none());
+        name([&guilty, &needed].into_iter().find(|edits| !edits.is_empty()).unwrap_or(&with_content))
+    }
+
+    fn searched_suspects(&self) -> &[Edit<'a>] {
+        &self.suspects()[..self.suspects().len().min(MAX_SEARCHED_SUSPECTS)]
+    }
+
+    /// The edits to what the unit reads, and to what it is told by those that deploy it.
+    fn suspects(&self) -> &[Edit<'a>] {
+        self.suspects.get_or_init(|| {
+            let edits = self.finder.edits;
+            let sides = || self.pair.base.iter().chain(&self.pair.head).map(|unit| &**unit);
+            let read_by =
+                |unit: &Unit| unit.reads.files().into_iter().filter_map(|it| edits.file_at(it)).collect::<Vec<_>>();
+            let mut files: Vec<&EditedFile> = sides().flat_map(read_by).collect();
+            let mut suspects = Vec::new();
+            match self.edits_of_object() {
+                Some(edits) => suspects = edits,
+                None => {
+                    let route = sides().flat_map(|unit| std::iter::successors(Some(unit), |it| it.parent.as_deref()));
+                    for unit in route {
+                        files.extend(read_by(unit));
+                        files.extend(unit.object.as_ref().and_then(|it| edits.locate(it.span())).map(|(file, _)| file));
+                    }
+                }
+            }
+            if files.is_empty() && suspects.is_empty() && self.pair.unit().kind != Kind::Kustomization {
+                files.extend(edits.all_files());
+            }
+            files.sort_unstable_by_key(|file| &file.name);
+            files.dedup_by_key(|file| &file.name);
+            suspects.extend(files.into_iter().flat_map(EditedFile::edits));
+            suspects.sort_unstable_by_key(|edit| edit.position());
+            suspects.dedup_by_key(|edit| edit.position());
+            suspects
+        })
+    }
+
+    /// Those that changed an Application, if each can be told from where it is written.
+    fn edits_of_object(&self) -> Option<Vec<Edit<'a>>> {
+        match (self.pair.unit().kind, &self.pair.base, &self.pair.head) {
+            (Kind::Kustomization, ..) => Some(Vec::new()),
+            (Kind::Application, Some(base), Some(head)) => {
+                let (old, new) = (base.object.as_ref()?, head.object.as_ref()?);
+                let fields = if are_same(old, new) { Vec::new() } else { self.finder.comparer.fields(old, new) };
+                let of_spec = fields.iter().filter(|field| field.path.starts_with(&["spec"]));
+                of_spec.map(|field| self.by_position(field).map(|(edit, _)| edit)).collect()
+            }
+            // Variables and values come from other objects too.
+            _ => None,
+        }
+    }
+
+    fn trials(&self, suspects: &[Edit<'a>]) -> &[Trial<'a>] {
+        self.trials.get_or_init(|| {
+            let Finder { project, head: side, edits, comparer, unit_count } = self.finder;
+            let Some(head) = self.pair.head.as_ref().filter(|head| self.is_quick(head)) else { return Vec::new() };
+            // A new file matters through the line that lists it.
+            let undoable: Vec<Edit> = suspects.iter().copied().filter(|edit| edit.file.is_on_both_sides()).collect();
+            let limit = MAX_TRIALS.min(MAX_TRIALS_IN_ALL / unit_count);
+            let by_file = undoable.len() > limit;
+            let groups: Vec<&[Edit]> = undoable.chunk_by(|a, b| by_file && a.file.name == b.file.name).collect();
+            let follows_route = self.edits_of_object().is_none_or(|edits| !edits.is_empty());
+            let trial = |group: &&[Edit<'a>]| {
+                let without = project.render_in(edits.undoing(group, suspects), side, head, follows_route);
+                let effects = without.map(|without| {
+                    let changes = resources::compare(&without, head.resources(), comparer);
+                    changes.into_iter().map(|change| (identity(&change.resource), change)).collect()
+                });
+                Trial { edits: group.to_vec(), effects }
+            };
+            if groups.len() > limit { Vec::new() } else { groups.iter().map(trial).collect() }
+        })
+    }
+
+    fn is_quick(&self, unit: &Unit) -> bool {
+        let is_output_of_helm = |resource: &Resource| {
+            resource.history.from_chart
+                || self
+                    .finder
+                    .comparer
+                    .sources
+                    .locate(resource.span)
+                    .is_some_and(|place| place.source.is_private && !place.source.name.ends_with(" (decrypted)"))
+        };
+        unit.kind != Kind::HelmRelease
+            && !self.finder.project.options.functions.may_start_programs()
+            && !unit.resources().iter().any(|resource| is_output_of_helm(resource))
+    }
+}
+
+/// Keys and scalars. A collection that a transformer made has the position of its parent, which says nothing.
+fn written_parts(node: &Node, spans: &mut Vec<Span>) {
+    if node.is_scalar() || node.is_vacant() {
+        spans.push(node.span());
+    }
+    let children = node.entries().iter().flat_map(|entry| [&entry.key, &entry.value]).chain(node.items());
+    for child in children {
+        if spans.len() >= MAX_NODES_SEARCHED {
+            return;
+        }
+        written_parts(child, spans);
+    }
+}
+
+/// The edited lines whose value is part of the field's on their side alone.
+fn spelling_it(edits: &[Edit], field: &FieldChange, shortest: usize) -> Vec<Cause> {
+    let [old, new] = [&field.old, &field.new].map(|node| node.as_ref().map_or("", Node::text).as_bytes());
+
+    let (side, own, other) = if new.is_empty() { (Side::Base, old, new) } else { (Side::Head, new, old) };
+    let spelling = |edit: &Edit| {
+        let (number, _) = edit.lines(side).find(|(_, line)| {
+            let value = split(line).1;
+            value.len() >= shortest && holds(own, value) && !holds(other, value)
+        })?;
+        Some(edit.cause_at(side, number))
+    };
+    edits.iter().filter_map(spelling).collect()
+}
+
+fn holds(text: &[u8], part: &[u8]) -> bool {
+    memchr::memmem::find(text, part).is_some()
+}
+
+fn name_some(edits: &[Edit]) -> Vec<Cause> {
+    let has_content = edits.iter().any(|edit| edit.has_content());
+    distinct(edits.iter().filter(|edit| !has_content || edit.has_content()).take(MAX_NAMED).map(|edit| edit.cause()))
+}

@@ -1,0 +1,12 @@
+//! A report for a terminal, for a pull request, or for a program.
+
+mod groups;
+mod hunks;
+mod json;
+mod markdown;
+mod outline;
+mod text;
+
+pub use json::json;
+pub use markdown::markdown;
+pub use text::text;

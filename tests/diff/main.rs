@@ -1,0 +1,13 @@
+//! `krmfn diff`, and what runs it in CI.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod causes;
+mod ci;
+mod fields;
+mod manual;
+mod reports;
+mod secrets;
+mod shop;
+mod units;

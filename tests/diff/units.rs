@@ -1,0 +1,58 @@
+//! Units that come, go, break or cannot be rendered, and the exit code.
+
+use crate::shop::{Shop, causes, text};
+
+const REMOTE: &str = "- https://git.example.com/acme/other//base?ref=v1\n";
+
+fn statuses(shop: &Shop) -> Vec<String> {
+    let line =
+        |unit: &serde_json::Value| format!("{} {} @ {}", text(&unit["path"]), text(&unit["status"]), causes(unit));
+    shop.units(&[]).iter().map(line).collect()
+}
+
+#[test]
+fn the_exit_code_tells_of_a_change_only_when_asked() {
+    let shop = Shop::new(&[]);
+    assert_eq!(shop.diff(&["--exit-code"]).code, 0);
+    shop.replace("base/web.yaml", "replicas: 2", "replicas: 3");
+    assert_eq!((shop.diff(&[]).code, shop.diff(&["--exit-code"]).code), (0, 2));
+    shop.append("dev/kustomization.yaml", "- gone.yaml\n");
+    assert_eq!(shop.diff(&["--exit-code"]).code, 1);
+    assert_eq!(statuses(&shop), ["dev broken @ dev/kustomization.yaml:4", "prod changed @ ", "stage changed @ "]);
+}
+
+#[test]
+fn a_unit_that_was_broken_already_is_not_held_against_the_change() {
+    let shop = Shop::new(&[]);
+    shop.append("dev/kustomization.yaml", "- gone.yaml\n");
+    shop.commit();
+    shop.replace("dev/kustomization.yaml", "namespace: dev", "namespace: test");
+    assert!(shop.diff(&["--exit-code"]).success().contains("it failed before this change too"));
+    shop.write("dev/gone.yaml", "");
+    assert!(shop.diff(&[]).success().contains("Kustomization dev renders again"));
+}
+
+#[test]
+fn a_unit_that_needs_the_network_is_skipped_with_its_edits() {
+    let shop = Shop::new(&[]);
+    shop.append("dev/kustomization.yaml", REMOTE);
+    assert_eq!(shop.diff(&[]).code, 1);
+    shop.commit();
+    shop.replace("dev/kustomization.yaml", "v1", "v2");
+    assert_eq!(statuses(&shop), ["dev skipped @ dev/kustomization.yaml:4"]);
+    assert_eq!((shop.diff(&[]).code, shop.diff(&["--strict"]).code), (0, 1));
+}
+
+#[test]
+fn a_renamed_folder_hands_its_resources_over() {
+    let shop = Shop::with_resources("apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata: {name: data}\n");
+    shop.git(&["mv", "prod", "live"]);
+    assert_eq!(
+        statuses(&shop),
+        ["live added @ live/kustomization.yaml:1", "prod removed @ prod/kustomization.yaml:1-"]
+    );
+    let report = shop.diff(&[]).success();
+    for said in ["prod/data moves to live", "Kustomization live appears", "Kustomization prod goes away"] {
+        assert!(report.contains(said), "{report}");
+    }
+}
