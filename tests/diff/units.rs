@@ -28,6 +28,7 @@ fn a_unit_that_was_broken_already_is_not_held_against_the_change() {
     shop.commit();
     shop.replace("dev/kustomization.yaml", "namespace: dev", "namespace: test");
     assert!(shop.diff(&["--exit-code"]).success().contains("it failed before this change too"));
+    assert!(statuses(&shop).is_empty());
     shop.write("dev/gone.yaml", "");
     assert!(shop.diff(&[]).success().contains("Kustomization dev renders again"));
 }

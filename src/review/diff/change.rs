@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::path::Path;
 use crate::diagnostic::Diagnostic;
-use crate::gitops::units::Unit;
+use crate::gitops::units::{Outcome, Unit};
 use crate::kube::resource::Resource;
 use crate::yaml::{Node, Text};
 
@@ -47,6 +47,12 @@ pub struct UnitChange {
     pub obstacle: Option<Diagnostic>,
     /// Of a unit that is not compared by field.
     pub causes: Vec<Cause>,
+}
+
+impl UnitChange {
+    pub fn fails_on_both_sides(&self) -> bool {
+        self.status == Status::Skipped && matches!(self.unit.outcome, Outcome::Failed(_))
+    }
 }
 
 pub struct ResourceChange {

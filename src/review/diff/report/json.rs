@@ -9,8 +9,13 @@ use crate::yaml::json::to_value;
 type Object = Map<String, Value>;
 
 pub fn json(report: &Report, sources: &SourceMap) -> Result<String> {
-    let units = report.units.iter().map(|change| unit(change, sources)).collect::<Result<Value>>()?;
-    Ok(format!("{:#}\n", Value::from(Object::from_iter([("units".to_owned(), units)]))))
+    // A unit that fails on both sides does not differ.
+    let (failing, others): (Vec<_>, Vec<_>) = report.units.iter().partition(|change| change.fails_on_both_sides());
+    let convert = |units: Vec<&UnitChange>| units.iter().map(|change| unit(change, sources)).collect::<Result<Value>>();
+    let mut object = Object::new();
+    set(&mut object, "units", Some(convert(others)?));
+    set(&mut object, "stillFailing", (!failing.is_empty()).then(|| convert(failing)).transpose()?);
+    Ok(format!("{:#}\n", Value::from(object)))
 }
 
 fn set(object: &mut Object, key: &str, value: Option<impl Into<Value>>) {
