@@ -115,7 +115,7 @@ fn unused<'a>(found: &[(&'a str, Arc<Outline>)]) -> Vec<&'a str> {
     tops
 }
 
-fn in_file(Outlines { project, side }: Outlines, file: &str, is_named: bool) -> Vec<Root> {
+pub fn in_file(Outlines { project, side }: Outlines, file: &str, is_named: bool) -> Vec<Root> {
     let reporter = project.reporter.fork();
     let source =
         side.tree.read_at(&project.root, file, file).and_then(|bytes| parse::text(file, bytes, &reporter.sources));
