@@ -5,10 +5,8 @@ use std::path::PathBuf;
 use super::{Console, repository};
 use crate::diagnostic::Result;
 use crate::gitops::units::{Outcome, skipped_warnings};
-use crate::io::process::{path_variable, stdout_is_terminal};
+use crate::io::process::path_variable;
 use crate::review::diff::{self, Status, UnitChange, report};
-
-const SOMETHING_CHANGED: u8 = 2;
 
 /// Show what a change does to all that the repository deploys, and which lines do it
 #[derive(clap::Args)]
@@ -24,9 +22,7 @@ pub struct Args {
     paths: Vec<PathBuf>,
     #[arg(long, default_value = "text")]
     format: Format,
-    /// Exit with 2 if anything changes
-    #[arg(long)]
-    exit_code: bool,
+
     #[command(flatten)]
     repository: repository::Flags,
 }
@@ -48,9 +44,7 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
         Format::Markdown => report::markdown(&changes, sources),
         Format::Json => report::json(&changes, sources)?,
     }])?;
-    if args.exit_code && changes.units.iter().any(|unit| unit.status != Status::Skipped) {
-        console.succeed_with(SOMETHING_CHANGED);
-    }
+
     let outcome = conclude(&changes.units, console);
     // The process is about to end, and need not free every unit of both sides.
     std::mem::forget((changes, base, head));
@@ -59,7 +53,7 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
 
 fn wants_colour() -> bool {
     let is_forced = || path_variable("CLICOLOR_FORCE").is_some_and(|value| value.as_os_str() != "0");
-    path_variable("NO_COLOR").is_none() && (stdout_is_terminal() || is_forced())
+    path_variable("NO_COLOR").is_none() && is_forced()
 }
 
 /// A unit that failed before the change too is not held against it.
