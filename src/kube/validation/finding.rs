@@ -83,13 +83,13 @@ impl Finding {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Unfilled {
+enum Unfilled {
     Placeholder,
     Ciphertext,
 }
 
 impl Unfilled {
-    pub fn of(text: &str) -> Option<Self> {
+    fn of(text: &str) -> Option<Self> {
         let encloses =
             |(open, close): (&str, &str)| text.split_once(open).is_some_and(|(_, rest)| rest.contains(close));
         // Flux and envsubst, kustomize's vars, templates, the Argo CD Vault plugin, and the tokens of CI systems.

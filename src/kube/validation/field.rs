@@ -1,0 +1,425 @@
+//! What rules are written with: a place in a decoded object, which may be empty, and what can be demanded of it.
+
+use std::cell::RefCell;
+use std::hash::Hash;
+use std::ops::RangeInclusive;
+
+use foldhash::HashMap;
+
+use super::decode::{DICTIONARY, QUANTITY, UNREAD};
+use super::defaults::DEFAULTED;
+use super::formats::Verdict;
+use super::path::{Step, either, path_of};
+use super::{Class, Finding, KubeVersion, Quantity};
+use crate::diagnostic::{Code, Span, did_you_mean, printable};
+use crate::yaml::{Node, Tag};
+
+const LONGEST_QUOTE: usize = 80;
+
+pub struct Report<'a> {
+    version: KubeVersion,
+    /// Every place that a rule has looked at. A path is spelt out only for a finding.
+    places: RefCell<Vec<Place<'a>>>,
+    findings: RefCell<Vec<Finding>>,
+}
+
+#[derive(Clone, Copy)]
+struct Place<'a> {
+    parent: Option<u32>,
+    step: Step<'a>,
+    /// That of the nearest parent, if this was not written.
+    span: Span,
+}
+
+#[derive(Clone, Copy)]
+pub struct Field<'a> {
+    pub node: Option<&'a Node>,
+    place: u32,
+    /// It is, or is within, a value that has a finding of the decoder's.
+    is_unread: bool,
+    report: &'a Report<'a>,
+}
+
+/// A finding that has just been made, for adding to.
+pub struct Remark<'a>(Option<&'a Report<'a>>);
+
+impl<'a> Report<'a> {
+    pub fn new(version: KubeVersion) -> Self {
+        Report { version, places: RefCell::new(Vec::with_capacity(256)), findings: RefCell::default() }
+    }
+
+    pub fn root(&'a self, node: &'a Node) -> Field<'a> {
+        let place = self.add(Place { parent: None, step: Step::Field(""), span: node.span() });
+        Field { node: Some(node), place, is_unread: false, report: self }
+    }
+
+    fn add(&self, place: Place<'a>) -> u32 {
+        let mut places = self.places.borrow_mut();
+        places.push(place);
+        places.len() as u32 - 1
+    }
+
+    pub fn findings(&self) -> Vec<Finding> {
+        self.findings.take()
+    }
+}
+
+/// Going down, and reading.
+impl<'a> Field<'a> {
+    fn child(self, step: Step<'a>, node: Option<&'a Node>) -> Self {
+        let span = node.map_or(Span::NONE, Node::span).or(self.span());
+        let place = self.report.add(Place { parent: Some(self.place), step, span });
+        Field { node, place, is_unread: self.is_unread || node.is_some_and(|node| node.tag() == UNREAD), ..self }
+    }
+
+    pub fn get(self, name: &'a str) -> Self {
+        self.child(Step::Field(name), self.node.and_then(|node| node.get(name)))
+    }
+
+    /// By a path with dots.
+    pub fn at(self, path: &'a str) -> Self {
+        path.split('.').fold(self, Field::get)
+    }
+
+    /// In a map whose keys are data.
+    pub fn key(self, key: &'a str) -> Self {
+        self.child(Step::Key(key), self.node.and_then(|node| node.get(key)))
+    }
+
+    pub fn has(self, name: &str) -> bool {
+        self.node.is_some_and(|node| node.get(name).is_some())
+    }
+
+    pub fn items(self) -> impl Iterator<Item = Self> + Clone {
+        let items = self.node.map_or(&[][..], Node::items).iter().enumerate();
+        items.map(move |(index, item)| self.child(Step::Index(index), Some(item)))
+    }
+
+    /// Keys and values. A finding on a key has the path of its value.
+    pub fn entries(self) -> impl Iterator<Item = (Self, Self)> {
+        let is_dictionary = self.is_dictionary();
+        self.node.map_or(&[][..], Node::entries).iter().map(move |entry| {
+            let step = if is_dictionary { Step::Key(entry.key.text()) } else { Step::Field(entry.key.text()) };
+            (self.child(step, Some(&entry.key)), self.child(step, Some(&entry.value)))
+        })
+    }
+
+    pub fn count(self) -> usize {
+        self.node.map_or(0, |node| node.items().len() + node.entries().len())
+    }
+
+    pub fn exists(self) -> bool {
+        self.node.is_some()
+    }
+
+    pub fn found(self) -> Option<Self> {
+        self.exists().then_some(self)
+    }
+
+    pub fn is_unread(self) -> bool {
+        self.is_unread
+    }
+
+    pub fn is_dictionary(self) -> bool {
+        self.node.is_some_and(|node| node.style() == DICTIONARY)
+    }
+
+    pub fn is_defaulted(self) -> bool {
+        self.node.is_some_and(|node| node.style() == DEFAULTED)
+    }
+
+    pub fn text(self) -> &'a str {
+        self.node.map_or("", Node::text)
+    }
+
+    pub fn text_of(self, name: &str) -> &'a str {
+        self.node.map_or("", |node| node.text_of(name))
+    }
+
+    pub fn int(self) -> Option<i64> {
+        self.node.filter(|node| node.tag() == Tag::Int)?.text().parse().ok()
+    }
+
+    pub fn is_true(self) -> bool {
+        self.text() == "true"
+    }
+
+    pub fn quantity(self) -> Option<Quantity> {
+        Quantity::parse(self.node.filter(|node| node.tag() == QUANTITY)?.text()).map(Quantity::to_milli)
+    }
+
+    /// Whether the release that is checked for is this one or a later.
+    pub fn since(self, minor: u8) -> bool {
+        self.report.version.minor() >= minor
+    }
+
+    fn place(self) -> Place<'a> {
+        self.report.places.borrow()[self.place as usize]
+    }
+
+    pub fn span(self) -> Span {
+        self.place().span
+    }
+
+    fn steps_up(self) -> Vec<Step<'a>> {
+        let places = self.report.places.borrow();
+        let up = |place: &Place| place.parent.map(|parent| places[parent as usize]);
+        std::iter::successors(Some(places[self.place as usize]), up).map(|place| place.step).collect()
+    }
+
+    pub fn path(self) -> String {
+        path_of(self.steps_up().into_iter().rev())
+    }
+
+    /// The end of the path, from its last field on.
+    pub fn name(self) -> String {
+        let steps = self.steps_up();
+        let last = steps.iter().position(|step| matches!(step, Step::Field(_))).unwrap_or_default();
+        path_of(steps[..=last].iter().rev().copied())
+    }
+}
+
+/// Making findings.
+impl<'a> Field<'a> {
+    #[cold]
+    pub fn refuse(self, code: Code, message: impl Into<String>) -> Remark<'a> {
+        if self.is_unread {
+            return Remark(None);
+        }
+        let mut message = message.into();
+        if self.is_defaulted() && !self.text().is_empty() && code != Code::ImmutableField {
+            message += &format!("; it is `{}` unless it is set", self.text());
+        }
+        let finding = Finding::error(code, self.path(), self.span(), message).unless_unfilled(self.text());
+        self.report.findings.borrow_mut().push(finding);
+        Remark(Some(self.report))
+    }
+
+    pub fn invalid(self, message: impl Into<String>) -> Remark<'a> {
+        self.refuse(Code::InvalidValue, message)
+    }
+
+    pub fn missing(self, message: impl Into<String>) -> Remark<'a> {
+        self.refuse(Code::MissingField, message)
+    }
+
+    pub fn conflicts(self, other: Self, message: impl Into<String>) -> Remark<'a> {
+        self.refuse(Code::ConflictingFields, message).beside(other)
+    }
+
+    /// Runs rules whose errors are only warnings, for the reason in the hint.
+    pub fn softly(self, hint: &str, rules: impl FnOnce()) {
+        let before = self.report.findings.borrow().len();
+        rules();
+        self.report.findings.borrow_mut()[before..].iter_mut().for_each(|finding| soften(finding, hint));
+    }
+
+    /// The value for a message. Not for what may be secret.
+    pub fn quoted(self) -> String {
+        let shown: String = self.text().chars().take(LONGEST_QUOTE).collect();
+        let cut = if shown.len() < self.text().len() { "…" } else { "" };
+        if shown.is_empty() { "the empty text".to_owned() } else { format!("`{}{cut}`", printable(&shown, "?")) }
+    }
+}
+
+/// Demands. Those on a value hold where there is none, unless it is `need`ed.
+impl<'a> Field<'a> {
+    pub fn need(self, name: &'a str) -> Self {
+        let field = self.get(name);
+        if self.exists() && !field.exists() {
+            field.missing("is required");
+        }
+        field
+    }
+
+    pub fn need_all(self, names: &[&'a str]) -> Self {
+        names.iter().for_each(|name| _ = self.need(name));
+        self
+    }
+
+    /// Demands the field, since `cause` is as it is.
+    pub fn needed_by(self, cause: Self) -> Self {
+        if !self.exists() {
+            self.missing(format!("is required {}", cause.as_reason())).beside(cause);
+        }
+        self
+    }
+
+    pub fn ruled_out_by(self, cause: Self) {
+        if self.exists() {
+            // Whatever it holds, it is there.
+            let field = Field { node: None, ..self };
+            field.conflicts(cause, format!("cannot be set {}", cause.as_reason()));
+        }
+    }
+
+    fn as_reason(self) -> String {
+        match self.node {
+            None => format!("without `{}`", self.name()),
+            Some(node) if node.is_scalar() => format!("when `{}` is {}", self.name(), self.quoted()),
+            Some(_) => format!("with `{}`", self.name()),
+        }
+    }
+
+    /// Gives the first of the fields that is there.
+    pub fn at_most_one(self, names: &[&'a str]) -> Option<(&'a str, Self)> {
+        let mut present = names.iter().filter(|name| self.has(name)).map(|name| (*name, self.get(name)));
+        let first = present.next()?;
+        for (_, other) in present {
+            let message = format!("cannot be set together with `{}`", first.0);
+            Field { node: None, ..other }.conflicts(Field { node: None, ..first.1 }, message);
+        }
+        Some(first)
+    }
+
+    pub fn exactly_one(self, names: &[&'a str]) -> Option<(&'a str, Self)> {
+        let chosen = self.at_most_one(names);
+        if chosen.is_none() && self.exists() {
+            self.missing(format!("needs {}", either(names.iter().copied())));
+        }
+        chosen
+    }
+
+    pub fn is(self, format: impl FnOnce(&str) -> Verdict) -> Self {
+        if let Some(Err(wanted)) = self.node.map(|node| format(node.text())) {
+            self.invalid(format!("{} {wanted}", self.quoted()));
+        }
+        self
+    }
+
+    pub fn all_are(self, format: impl Fn(&str) -> Verdict) -> Self {
+        self.items().for_each(|item| _ = item.is(&format));
+        self
+    }
+
+    pub fn one_of(self, values: &[&str]) -> Self {
+        if self.exists() && !values.contains(&self.text()) {
+            let remark = self.invalid(format!("must be {}", either(values.iter().copied())));
+            did_you_mean(self.text(), values).map(|hint| remark.hint(hint));
+        }
+        self
+    }
+
+    /// The value is one of the names, which are those of `what`.
+    pub fn is_among(self, names: impl Iterator<Item = Self> + Clone, what: &str) {
+        if self.exists() && !names.clone().any(|name| name.text() == self.text()) {
+            self.invalid(format!("no {what} is named {}", self.quoted())).given_all(names);
+        }
+    }
+
+    pub fn within(self, range: RangeInclusive<i64>) -> Self {
+        match self.int() {
+            Some(value) if range.contains(&value) => {}
+            Some(_) if *range.end() == i64::MAX => _ = self.invalid(format!("must be at least {}", range.start())),
+            Some(_) => _ = self.invalid(format!("must be from {} to {}", range.start(), range.end())),
+            None => {}
+        }
+        self
+    }
+
+    pub fn at_least(self, least: i64) -> Self {
+        self.within(least..=i64::MAX)
+    }
+
+    pub fn none_negative(self, names: &[&'a str]) {
+        names.iter().filter(|name| self.has(name)).for_each(|name| _ = self.get(name).at_least(0));
+    }
+
+    pub fn port(self) -> Self {
+        self.within(1..=65535)
+    }
+
+    pub fn not_negative(self) -> Self {
+        if self.quantity().is_some_and(|amount| amount < Quantity::ZERO) {
+            self.invalid("must not be negative");
+        }
+        self
+    }
+
+    pub fn positive(self) -> Self {
+        if self.quantity().is_some_and(|amount| amount <= Quantity::ZERO) {
+            self.invalid("must be greater than zero");
+        }
+        self
+    }
+
+    pub fn at_most_items(self, most: usize) -> Self {
+        if self.count() > most {
+            self.invalid(format!("must have at most {most} entries"));
+        }
+        self
+    }
+
+    /// No two items of this list have the same value in the field.
+    pub fn distinct_in(self, name: &'a str) -> Self {
+        if self.count() > 1 {
+            distinct(self.items().map(|item| item.get(name)));
+        }
+        self
+    }
+}
+
+pub fn distinct<'a>(fields: impl Iterator<Item = Field<'a>>) {
+    distinct_by(fields.filter(|field| field.exists()).map(|field| (field.text(), field)));
+}
+
+pub fn distinct_by<'a, K: Hash + Eq>(fields: impl Iterator<Item = (K, Field<'a>)>) {
+    let mut seen = HashMap::default();
+    for (key, field) in fields {
+        let first = *seen.entry(key).or_insert(field);
+        if first.place != field.place {
+            field.conflicts(first, format!("{} is already used by `{}`", field.quoted(), first.path()));
+        }
+    }
+}
+
+fn soften(finding: &mut Finding, hint: &str) {
+    if finding.is_error() {
+        finding.class = Class::Warning("may-be-refused");
+        finding.hint = Some(hint.to_owned());
+    }
+}
+
+impl<'a> Remark<'a> {
+    fn edit(self, change: impl FnOnce(&mut Finding)) -> Self {
+        self.0.map(|report| report.findings.borrow_mut().last_mut().map(change));
+        self
+    }
+
+    pub fn hint(self, hint: impl Into<String>) -> Self {
+        self.edit(|finding| _ = finding.hint.get_or_insert(hint.into()))
+    }
+
+    /// Makes it a warning.
+    pub fn perhaps(self, hint: &str) -> Self {
+        self.edit(|finding| soften(finding, hint))
+    }
+
+    /// The finding holds only as long as `other` stays as it is.
+    pub fn given(self, other: Field<'a>) -> Self {
+        match self.0 {
+            Some(report) if other.is_unread => {
+                report.findings.borrow_mut().pop();
+                Remark(None)
+            }
+            _ => self.given_text(other.text()),
+        }
+    }
+
+    pub fn given_text(self, text: &str) -> Self {
+        self.edit(|finding| finding.excuse(text))
+    }
+
+    pub fn given_all(self, others: impl IntoIterator<Item = Field<'a>>) -> Self {
+        others.into_iter().fold(self, Remark::given)
+    }
+
+    /// [`Remark::given`], and shows it.
+    pub fn beside(self, other: Field<'a>) -> Self {
+        self.given(other).edit(|finding| {
+            if other.span() != finding.span && !other.is_defaulted() {
+                finding.related.push((other.span(), format!("`{}`", other.name())));
+            }
+        })
+    }
+}
