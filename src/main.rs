@@ -1,7 +1,50 @@
+use std::alloc::{GlobalAlloc, Layout};
 use std::process::ExitCode;
 
+use mimalloc::MiMalloc;
+
 #[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+static ALLOCATOR: Allocator = Allocator;
+
+/// The limits on input are set for a few GiB. Where there is less, the run ends with an error and not an abort.
+struct Allocator;
+
+#[inline]
+fn or_exit(memory: *mut u8) -> *mut u8 {
+    if memory.is_null() { out_of_memory() } else { memory }
+}
+
+/// It must not allocate.
+#[cold]
+fn out_of_memory() -> ! {
+    let message = b"error: this input needs more memory than the system's limit allows\n";
+    let _ = rustix::io::write(std::io::stderr(), message);
+    signal_hook::low_level::exit(1)
+}
+
+// SAFETY: every call goes to mimalloc unchanged, and its answer comes back unchanged or not at all.
+#[expect(unsafe_code, reason = "an allocator cannot be written without it")]
+unsafe impl GlobalAlloc for Allocator {
+    #[inline]
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        or_exit(unsafe { MiMalloc.alloc(layout) })
+    }
+
+    #[inline]
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        or_exit(unsafe { MiMalloc.alloc_zeroed(layout) })
+    }
+
+    #[inline]
+    unsafe fn realloc(&self, memory: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        or_exit(unsafe { MiMalloc.realloc(memory, layout, size) })
+    }
+
+    #[inline]
+    unsafe fn dealloc(&self, memory: *mut u8, layout: Layout) {
+        unsafe { MiMalloc.dealloc(memory, layout) }
+    }
+}
 
 fn main() -> ExitCode {
     krmfn::run_command_line()

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use clap::builder::PossibleValuesParser;
 
 use crate::diagnostic::{Appearance, Code, Diagnostic, Reporter, Result, WARNING_NAMES, render_each, render_json};
-use crate::io::process::{path_variable, print_to_stderr, stderr_is_terminal, write_to_stdout};
+use crate::io::process::{interrupt, path_variable, print_to_stderr, stderr_is_terminal, write_to_stdout};
 use crate::io::tree::Tree;
 use crate::kustomize::build::{BuildOptions, Session, Workspace};
 
@@ -47,6 +47,7 @@ pub struct Console {
 
 impl Console {
     pub fn new(args: Args) -> Self {
+        interrupt::enable();
         let workspace = Workspace::showing_progress();
         Console { reporter: workspace.reporter(), workspace, strict: AtomicBool::new(args.strict), args }
     }
@@ -92,6 +93,7 @@ impl Console {
     }
 
     pub fn finish(self, outcome: Result<()>) -> ExitCode {
+        interrupt::yield_to_signal();
         let flushed = self.flush_warnings();
         let failure = outcome.and(flushed).err();
         self.show(failure.as_slice());

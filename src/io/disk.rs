@@ -2,12 +2,13 @@
 
 use std::ffi::OsString;
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, Read, Write};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
+use super::process::interrupt::{self, Temporary};
 use super::tree::{Tree, cannot_read};
+pub use super::write::write_atomically;
 use crate::diagnostic::{Code, Result};
 
 pub const MAX_FILE_BYTES: u64 = 64 << 20;
@@ -93,57 +94,16 @@ pub fn replace_file(path: &Path, content: &[u8]) -> Result<()> {
 }
 
 /// It goes when the path is dropped.
-pub fn temporary_file(prefix: &str, content: &[u8]) -> io::Result<tempfile::TempPath> {
-    let mut file = tempfile::Builder::new().prefix(prefix).tempfile()?;
-    file.write_all(content).map(|()| file.into_temp_path())
+pub fn temporary_file(prefix: &str, content: &[u8]) -> io::Result<Temporary> {
+    let _uninterrupted = interrupt::defer();
+    let (mut file, path) = tempfile::Builder::new().prefix(prefix).tempfile()?.keep()?;
+    let path = Temporary::new(path);
+    file.write_all(content).map(|()| path)
 }
 
 pub fn starts_with(path: &Path, magic: &[u8]) -> bool {
     let mut start = vec![0; magic.len()];
     path.is_file() && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == magic
-}
-
-pub fn is_read_only(path: &Path) -> bool {
-    path.exists() && File::options().write(true).open(path).is_err()
-}
-
-/// Writes each file beside its place, and moves them there only when all are whole. A file that is
-/// replaced keeps its permissions, and a symbolic link keeps pointing at it.
-pub fn write_atomically<T: AsRef<[u8]>>(files: &[(PathBuf, &[T])]) -> Result<()> {
-    let cannot_write = |path: &Path, error: io::Error| {
-        // The error's own text may name the temporary file.
-        let reason = if error.kind() == ErrorKind::NotFound {
-            "its folder does not exist".to_owned()
-        } else {
-            error.kind().to_string()
-        };
-        Code::CannotWrite.error(format!("cannot write `{}`: {reason}", path.display()))
-    };
-    let mut staged = Vec::new();
-    for (path, chunks) in files {
-        staged.extend(stage(path, chunks).map_err(|error| cannot_write(path, error))?);
-    }
-    staged
-        .into_iter()
-        .try_for_each(|(copy, path)| copy.persist(&path).map_err(|error| cannot_write(&path, error.error)))
-}
-
-fn stage<T: AsRef<[u8]>>(path: &Path, chunks: &[T]) -> io::Result<Option<(tempfile::TempPath, PathBuf)>> {
-    let write = |file: &mut File| chunks.iter().try_for_each(|chunk| file.write_all(chunk.as_ref()));
-    let old = fs::metadata(path).ok();
-    // Such as /dev/stdout, which must not be replaced.
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
-        return write(&mut File::options().write(true).open(path)?).map(|()| None);
-    }
-    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    let mut builder = tempfile::Builder::new();
-    builder.prefix(".krmfn-").permissions(fs::Permissions::from_mode(0o666));
-    let mut copy = builder.tempfile_in(path.parent().unwrap_or(&path))?;
-    if let Some(old) = old {
-        copy.as_file().set_permissions(old.permissions())?;
-    }
-    write(copy.as_file_mut())?;
-    Ok(Some((copy.into_temp_path(), path)))
 }
 
 #[cfg(test)]

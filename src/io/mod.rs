@@ -9,3 +9,4 @@ pub mod oci;
 pub mod process;
 pub mod remote;
 pub mod tree;
+mod write;

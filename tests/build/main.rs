@@ -9,3 +9,4 @@ mod library;
 mod manual;
 #[path = "../support/mod.rs"]
 mod support;
+mod writing;

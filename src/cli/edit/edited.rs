@@ -9,7 +9,8 @@ use super::wildcards::matching_paths;
 use crate::cli::Console;
 use crate::diagnostic::{Code, Result, Span};
 use crate::io::cache::Lock;
-use crate::io::disk::{exists, is_read_only, read_file, write_atomically};
+use crate::io::disk::{exists, read_file, write_atomically};
+
 use crate::kube::resource::{Cause, Context};
 use crate::kube::schema::Schema;
 use crate::kustomize::build::{BuildOptions, Session};
@@ -80,10 +81,6 @@ impl<'a> EditedFolder<'a> {
         let text = rewrite(&source, &old, &draft.finish(), reporter)?;
         if text != source.text {
             files.push((name.into(), saved_like(bytes, &text)));
-        }
-        // Renaming over a file needs no permission on it.
-        if let Some((path, _)) = files.iter().find(|(path, _)| is_read_only(path)) {
-            return Err(Code::CannotWrite.error(format!("`{}` is read-only", path.display())));
         }
         self.console.flush_warnings()?;
         write_atomically(

@@ -5,9 +5,8 @@ use std::io;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use tempfile::TempDir;
-
 use super::{create_private, is_ours};
+use crate::io::process::interrupt::{self, Temporary};
 
 pub(super) const PREFIX: &str = "krmfn-run-";
 /// Made only once the lock is held, so a scratch folder that has it and no lock is a dead run's.
@@ -16,7 +15,7 @@ const CONTENT: &str = "krmfn-work";
 #[derive(Debug)]
 pub struct Scratch {
     content: PathBuf,
-    _folder: TempDir,
+    _folder: Temporary,
     _lock: File,
 }
 
@@ -25,7 +24,9 @@ impl Scratch {
         create_private(parent)?;
         sweep(parent);
         let private = Permissions::from_mode(0o700);
+        let _uninterrupted = interrupt::defer();
         let folder = tempfile::Builder::new().prefix(PREFIX).permissions(private).tempdir_in(parent)?;
+        let folder = Temporary::new(folder.keep());
         let lock = File::open(folder.path())?;
         // Where there are no locks, `sweep` gets none either, and leaves the folder alone.
         let _ = lock.lock();

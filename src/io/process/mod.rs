@@ -3,6 +3,7 @@
 //! Children stay in our process group: Argo CD ends a render by signalling that group.
 
 mod environment;
+pub mod interrupt;
 mod pump;
 pub mod relay;
 pub mod stop;
@@ -11,6 +12,7 @@ pub mod units;
 
 use std::ffi::OsStr;
 use std::io;
+use std::os::fd::AsFd;
 use std::path::Path;
 use std::process::{Command, ExitStatus, Stdio};
 use std::time::Duration;
@@ -123,6 +125,7 @@ impl<'a> Program<'a> {
     /// Starts the program for a two-way conversation. The caller enforces the limits, and ends it.
     #[cfg(feature = "git")]
     pub fn spawn(mut self) -> Result<std::process::Child, Error> {
+        let _uninterrupted = interrupt::defer();
         self.command.stdin(Stdio::piped()).spawn().map_err(Error::Start)
     }
 
@@ -130,10 +133,14 @@ impl<'a> Program<'a> {
     pub fn run(mut self) -> Result<Output, Error> {
         // We keep a reading end too, to see afterwards whether anything was taken.
         let (unread, stdin) = io::pipe()?;
+        let uninterrupted = interrupt::defer();
         let mut child = self.command.stdin(unread.try_clone()?).spawn().map_err(Error::Start)?;
+        let pipes = stop::Pipes::new(child.stdout.iter().map(AsFd::as_fd).chain(child.stderr.iter().map(AsFd::as_fd)));
+        drop(uninterrupted);
         let outcome = pump::exchange(&self, &mut child, stdin, &unread);
         if outcome.is_err() {
             stop::with_descendants(&mut child);
+            pipes.end_writers();
         }
         outcome
     }

@@ -24,7 +24,7 @@ pub use label_selector::LabelSelector;
 pub use links::unlinked;
 pub use read::{check_object, objects, open_lists};
 pub use selector::{Selector, WrittenSelector};
-pub use set::{ResourceSet, Resources, Slot};
+pub use set::{ResourceSet, Resources, Slot, check_count};
 
 use crate::diagnostic::{Reporter, Result, Span};
 use crate::kube::field::{child_map, set_field};

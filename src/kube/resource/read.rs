@@ -10,7 +10,9 @@ impl Resource {
     /// The objects in a YAML or JSON text.
     pub fn read_all(source: &SourceFile, context: &Context) -> Result<Resources> {
         let adopt = |object| Box::new(Resource::new(object, context));
-        let sorted = many::map_owned(parse::resources(source)?, |document| {
+        let documents = parse::resources(source)?;
+        super::check_count(documents.len())?;
+        let sorted = many::map_owned(documents, |document| {
             if has_identity(&document) && items_of(&document).is_none() { Ok(adopt(document)) } else { Err(document) }
         });
         let mut others = Vec::new();
@@ -42,6 +44,7 @@ pub fn open_lists(documents: Vec<Node>) -> Result<Vec<Node>> {
     let mut objects = Vec::with_capacity(documents.len());
     let mut waiting = VecDeque::from(documents);
     while let Some(document) = waiting.pop_front() {
+        super::check_count(objects.len() + waiting.len())?;
         if document.is_vacant() {
             continue;
         }

@@ -9,6 +9,13 @@ use crate::kube::schema::Schema;
 use crate::yaml::Node;
 
 const MAX_RESOURCES: usize = 250_000;
+
+pub fn check_count(resources: usize) -> Result<()> {
+    if resources <= MAX_RESOURCES {
+        return Ok(());
+    }
+    Err(Code::LimitExceeded.error(format!("the build has more than {MAX_RESOURCES} resources, which is the limit")))
+}
 /// Up to this many, a scan is cheaper than an index.
 const SCAN_LIMIT: usize = 24;
 
@@ -202,10 +209,7 @@ impl ResourceSet {
         &mut self,
         conflict: impl FnOnce((Slot, &Resource), (Slot, &Resource)) -> Diagnostic,
     ) -> Result<()> {
-        if self.slots.len() > MAX_RESOURCES {
-            return Err(Code::LimitExceeded
-                .error(format!("the build has more than {MAX_RESOURCES} resources, which is the limit")));
-        }
+        check_count(self.slots.len())?;
         let unchecked = std::mem::take(&mut self.unchecked);
         let key_of = |slot: &Slot| Some((*slot, self.checked.key(self.get(*slot)?.id.identity())));
         let keys = many::map(&unchecked, key_of);

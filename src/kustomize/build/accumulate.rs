@@ -6,6 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use rayon::prelude::*;
 
 use super::memo::Visit;
+use super::size::{Size, text_bytes};
 use super::vars::Vars;
 use super::{Input, Scope};
 use crate::diagnostic::{Code, Diagnostic, Result, Span};
@@ -29,6 +30,8 @@ pub struct Accumulated {
     pub visits: Vec<Arc<Visit>>,
     /// Whether the result may depend on an enclosing kustomization's namespace.
     pub has_charts: bool,
+    /// Of the text that the resources were made from.
+    bytes: usize,
 }
 
 impl Accumulated {
@@ -48,6 +51,7 @@ impl Accumulated {
         self.vars.merge(other.vars)?;
         self.visits.extend(other.visits);
         self.has_charts |= other.has_charts;
+        self.bytes += other.bytes;
         Ok(())
     }
 }
@@ -68,7 +72,10 @@ impl Scope<'_> {
         }
         built.add_tables(self.own_tables()?)?;
         self.add_crds(&mut built)?;
+        let first_generated = built.resources.end();
         self.run_generators(&mut built)?;
+        let generated = (first_generated..built.resources.end()).filter_map(|slot| built.resources.get(slot));
+        built.bytes += generated.map(|resource| text_bytes(&resource.node)).sum::<usize>();
         for entry in &kustomization.components {
             built = self.apply_component(built, entry).map_err(|error| error.reached_from(entry.span))?;
         }
@@ -81,18 +88,7 @@ impl Scope<'_> {
     /// Loads files and builds bases, on all cores, and adds them in the order of their entries.
     pub(super) fn add_entries(&self, built: &mut Accumulated, entries: &[SpannedText]) -> Result<()> {
         self.attempt.session.access.remote.prefetch(entries.iter().map(|entry| entry.as_str()));
-        let load = |entry: &SpannedText| self.load_entry(entry).map_err(|error| error.reached_from(entry.span));
-        let mut loaded = if self.attempt.is_in_order() {
-            entries.iter().map(load).collect::<Result<Vec<_>>>()?
-        } else if entries.len() < PARALLEL_FROM {
-            Diagnostic::gather(entries.iter().map(load))?
-        } else {
-            self.attempt.parallel_lists.fetch_add(1, Relaxed);
-            let outcomes =
-                on_all_cores(|| entries.par_iter().with_max_len(1 + entries.len() / 256).map(load).collect::<Vec<_>>());
-            self.attempt.parallel_lists.fetch_sub(1, Relaxed);
-            Diagnostic::gather(outcomes)?
-        };
+        let mut loaded = self.load_entries(entries)?;
         let mut starts = Vec::with_capacity(entries.len());
         for part in &mut loaded {
             starts.push(built.resources.end());
@@ -115,6 +111,38 @@ impl Scope<'_> {
         }
         self.catch_up_with_schema(built);
         Ok(())
+    }
+
+    fn load_entries(&self, entries: &[SpannedText]) -> Result<Vec<Accumulated>> {
+        let (attempt, own_size) = (self.attempt, Size::default());
+        let load = |entry: &SpannedText| {
+            if attempt.too_large.get().is_some() {
+                return Ok(Accumulated::default());
+            }
+            let part = self.load_entry(entry).map_err(|error| error.reached_from(entry.span))?;
+            let add_to = |size: &Size| size.add(part.resources.end() as usize, part.bytes);
+            if let Err(error) = add_to(&own_size).and(add_to(&attempt.pending)) {
+                attempt.too_large.get_or_init(|| error);
+            }
+            Ok(part)
+        };
+        let loaded = if attempt.is_in_order() {
+            entries.iter().map(load).collect()
+        } else if entries.len() < PARALLEL_FROM {
+            Diagnostic::gather(entries.iter().map(load))
+        } else {
+            attempt.parallel_lists.fetch_add(1, Relaxed);
+            let outcomes =
+                on_all_cores(|| entries.par_iter().with_max_len(1 + entries.len() / 256).map(load).collect::<Vec<_>>());
+            attempt.parallel_lists.fetch_sub(1, Relaxed);
+            Diagnostic::gather(outcomes)
+        };
+        attempt.pending.remove(&own_size);
+        // Which entry passed the limit is chance, so the whole list is blamed.
+        match attempt.too_large.get().zip(entries.last()) {
+            Some((error, last)) => Err(error.clone().at(last.span)),
+            None => loaded,
+        }
     }
 
     /// Two definitions of one object, or one definition that two entries lead to.
@@ -145,7 +173,8 @@ impl Scope<'_> {
         self.warn_of_joined_entries(entry);
         match self.loader().target(entry)? {
             Target::File(source) => {
-                Ok(self.loaded(Resource::read_all(&source, &self.context("resources", entry.span))?, entry))
+                let resources = Resource::read_all(&source, &self.context("resources", entry.span))?;
+                Ok(Accumulated { bytes: source.text.len(), ..self.loaded(resources, entry) })
             }
             Target::Folder(folder) => self.base(folder, entry),
         }

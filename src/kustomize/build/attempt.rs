@@ -7,6 +7,7 @@ use std::sync::{Arc, OnceLock};
 use super::accumulate::Accumulated;
 use super::memo::Memo;
 use super::origin::Origin;
+use super::size::Size;
 use super::{Built, Input, Job, Scope, Session, lint, name_references, order, vars};
 use crate::diagnostic::{Code, Diagnostic, Reporter, Result, Span};
 use crate::kube::field::{FieldSpecs, FieldTables};
@@ -41,6 +42,10 @@ pub struct Attempt<'a> {
     is_peculiar: bool,
     own_memo: Memo,
     pub failures: Memo,
+    /// Of what lists of entries have loaded and not yet handed on.
+    pub pending: Size,
+    /// Once it is set, nothing more is loaded.
+    pub too_large: OnceLock<Diagnostic>,
     kustomizations: AtomicUsize,
 }
 
@@ -75,6 +80,8 @@ impl<'a> Attempt<'a> {
                 is_peculiar: job.input.is_some() || !kustomization.openapi.is_empty(),
                 own_memo: Memo::default(),
                 failures: Memo::default(),
+                pending: Size::default(),
+                too_large: OnceLock::new(),
                 kustomizations: AtomicUsize::new(0),
             };
             let origin = (!kustomization.build_metadata.is_empty()).then(Origin::default);

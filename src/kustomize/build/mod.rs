@@ -12,6 +12,7 @@ mod origin;
 mod output;
 pub mod plugin;
 mod scope;
+mod size;
 mod steps;
 mod vars;
 mod workspace;

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
+use super::size::Size;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::io::disk::{is_folder, write_atomically};
 use crate::kube::resource::{CLUSTER_SCOPE, Resource, Resources};
@@ -34,13 +35,14 @@ impl Built {
         let is_large = self.bytes_read >= PARALLEL_FROM_BYTES || self.resources.len() >= PARALLEL_FROM_RESOURCES;
         let count = self.resources.len();
         let group_size = if is_large { LARGEST_GROUP.min(1 + count / 256) } else { count.max(1) };
+        let size = Size::default();
         let print_group = |(number, group): (usize, &[Box<Resource>])| {
             let mut text = Vec::with_capacity(group.iter().map(|resource| likely_size(resource)).sum());
             for (index, resource) in group.iter().enumerate() {
                 if number + index > 0 {
                     text.extend_from_slice(b"---\n");
                 }
-                print_one(resource, &mut text)?;
+                print_one(resource, &mut text, &size)?;
             }
             // A copy leaves the buffer to the next group. Shrinking it would hand pages back to the system.
             Ok(if text.len() < text.capacity() / 2 { text.clone() } else { text })
@@ -64,9 +66,10 @@ impl Built {
         if !is_folder(path) {
             return write_atomically(&[(path.to_owned(), &self.print()?)]);
         }
+        let size = Size::default();
         let print = |resource: &Resource| {
             let mut text = Vec::new();
-            print_one(resource, &mut text).map(|()| [text])
+            print_one(resource, &mut text, &size).map(|()| [text])
         };
         let texts = Diagnostic::gather(on_all_cores(|| {
             self.resources.par_iter().map(|resource| print(resource)).collect::<Vec<_>>()
@@ -105,9 +108,12 @@ impl Built {
     }
 }
 
-fn print_one(resource: &Resource, text: &mut Vec<u8>) -> Result<()> {
+fn print_one(resource: &Resource, text: &mut Vec<u8>, printed: &Size) -> Result<()> {
+    printed.add(0, 0)?;
+    let start = text.len();
     emit::manifest(&resource.node, text)
-        .map_err(|error| error.or_at(resource.span).note(format!("in {}", resource.id())))
+        .map_err(|error| error.or_at(resource.span).note(format!("in {}", resource.id())))?;
+    printed.add(0, text.len() - start)
 }
 
 /// A buffer that has to grow to a CRD's size touches several times as much memory, and the system's

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use foldhash::{HashMap, HashSet};
 
+use super::size::Size;
 use crate::diagnostic::{Code, Diagnostic, Result, Span};
 use crate::kube::field::{FieldPath, FieldSpecs, split_api_version};
 use crate::kube::resource::{Context, IndexedValue, Resource, ResourceSet};
@@ -131,7 +132,7 @@ pub fn expand(resources: &mut ResourceSet, vars: &Vars, fields: &FieldSpecs, con
     }
     let value =
         |(name, var): (&Text, _)| Ok((name.clone(), value_of(var, sources.get(name.as_str()).copied(), resources)?));
-    let values = Values(Diagnostic::gather(vars.0.iter().map(value))?.into_iter().collect());
+    let values = Values(Diagnostic::gather(vars.0.iter().map(value))?.into_iter().collect(), Size::default());
 
     resources.change_each(
         context,
@@ -152,7 +153,8 @@ pub fn expand(resources: &mut ResourceSet, vars: &Vars, fields: &FieldSpecs, con
     Ok(())
 }
 
-struct Values(HashMap<Text, Value>);
+/// The values by name, and how much has been put in.
+struct Values(HashMap<Text, Value>, Size);
 
 fn is_text(node: &Node) -> bool {
     node.is_scalar() && matches!(node.tag(), Tag::Str | Tag::Untyped)
@@ -172,11 +174,10 @@ impl Values {
                 if let Some(item) = field.items().iter().find(|item| !is_text(item)) {
                     return Err(not_text(item, "item"));
                 }
-                field.items_mut().iter_mut().for_each(|item| self.expand_scalar(item));
+                field.items_mut().iter_mut().try_for_each(|item| self.expand_scalar(item))
             }
-            Kind::Map => field.entries_mut().iter_mut().for_each(|entry| self.expand_scalar(&mut entry.value)),
+            Kind::Map => field.entries_mut().iter_mut().try_for_each(|entry| self.expand_scalar(&mut entry.value)),
         }
-        Ok(())
     }
 
     fn use_value(&self, name: &str) -> Option<&Value> {
@@ -184,10 +185,13 @@ impl Values {
     }
 
     /// kustomize makes every scalar that it looks at plain text, whether or not it finds a var there.
-    fn expand_scalar(&self, node: &mut Node) {
+    fn expand_scalar(&self, node: &mut Node) -> Result<()> {
         if !is_text(node) {
-            return;
+            return Ok(());
         }
+        let names = node.text().split("$(").skip(1).filter_map(|rest| Some(rest.split_once(')')?.0));
+        let growth = names.filter_map(|name| self.0.get(name)).map(|value| value.spelt.len()).sum();
+        self.1.add(0, growth).map_err(|error| error.at(node.span()))?;
         let whole =
             node.text().strip_prefix("$(").and_then(|rest| rest.strip_suffix(')')).filter(|name| !name.contains(')'));
         let (text, tag, span) = match whole.and_then(|name| self.use_value(name)) {
@@ -201,6 +205,7 @@ impl Values {
         }
         node.set_tag(tag);
         node.set_style(Style::Plain);
+        Ok(())
     }
 
     fn expand_text(&self, node: &Node) -> (Text, Tag, Span) {

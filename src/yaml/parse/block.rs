@@ -178,6 +178,7 @@ impl<'a> Parser<'a> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn push_entry(&mut self, entry: Entry, first: usize) {
         self.entries.push(entry);
+        self.values += 2;
         self.comments.settle_feet(&mut self.entries[first..], self.in_flow);
     }
 
@@ -196,7 +197,7 @@ impl<'a> Parser<'a> {
             if let Some(head) = head {
                 super::comments::prepend_head(&mut item, &head, "\n");
             }
-            self.items.push(item);
+            self.push_item(item)?;
             if self.column != column || !self.at_indicator(b'-') {
                 break;
             }

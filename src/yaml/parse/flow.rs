@@ -47,8 +47,7 @@ impl Parser<'_> {
             item = self.flow_pair(opener, start, item)?;
         }
         self.flow_separator(opener, &mut item)?;
-        self.items.push(item);
-        Ok(())
+        self.push_item(item)
     }
 
     /// `[key: value]` is short for `[{key: value}]`.

@@ -27,7 +27,7 @@ pub use encoding::text;
 pub use near_miss::near_miss;
 
 use super::Node;
-use crate::diagnostic::{Result, SourceFile};
+use crate::diagnostic::{Code, Result, SourceFile};
 use crate::sync::on_all_cores;
 use anchors::Expansion;
 use input::Input;
@@ -42,6 +42,7 @@ pub const MAX_ALIAS_BYTES: usize = 64 << 20;
 
 /// Below this size, waking other threads costs more than it saves.
 const PARALLEL_BYTES: usize = 100_000;
+const MAX_DOCUMENTS: usize = 1_000_000;
 
 /// Whose rules apply to anchors and `<<`.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -88,6 +89,10 @@ fn first_document(source: &SourceFile, dialect: Dialect) -> Result<Option<Node>>
 }
 
 fn read_all(source: &SourceFile, ranges: &[Range<usize>]) -> Result<Vec<Node>> {
+    if let Some(range) = ranges.get(MAX_DOCUMENTS) {
+        let message = format!("this text has more than {MAX_DOCUMENTS} documents, which is the limit");
+        return Err(Code::LimitExceeded.error(message).at(source.span(range.start)));
+    }
     let in_parallel = || {
         let expansion = Expansion::default();
         on_all_cores(|| ranges.par_iter().map(|range| read(source, range, &expansion).ok()).collect::<Option<Vec<_>>>())

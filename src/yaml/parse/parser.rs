@@ -10,13 +10,15 @@ use super::input::Input;
 use super::merge::Unmerged;
 use super::scan::{self, Gap};
 use super::{Dialect, MAX_DEPTH};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::yaml::{Entry, Node, Style, Tag};
 
 /// The column of a token that is not the first on its line.
 pub const INLINE: isize = isize::MAX;
 /// The column of the end of the document, which closes every block.
 pub const END: isize = -1;
+
+const MAX_VALUES: usize = 16_000_000;
 
 /// The kind of token just read, which decides where the comments after it belong.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -45,6 +47,8 @@ pub struct Parser<'a> {
     /// The children of all open collections, so that each is allocated once, at its final size.
     pub entries: Vec<Entry>,
     pub items: Vec<Node>,
+    /// How many have been put on those two.
+    pub values: usize,
     /// Holds a scalar that is not one piece of the text while it is put together.
     pub buffer: String,
     /// Whether any key so far was `<<`.
@@ -72,6 +76,7 @@ impl<'a> Parser<'a> {
             last_folded: None,
             entries: Vec::with_capacity(32),
             items: Vec::new(),
+            values: 0,
             buffer: String::new(),
             has_merges: false,
             unmerged: Unmerged::default(),
@@ -191,7 +196,25 @@ impl<'a> Parser<'a> {
     #[inline]
     pub fn enter_collection(&mut self) -> Result<()> {
         self.depth += 1;
-        if self.depth > MAX_DEPTH { Err(self.too_deep(self.position)) } else { Ok(()) }
+        if self.depth > MAX_DEPTH { Err(self.too_deep(self.position)) } else { self.check_values() }
+    }
+
+    #[inline]
+    pub fn push_item(&mut self, item: Node) -> Result<()> {
+        self.items.push(item);
+        self.values += 1;
+        self.check_values()
+    }
+
+    #[inline]
+    fn check_values(&self) -> Result<()> {
+        if self.values > MAX_VALUES { Err(self.too_many_values()) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn too_many_values(&self) -> Diagnostic {
+        let message = format!("this document has more than {MAX_VALUES} values, which is the limit");
+        Code::LimitExceeded.error(message).at(self.input.span(self.position))
     }
 
     /// Leaves a list whose items are on the stack from `first` on.

@@ -93,15 +93,27 @@ impl Expansion<'_> {
             if others.is_empty() {
                 self.dropped.extend(unmatched);
             }
-            if product.len() + others.len() > MAX_COMBINATIONS {
-                let error = Code::LimitExceeded.error(format!("this makes more than {MAX_COMBINATIONS} combinations"));
-                return Err(error.at(generator.span).into());
+            if product.is_empty() && sets.len().saturating_mul(others.len()) > MAX_COMBINATIONS {
+                self.count_combinations(sets, generator, depth)?;
             }
+            check_combinations(product.len() + others.len(), generator)?;
             for other in &others {
                 product.push(self.combine(set, other)?);
             }
         }
         Ok(product)
+    }
+
+    /// Keeps none, so that a product past the limit is refused before it has filled the memory.
+    fn count_combinations(&mut self, sets: &[Set], generator: &Generator, depth: usize) -> Result<()> {
+        let (steps, unmatched, mut count) = (self.steps.len(), self.unmatched.len(), 0);
+        for set in sets {
+            count += self.generate(generator, &set.params, depth)?.len();
+            self.steps.truncate(steps);
+            self.unmatched.truncate(unmatched);
+            check_combinations(count, generator)?;
+        }
+        Ok(())
     }
 
     fn combine(&self, first: &Set, second: &Set) -> Result<Set> {
@@ -172,4 +184,14 @@ fn flatten(matrix: &Generator, leaves: &mut Vec<Generator>, selectors: &mut Vec<
         }
     }
     Ok(())
+}
+
+fn check_combinations(count: usize, generator: &Generator) -> Result<()> {
+    if count <= MAX_COMBINATIONS {
+        return Ok(());
+    }
+    Err(Code::LimitExceeded
+        .error(format!("this makes more than {MAX_COMBINATIONS} combinations"))
+        .at(generator.span)
+        .into())
 }
