@@ -37,6 +37,7 @@ pub const WARNING_NAMES: &[&str] = &[
     "no-effect",
     "no-manifests",
     "no-match",
+    "no-units",
     "no-value",
     "not-listed",
     "options-dropped",
