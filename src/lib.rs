@@ -19,6 +19,8 @@ mod yaml;
 pub use api::{Diagnostic, Error, Options, Output, Place, Rendering, Resource, Tree, Workspace, build};
 #[doc(hidden)]
 pub use cli::run as run_command_line;
+#[doc(hidden)]
+pub use function::Metered;
 
 /// The release of kustomize whose output krmfn matches.
 const KUSTOMIZE_VERSION: &str = "5.8.1";

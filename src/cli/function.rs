@@ -10,7 +10,7 @@ pub use flags::Flags;
 use super::Console;
 use crate::diagnostic::Result;
 
-/// Run one function, or list those that are installed
+/// Run one function, or list those that are there
 #[derive(clap::Args)]
 pub struct Args {
     #[command(subcommand)]

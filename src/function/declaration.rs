@@ -37,6 +37,8 @@ decodable! {
     pub struct Wasm {
         "file" => file: Option<Spanned<Text>>,
         "image" => image: Option<Spanned<Text>>,
+        "input" => input: Spanned<Text>,
+        "readFolder" => reads_folder: bool,
         .. invocation: Invocation,
     }
 }
@@ -46,7 +48,40 @@ decodable! {
         "image" => image: Spanned<Text>,
         "envs" => envs: Vec<Spanned<Text>>,
         "network" => _network: bool,
-        "mounts" => _mounts: Vec<Node>,
+        "mounts" => mounts: Vec<Node>,
+    }
+}
+
+/// A folder of the kustomization's, and where a container would have it.
+#[derive(Clone)]
+pub struct Mount {
+    pub source: Text,
+    pub target: Text,
+}
+
+/// What a declaration asks for besides arguments and variables.
+#[derive(Clone, Default)]
+pub struct Wishes {
+    pub json_input: bool,
+    #[cfg_attr(not(feature = "wasm"), expect(dead_code))]
+    pub reads_folder: bool,
+    pub mounts: Vec<Mount>,
+}
+
+impl Wasm {
+    pub fn wishes(&self) -> Result<Wishes> {
+        if !matches!(self.input.as_str(), "" | "yaml" | "json") {
+            return Err(Code::InvalidValue.error("`input` must be `yaml` or `json`").at(self.input.span));
+        }
+        Ok(Wishes { json_input: self.input.value == "json", reads_folder: self.reads_folder, mounts: Vec::new() })
+    }
+}
+
+impl Container {
+    pub fn wishes(&self) -> Wishes {
+        let mount =
+            |mount: &Node| Some(Mount { source: mount.get("src")?.to_text(), target: mount.get("dst")?.to_text() });
+        Wishes { mounts: self.mounts.iter().filter_map(mount).collect(), ..Wishes::default() }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::operator::Setting;
 use super::{Function, Runtime};
 use crate::diagnostic::{Code, Diagnostic, printable};
 use crate::io::process::units::show_size;
@@ -11,13 +12,9 @@ const STDERR_LINES: usize = 40;
 /// Why a function did not run to its end.
 pub enum Abort {
     Time(Duration),
-    #[cfg(feature = "wasm")]
     Memory(usize),
     Output(usize),
-    Other {
-        what: String,
-        hint: Option<String>,
-    },
+    Other { what: String, hint: Option<String> },
 }
 
 impl Function<'_> {
@@ -36,14 +33,14 @@ impl Function<'_> {
     }
 
     pub(super) fn aborted(&self, abort: Abort) -> Diagnostic {
-        let (limit, amount, flag) = match abort {
-            Abort::Time(limit) => ("time", format!("{limit:?}"), "--function-timeout"),
-            #[cfg(feature = "wasm")]
-            Abort::Memory(limit) => ("memory", show_size(limit as u64), "--function-memory"),
-            Abort::Output(limit) => ("output", show_size(limit as u64), "--function-max-output"),
+        let (limit, amount, setting) = match abort {
+            Abort::Time(limit) => ("time", format!("{limit:?}"), Setting::Timeout),
+            Abort::Memory(limit) => ("memory", show_size(limit as u64), Setting::Memory),
+            Abort::Output(limit) => ("output", show_size(limit as u64), Setting::MaxOutput),
             Abort::Other { what, hint } => return self.error(&what).maybe_help(hint),
         };
-        self.error(&format!("exceeded the {limit} limit of {amount}")).help(format!("`{flag}` sets it"))
+        let hint = format!("`{}` sets it", self.host.settings.name_of(setting));
+        self.error(&format!("exceeded the {limit} limit of {amount}")).help(hint)
     }
 
     pub(super) fn failed(&self, failure: &str, stderr: &str) -> Diagnostic {

@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::declaration::{ANNOTATION, Container, Declaration, Exec, Invocation, Wasm};
+use super::declaration::{ANNOTATION, Container, Declaration, Exec, Invocation, Wasm, Wishes};
 use super::lookup::{Folders, Form, Installed};
-use super::{Function, Host, Runtime, Site, exec, legacy};
-use crate::diagnostic::{Code, Diagnostic, Result, Span};
-use crate::io::disk::{self, exists, is_file, read_file};
+use super::operator::Setting;
+use super::{Function, Host, KINDS, Native, Runtime, Site, catalog, exec, legacy};
+use crate::diagnostic::{Code, Diagnostic, Result, SourceMap, Span};
+use crate::io::disk::{self, clean_text, exists, is_file, read_file};
 use crate::io::process::find_on_path;
 use crate::yaml::decode::Spanned;
 use crate::yaml::{Entry, Node, Text};
@@ -14,6 +15,12 @@ use crate::yaml::{Entry, Node, Text};
 pub const WASM_MAGIC: &[u8; 4] = b"\0asm";
 
 impl Host {
+    /// The file that a config names as its function, if it names one.
+    pub fn declared_file(config: &Node, sources: &SourceMap) -> Option<Text> {
+        let Declaration { wasm, exec, .. } = Declaration::of(config, sources).ok()??;
+        wasm.map_or(Some(exec.path), |wasm| wasm.value.file).map(|file| file.value).filter(|file| !file.is_empty())
+    }
+
     /// The function that a config declares, or else the plugin for `kind`, which is the kind that the config began with.
     pub fn load<'a>(&'a self, config: &Node, kind: &str, site: Site<'a, '_>) -> Result<Function<'a>> {
         let span = config.get("kind").unwrap_or(config).span();
@@ -34,9 +41,15 @@ impl Host {
         config: Option<&Node>,
         site: Site<'a, '_>,
     ) -> Result<Function<'a>> {
-        let mut function = Finder { host: self, site, config, span: Span::NONE }.named(name)?;
-        function.args.extend_from_slice(args);
-        Ok(function)
+        Ok(Finder { host: self, site, config, span: Span::NONE }.named(name)?.with_args(args))
+    }
+}
+
+impl Function<'_> {
+    #[must_use]
+    pub fn with_args(mut self, more: &[String]) -> Self {
+        self.args.extend_from_slice(more);
+        self
     }
 }
 
@@ -62,7 +75,7 @@ impl<'a> Finder<'a, '_> {
         let settings = &self.host.settings;
         let envs = declared.map(|invocation| invocation.envs.as_slice());
         let env = match code {
-            Runtime::Wasm(_) => settings.sandbox_environment(envs),
+            Runtime::Wasm(_) | Runtime::Native(_) => settings.sandbox_environment(envs),
             Runtime::Exec(_) => exec::environment(envs.unwrap_or_default(), settings, self.site.reporter)?,
             Runtime::Legacy(_) | Runtime::Skipped(_) => Vec::new(),
         };
@@ -73,9 +86,12 @@ impl<'a> Finder<'a, '_> {
             span: self.span,
             config: self.config.cloned(),
             folder: self.site.folder.to_owned(),
+            shown: self.site.shown.to_owned(),
+            tree: self.site.tree.clone(),
             code,
             args: declared.iter().flat_map(|invocation| &invocation.args).map(Text::to_string).collect(),
             env,
+            wishes: Wishes::default(),
         })
     }
 
@@ -89,16 +105,32 @@ impl<'a> Finder<'a, '_> {
     }
 
     fn wasm(self, wasm: &Wasm) -> Result<Function<'a>> {
-        match (&wasm.file, &wasm.image) {
+        let wishes = wasm.wishes()?;
+        let function = match (&wasm.file, &wasm.image) {
             (Some(file), None) => self.at(file.span).module_file(file, Some(&wasm.invocation)),
             (None, Some(image)) => self.at(image.span).image(image, Some(&wasm.invocation)),
             _ => Err(self.error("`wasip1` needs either `file` or `image`, and not both".to_owned())),
-        }
+        };
+        Ok(Function { wishes, ..function? })
     }
 
     fn module_file(self, file: &Spanned<Text>, declared: Option<&Invocation>) -> Result<Function<'a>> {
-        let module = self.host.wasm.load(file, &(self.site.read)(file)?).map_err(|error| error.or_at(self.span))?;
+        let content = (self.site.read)(file).map_err(|error| match declared {
+            Some(_) if error.is(Code::FileNotFound) => self.explain_missing_module(error),
+            _ => error,
+        })?;
+        let module = self.host.wasm.load(file, &content).map_err(|error| error.or_at(self.span))?;
         self.function(file, Runtime::Wasm(module), declared)
+    }
+
+    fn explain_missing_module(&self, error: Diagnostic) -> Diagnostic {
+        let folder = clean_text(self.site.shown);
+        let written = self.site.reporter.sources.locate(self.span);
+        let is_elsewhere = written.is_some_and(|place| clean_text(Path::new(&place.source.name).join("..")) != folder);
+        let hint = "to share a module, put it in a `kind: Component` that lists its config, and list that component";
+        error
+            .note(format!("looked in `{folder}`: a path starts at the kustomization that lists the config"))
+            .maybe_help(is_elsewhere.then(|| hint.to_owned()))
     }
 
     fn image(self, image: &str, declared: Option<&Invocation>) -> Result<Function<'a>> {
@@ -111,17 +143,28 @@ impl<'a> Finder<'a, '_> {
 
     fn container(self, container: &Container) -> Result<Function<'a>> {
         let (image, settings) = (&container.image, &self.host.settings);
-        let Some(path) = settings.override_for(image) else {
-            return Err(Code::Unsupported
-                .error(format!("`{image}` is a container function, and krmfn runs no containers"))
-                .at(self.span)
-                .help(override_hint(image)));
-        };
         // kustomize gives a container every variable that was passed with `-e`.
         let passed =
             settings.env.iter().filter(|entry| !entry.contains('=')).map(|name| Spanned::new(name.into(), Span::NONE));
-        let envs = container.envs.iter().cloned().chain(passed).collect();
-        self.stand_in(path, Some(&Invocation { args: Vec::new(), envs }))
+        let invocation = Invocation { args: Vec::new(), envs: container.envs.iter().cloned().chain(passed).collect() };
+        if let Some(path) = settings.override_for(image) {
+            return self.stand_in(path, Some(&invocation));
+        }
+        Ok(Function { wishes: container.wishes(), ..self.built_in_image(image, Some(&invocation))? })
+    }
+
+    fn built_in_image(self, image: &str, declared: Option<&Invocation>) -> Result<Function<'a>> {
+        let unknown =
+            || Code::Unsupported.error(format!("`{image}` is a container function, and krmfn runs no containers"));
+        let native = catalog::find(image).unwrap_or_else(|| Err(unknown()));
+        let native = native.map_err(|error| error.at(self.span).help(self.override_hint(image)))?;
+        self.function(image, Runtime::Native(native), declared)
+    }
+
+    fn override_hint(&self, name: &str) -> String {
+        let setting = self.host.settings.name_of(Setting::Override);
+        let written = if self.host.settings.is_sidecar { format!("{setting}=") } else { format!("{setting} ") };
+        format!("run a WASM module or an executable in its place with `{written}{name}=PATH`")
     }
 
     /// The user named this file on the command line, which is permission enough.
@@ -134,8 +177,10 @@ impl<'a> Finder<'a, '_> {
             let on_path = (!exists(&here) && !name.contains('/')).then(|| find_on_path(&name)).flatten();
             let program = self.permitted(on_path.unwrap_or(here))?;
             if !exists(&program) {
-                let error = self.error(format!("`--function-override` names `{name}`, which does not exist"));
-                return Err(error.help("its path is relative to the working directory"));
+                let setting = self.host.settings.name_of(Setting::Override);
+                let error = self.error(format!("`{setting}` names `{name}`, which does not exist"));
+                return Err(error
+                    .maybe_help(path.is_relative().then(|| "its path is relative to the working directory".into())));
             }
             Runtime::Exec(program)
         };
@@ -155,9 +200,33 @@ impl<'a> Finder<'a, '_> {
         } else if !self.host.settings.enable_exec {
             Runtime::Skipped("exec functions need `--enable-exec`")
         } else {
-            Runtime::Exec(self.program(name)?)
+            self.program_or_built_in(name)?
         };
         self.function(name, code, Some(&exec.invocation))
+    }
+
+    fn program_or_built_in(&self, name: &str) -> Result<Runtime> {
+        let file_name = name.rsplit('/').next().unwrap_or(name);
+        let is_installed = || match name.contains('/') {
+            true => self.site.tree.find(self.site.folder, name).is_ok() || exists(self.site.folder.join(name)),
+            false => find_on_path(name).is_some(),
+        };
+        match Native::for_program(file_name) {
+            Some(native) if !is_installed() => self.built_in(file_name, native),
+            _ => self.program(name).map(Runtime::Exec),
+        }
+    }
+
+    fn built_in(&self, name: &str, native: Native) -> Result<Runtime> {
+        if native.needs_permission() && !self.host.settings.enable_plugins {
+            return Err(Code::ExecNotEnabled
+                .error(format!("the plugin `{name}` decrypts with your keys, and is not allowed to run"))
+                .at(self.span)
+                .help("if you trust this kustomization, pass `--enable-alpha-plugins`"));
+        } else if native.needs_permission() {
+            self.host.settings.exec_policy.check_name(name).map_err(|error| error.at(self.span))?;
+        }
+        Ok(Runtime::Native(native))
     }
 
     fn program(&self, name: &str) -> Result<PathBuf> {
@@ -185,7 +254,8 @@ impl<'a> Finder<'a, '_> {
             return self.stand_in(path, None);
         }
         let folders = Folders::new(&self.host.settings);
-        self.first_usable(&folders.find(api_version, kind)).unwrap_or_else(|| {
+        let own = KINDS.iter().find(|own| (own.0, own.1) == (api_version, kind));
+        self.first_usable(&folders.find(api_version, kind), own).unwrap_or_else(|| {
             if api_version.is_empty() {
                 let hint = "add one; for a generator or transformer of kustomize's own, it is `builtin`";
                 return Err(self.error(format!("the config of `{kind}` has no `apiVersion`")).help(hint));
@@ -201,48 +271,51 @@ impl<'a> Finder<'a, '_> {
         })
     }
 
-    /// An executable that may not run gives way to its WASM form. If nothing is usable, the first reason is given.
-    fn first_usable(self, plugins: &[Installed]) -> Option<Result<Function<'a>>> {
-        let mut refusal = None;
+    /// An executable that may not run gives way to its WASM form, and that to krmfn's `own`. If nothing is usable, the
+    /// first reason is given.
+    fn first_usable(self, plugins: &[Installed], own: Option<&(&str, &str, Native)>) -> Option<Result<Function<'a>>> {
+        let (settings, mut refusal) = (&self.host.settings, None);
         for plugin in plugins {
+            let ready = |code| self.plugin(&plugin.api_version, &plugin.kind, code);
+            let is_listed = !plugin.is_from_repository && settings.exec_policy.lists(&plugin.kind);
             let code = match plugin.form {
-                Form::Wasm => {
-                    return Some(self.installed_module(&plugin.path).and_then(|code| self.plugin(plugin, code)));
-                }
-                Form::Executable if self.host.settings.enable_plugins => self.permitted(plugin.path.clone()),
+                Form::Wasm => return Some(self.installed_module(&plugin.path).and_then(ready)),
+                Form::Executable if settings.enable_plugins && is_listed => Ok(plugin.path.clone()),
+                Form::Executable if settings.enable_plugins => self.permitted(plugin.path.clone()),
                 Form::Executable => Err(Code::ExecNotEnabled
                     .error(format!("the plugin `{}` is an executable, and is not allowed to run", plugin.kind))
                     .at(self.span)
                     .help(format!("if you trust {}, pass `--enable-alpha-plugins`", plugin.path.display()))),
                 Form::Go => Err(self
                     .error(format!("{} is a Go plugin, which krmfn does not run", plugin.path.display()))
-                    .help(override_hint(&plugin.kind))),
+                    .help(self.override_hint(&plugin.kind))),
             };
             match code {
-                Ok(program) => return Some(self.plugin(plugin, Runtime::Legacy(program))),
+                Ok(program) => return Some(ready(Runtime::Legacy(program))),
                 Err(error) => refusal = refusal.or(Some(error)),
             }
         }
-        refusal.map(Err)
+        let Some((api_version, kind, native)) = own else { return refusal.map(Err) };
+        Some(self.built_in(kind, *native).and_then(|code| self.plugin(api_version, kind, code)))
     }
 
-    fn plugin(self, plugin: &Installed, code: Runtime) -> Result<Function<'a>> {
+    fn plugin(self, api_version: &str, kind: &str, code: Runtime) -> Result<Function<'a>> {
         let config = self.config.cloned().unwrap_or_else(|| {
-            let metadata = Node::map([Entry::new("name", Node::string(plugin.kind.to_lowercase()))]);
-            let fields = [
-                ("apiVersion", Node::string(&plugin.api_version)),
-                ("kind", Node::string(&plugin.kind)),
-                ("metadata", metadata),
-            ];
+            let metadata = Node::map([Entry::new("name", Node::string(kind.to_lowercase()))]);
+            let fields =
+                [("apiVersion", Node::string(api_version)), ("kind", Node::string(kind)), ("metadata", metadata)];
             Node::map(fields.map(|(key, value)| Entry::new(key, value)))
         });
         let args = legacy::arguments(&config, self.site)?;
-        Ok(Function { args, config: Some(config), ..self.function(&plugin.kind, code, None)? })
+        Ok(Function { args, config: Some(config), ..self.function(kind, code, None)? })
     }
 
     fn named(self, name: &str) -> Result<Function<'a>> {
         if let Some(image) = name.strip_prefix("oci://") {
             return self.image(image, None);
+        }
+        if catalog::find(name).is_some() {
+            return self.built_in_image(name, None);
         }
         let file = self.site.folder.join(name);
         if is_module(&file) {
@@ -250,10 +323,13 @@ impl<'a> Finder<'a, '_> {
         }
         let folders = Folders::new(&self.host.settings);
         let api_version = self.config.map_or("", |config| config.text_of("apiVersion"));
-        if let Some(plugin) = self.first_usable(&folders.find_by_name(name, api_version)?) {
+        let is_program = is_file(&file) || name.starts_with(['/', '.']) || find_on_path(name).is_some();
+        let own = KINDS.iter().find(|(version, kind, _)| name == *kind || name == format!("{version}/{kind}"));
+        if let Some(plugin) = self.first_usable(&folders.find_by_name(name, api_version)?, own.filter(|_| !is_program))
+        {
             return plugin;
         }
-        if is_file(&file) || name.starts_with(['/', '.']) || find_on_path(name).is_some() {
+        if is_program {
             return self.function(name, Runtime::Exec(self.program(name)?), None);
         }
         let (api_version, kind) = name.rsplit_once('/').unwrap_or((api_version, name));
@@ -264,10 +340,6 @@ impl<'a> Finder<'a, '_> {
         let for_image = name.contains([':', '@']).then(|| "write an image as `oci://REGISTRY/NAME:TAG`".to_owned());
         Err(folders.explain_absence(api_version, kind, error).maybe_help(for_image))
     }
-}
-
-fn override_hint(name: &str) -> String {
-    format!("run a WASM module or an executable in its place with `--function-override {name}=PATH`")
 }
 
 pub fn is_module(path: &Path) -> bool {

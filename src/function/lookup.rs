@@ -2,7 +2,8 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use super::FunctionOptions;
+use super::operator::Setting;
+use super::{FunctionOptions, KINDS};
 use crate::diagnostic::{Code, Diagnostic, Result, closest, did_you_mean};
 use crate::io::disk;
 use crate::io::process::path_variable;
@@ -22,7 +23,10 @@ pub struct Installed {
     pub kind: String,
     pub form: Form,
     pub path: PathBuf,
+    pub is_from_repository: bool,
 }
+
+const REPOSITORY: &str = "the repository";
 
 #[derive(Clone, Debug)]
 pub struct Folder {
@@ -34,7 +38,11 @@ pub struct Folder {
 }
 
 /// Every `--plugin-root`, then kustomize's folders. Of those, as in kustomize, only the first that exists counts.
-pub struct Folders(pub Vec<Folder>);
+pub struct Folders {
+    pub all: Vec<Folder>,
+    /// The flag or the variable that adds one.
+    setting: &'static str,
+}
 
 impl Folders {
     pub fn new(settings: &FunctionOptions) -> Self {
@@ -52,8 +60,10 @@ impl Folders {
             // Plugins start in another folder.
             Folder { path: disk::absolute(path), source, is_shadowed }
         };
-        let mut folders: Vec<Folder> =
-            settings.plugin_roots.iter().map(|root| folder(root, "--plugin-root", false)).collect();
+        let setting = settings.name_of(Setting::PluginRoot);
+        let mut folders =
+            Vec::from_iter(settings.repository_plugins.iter().map(|root| folder(root, REPOSITORY, false)));
+        folders.extend(settings.plugin_roots.iter().map(|root| folder(root, setting, false)));
         let mut has_home = false;
         for (path, variable) in defaults.into_iter().flatten() {
             let exists = disk::exists(&path);
@@ -62,11 +72,11 @@ impl Folders {
             }
             has_home |= exists;
         }
-        Folders(folders)
+        Folders { all: folders, setting }
     }
 
     fn searched(&self) -> impl Iterator<Item = &Folder> {
-        self.0.iter().filter(|folder| !folder.is_shadowed)
+        self.all.iter().filter(|folder| !folder.is_shadowed)
     }
 
     /// The files that claim this kind, in order of precedence.
@@ -99,22 +109,28 @@ impl Folders {
         let searched: Vec<String> = self.searched().map(|folder| folder.path.display().to_string()).collect();
         let error = if searched.is_empty() { error } else { error.note(format!("looked in {}", searched.join(", "))) };
         let installed = self.installed();
-        let mut shadowed = self.0.iter().filter(|folder| folder.is_shadowed);
+        let mut shadowed = self.all.iter().filter(|folder| folder.is_shadowed);
         let hint = if let Some(folder) = shadowed.find(|folder| !folder.find(api_version, kind).is_empty()) {
             let path = folder.path.display();
-            Some(format!("only the first of kustomize's folders that exists is searched: pass `--plugin-root {path}`"))
+            Some(format!(
+                "only the first of kustomize's folders that exists is searched: name {path} with `{}`",
+                self.setting
+            ))
         } else if let Some(other) = installed.iter().find(|plugin| plugin.kind == kind) {
             Some(format!("it is installed for `apiVersion: {}`", other.api_version))
+        } else if let Some((version, ..)) = KINDS.iter().find(|(_, own, _)| *own == kind) {
+            Some(format!("krmfn has it for `apiVersion: {version}`"))
         } else if closest(api_version, ["builtin", "built-in"]).is_some() {
             Some("for one of kustomize's own, write `apiVersion: builtin`".to_owned())
         } else {
-            did_you_mean(kind, installed.iter().map(|plugin| &plugin.kind))
+            did_you_mean(
+                kind,
+                installed.iter().map(|plugin| plugin.kind.as_str()).chain(KINDS.map(|(_, kind, _)| kind)),
+            )
         };
-        error.help(
-            hint.unwrap_or_else(|| {
-                "name its folder with `--plugin-root`; `krmfn fn list` shows what is installed".into()
-            }),
-        )
+        error.help(hint.unwrap_or_else(|| {
+            format!("name its folder with `{}`; `krmfn fn list` shows what is installed", self.setting)
+        }))
     }
 }
 
@@ -126,8 +142,14 @@ impl Folder {
         }
         let home = self.path.join(api_version).join(kind.to_lowercase());
         let candidates = SUFFIXES.iter().map(|(form, suffix)| (*form, home.join([kind, suffix].concat())));
-        let plugin =
-            |(form, path)| Installed { api_version: api_version.to_owned(), kind: kind.to_owned(), form, path };
+        let is_from_repository = self.source == REPOSITORY;
+        let plugin = |(form, path)| Installed {
+            api_version: api_version.to_owned(),
+            kind: kind.to_owned(),
+            form,
+            path,
+            is_from_repository,
+        };
         candidates.filter(|(_, path)| disk::is_file(path)).map(plugin).collect()
     }
 

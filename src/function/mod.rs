@@ -1,13 +1,17 @@
-//! Plugins and KRM functions: legacy executables, exec functions and sandboxed WASM.
+//! Plugins and KRM functions: those in the binary, sandboxed WASM, exec functions and legacy executables.
 //!
 //! A [`Host`] turns a config or a name into a [`Function`], which then runs over lists of objects.
 
+mod budget;
+pub mod catalog;
 mod declaration;
 mod exec;
 mod failure;
 mod legacy;
 mod load;
 mod lookup;
+mod native;
+mod operator;
 mod policy;
 mod protocol;
 mod results;
@@ -24,26 +28,35 @@ mod wasm;
 
 use std::path::{Path, PathBuf};
 
+pub use budget::Metered;
+pub use catalog::Filter;
+pub use declaration::Mount;
 pub use lookup::{Folders, Form};
+pub use native::{KINDS, Native};
+pub use operator::parse;
 pub use policy::ExecPolicy;
-pub use protocol::{is_resource_list, resource_list, stream};
+pub use protocol::{is_resource_list, stream};
 pub use run::{Returned, Role};
 pub use settings::{FunctionOptions, Limits};
 
 use crate::diagnostic::{Reporter, Result, Span};
+use crate::io::tree::Tree;
 use crate::yaml::decode::Spanned;
 use crate::yaml::{Node, Text};
+use protocol::Response;
 
 /// What the functions of one run share. It costs nothing until one of them is WASM.
 pub struct Host {
     settings: FunctionOptions,
     wasm: wasm::Runtime,
+    filters: catalog::Filters,
+    keys: sops::Keys,
 }
 
 impl Host {
     /// When `offline`, images come from the cache alone.
-    pub fn new(settings: FunctionOptions, offline: bool) -> Self {
-        Host { settings, wasm: wasm::Runtime::new(offline) }
+    pub fn new(settings: FunctionOptions, offline: bool, filters: catalog::Filters) -> Self {
+        Host { wasm: wasm::Runtime::new(offline, &settings), settings, filters, keys: sops::Keys::from_env() }
     }
 
     /// Compiles a module into `folder`, where runs look if `KRMFN_PRECOMPILED` names it.
@@ -57,6 +70,10 @@ impl Host {
 pub struct Site<'a, 'b> {
     /// Absolute. Paths are relative to it, and executables start in it.
     pub folder: &'b Path,
+    /// What messages call it; empty for the working directory.
+    pub shown: &'b Path,
+    /// For the functions that read files of their own choosing.
+    pub tree: &'b Tree,
     /// Reads a file, within what may be read from here.
     pub read: &'b dyn Fn(&Spanned<Text>) -> Result<Vec<u8>>,
     pub reporter: &'a Reporter,
@@ -72,9 +89,12 @@ pub struct Function<'a> {
     span: Span,
     config: Option<Node>,
     folder: PathBuf,
+    shown: PathBuf,
+    tree: Tree,
     code: Runtime,
     args: Vec<String>,
     env: Vec<(String, String)>,
+    wishes: declaration::Wishes,
 }
 
 enum Runtime {
@@ -82,6 +102,7 @@ enum Runtime {
     Legacy(PathBuf),
     Exec(PathBuf),
     Wasm(wasm::Module),
+    Native(Native),
     /// kustomize passes over the function and goes on; this is why.
     Skipped(&'static str),
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::failure::Abort;
-use super::{Exit, Function};
+use super::{Exit, Function, FunctionOptions};
 use crate::diagnostic::{Code, Reporter, Result};
 
 pub struct Runtime;
@@ -17,7 +17,11 @@ fn unsupported<T>() -> Result<T> {
 }
 
 impl Runtime {
-    pub fn new(_offline: bool) -> Self {
+    pub fn scratch(&self) -> Result<Box<Path>> {
+        unsupported()
+    }
+
+    pub fn new(_offline: bool, _settings: &FunctionOptions) -> Self {
         Runtime
     }
 
@@ -35,7 +39,7 @@ impl Runtime {
 }
 
 impl Module {
-    pub fn run(&self, _function: &Function, _input: String) -> Result<Exit, Abort> {
+    pub fn run(&self, _function: &Function, _input: String, _folder: Option<&Path>) -> Result<Exit, Abort> {
         match *self {}
     }
 }

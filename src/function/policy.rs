@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::diagnostic::{Code, Result};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::io::disk::real_path;
 use crate::io::process::find_on_path;
 
@@ -12,7 +12,7 @@ pub enum ExecPolicy {
     All,
     /// Only the listed programs, which may be none. An entry is one of:
     /// - a path, which allows that file;
-    /// - a name such as `sops`, which allows that program on PATH and no namesake elsewhere;
+    /// - a name such as `sops`, which allows that program on PATH or as a plugin, but none in the repository;
     /// - a capitalised name such as `SedTransformer`, which also allows any file of that name, as plugins have.
     Only {
         programs: Vec<String>,
@@ -33,8 +33,19 @@ impl ExecPolicy {
         if programs.iter().any(|entry| allows(entry, program)) {
             return Ok(());
         }
-        let name = program.file_name().unwrap_or_default().display();
-        Err(Code::NotAllowed.error(format!("`{name}` may not run: {refusal}")))
+        Err(refuse(&program.file_name().unwrap_or_default().to_string_lossy(), refusal))
+    }
+
+    /// For a plugin that whoever runs krmfn has installed, or one in the binary. Any entry of its name allows it.
+    pub fn lists(&self, name: &str) -> bool {
+        matches!(self, ExecPolicy::Only { programs, .. } if programs.iter().any(|entry| entry == name))
+    }
+
+    pub fn check_name(&self, name: &str) -> Result<()> {
+        match self {
+            ExecPolicy::Only { refusal, .. } if !self.lists(name) => Err(refuse(name, refusal)),
+            _ => Ok(()),
+        }
     }
 
     pub fn allows_nothing(&self) -> bool {
@@ -49,6 +60,10 @@ impl ExecPolicy {
         }
         Ok(())
     }
+}
+
+fn refuse(name: &str, refusal: &str) -> Diagnostic {
+    Code::NotAllowed.error(format!("`{name}` may not run: {refusal}"))
 }
 
 fn allows(entry: &str, program: &Path) -> bool {

@@ -1,5 +1,6 @@
 //! The bytes that go to a function and come back. Scripts match on them, so they are kustomize's to the byte.
 
+use super::spans;
 use crate::diagnostic::{Diagnostic, Result, SourceMap};
 use crate::kube::field::{child_map, set_field, split_api_version};
 use crate::kube::resource::annotations::{self, LOCAL_CONFIG};
@@ -75,6 +76,23 @@ fn normalised(object: &Node) -> Result<Node> {
     Ok(parse::documents(&*SourceMap::default().add("", stream([object])?)?)?.pop().unwrap_or_else(|| Node::map([])))
 }
 
+/// A config as a function reads it, with its places in the user's file.
+pub fn as_received(config: &Node) -> Result<Node> {
+    let mut received = normalised(config)?;
+    spans::restore(&mut received, Some(config), config.span(), &|_| false);
+    Ok(received)
+}
+
+/// The items of a request, with their places in the user's files.
+pub fn items_with_places(request: &Node, given: Items) -> Vec<Node> {
+    let mut items = request.get("items").map_or(Vec::new(), |items| items.items().to_vec());
+    for (index, item) in items.iter_mut().enumerate() {
+        let before = if let Items::Objects(objects) = given { objects.get(index) } else { None };
+        spans::restore(item, before, before.map(Node::span).unwrap_or_default(), &|_| false);
+    }
+    items
+}
+
 fn annotate(object: &mut Node, key: &str, value: impl Into<Text>) {
     let map = child_map(child_map(object, "metadata"), "annotations");
     if map.is_vacant() {
@@ -90,13 +108,14 @@ fn function_config(config: &Node) -> Result<Node> {
     Ok(config)
 }
 
+#[derive(Clone, Copy)]
 pub enum Items<'a> {
     Objects(&'a [Node]),
     /// kustomize hands a function with no input its own config.
     Config,
 }
 
-pub fn request(items: Items, config: Option<&Node>) -> Result<String> {
+pub fn request(items: Items, config: Option<&Node>) -> Result<Node> {
     let config = config.map(function_config).transpose()?;
     let mut items: Vec<Node> = match items {
         Items::Objects(objects) => objects.iter().map(normalised).collect::<Result<_>>()?,
@@ -113,7 +132,7 @@ pub fn request(items: Items, config: Option<&Node>) -> Result<String> {
     if let Some(config) = config {
         list.append(Entry::new("functionConfig", config));
     }
-    Ok(emit::styled(&list))
+    Ok(list)
 }
 
 /// Accepts a ResourceList or, as kustomize does, a plain stream. The results count even if the items are faulty: a
@@ -167,14 +186,29 @@ pub fn assign_path(object: &mut Node) {
     annotations::rebuild_with(object, "annotations", &PATHS.map(|key| Entry::new(key, Node::string(path.clone()))));
 }
 
+fn is_for_journey(annotation: &Entry) -> bool {
+    let key = annotation.key.text();
+    key == IDENTITY
+        || key == "internal.config.kubernetes.io/seqindent"
+        || INDEXES.contains(&key)
+        || NUMBERS.contains(&key)
+}
+
 /// Removes the annotations that were only for the journey.
 pub fn unpack(object: &mut Node) {
-    let is_for_journey = |key: &str| {
-        key == IDENTITY
-            || key == "internal.config.kubernetes.io/seqindent"
-            || INDEXES.contains(&key)
-            || NUMBERS.contains(&key)
-    };
     let Some(own) = annotations::of(object).cloned() else { return };
-    annotations::rebuild(object, "annotations", own.entries().iter().filter(|entry| !is_for_journey(entry.key.text())));
+    annotations::rebuild(object, "annotations", own.entries().iter().filter(|entry| !is_for_journey(entry)));
+}
+
+/// Puts back those with which another host sent the object to us.
+pub fn repack(object: &mut Node, received: &Node) {
+    let theirs = annotations::entries(received, "annotations").iter().filter(|entry| is_for_journey(entry));
+    annotations::rebuild_with(object, "annotations", &theirs.cloned().collect::<Vec<_>>());
+}
+
+/// Whether a function that was handed its own config has given it back. A build drops that at its end.
+pub fn is_echo(object: &Node, config: &Node) -> bool {
+    object.text_of("kind") == config.text_of("kind")
+        && metadata(object, "name") == metadata(config, "name")
+        && annotations::of(object).is_some_and(|map| map.text_of(LOCAL_CONFIG) == "true")
 }

@@ -11,12 +11,16 @@ use crate::yaml::decode::Spanned;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct FunctionOptions {
+    /// Whether an operator has made these with variables, and not a user with flags.
+    pub is_sidecar: bool,
     /// Whether legacy executables run. WASM needs no permission.
     pub enable_plugins: bool,
     /// Whether exec functions run, given `enable_plugins`.
     pub enable_exec: bool,
     /// Narrows those two to certain programs.
     pub exec_policy: ExecPolicy,
+    /// A repository's own, searched first. Whoever runs krmfn does not vouch for what is in it.
+    pub repository_plugins: Option<PathBuf>,
     /// Searched in order, before kustomize's own plugin folder.
     pub plugin_roots: Vec<PathBuf>,
     /// `NAME=value`, or a `NAME` that WASM functions may inherit.
@@ -32,7 +36,7 @@ pub struct FunctionOptions {
 pub struct Limits {
     /// `None` leaves it to the runtime, and zero means no limit.
     pub timeout: Option<Duration>,
-    /// Bytes, for WASM alone.
+    /// Bytes, for all but executables.
     pub memory: usize,
     pub output: usize,
 }
@@ -48,8 +52,7 @@ impl Limits {
         self.timeout.filter(|limit| !limit.is_zero())
     }
 
-    #[cfg(feature = "wasm")]
-    pub(super) fn wasm_timeout(&self) -> Option<Duration> {
+    pub(super) fn sandbox_timeout(&self) -> Option<Duration> {
         if self.timeout.is_some() { self.exec_timeout() } else { Some(Duration::from_secs(30)) }
     }
 }
@@ -68,7 +71,7 @@ impl FunctionOptions {
         [image, named, untagged].into_iter().find_map(find)
     }
 
-    /// All that a WASM function sees. A variable of ours gets in only if the user passed its name and the function, if
+    /// All that a sandboxed function sees. A variable of ours gets in only if the user passed its name and the function, if
     /// it is `declared` at all, asks for it.
     pub(super) fn sandbox_environment(&self, declared: Option<&[Spanned<Text>]>) -> Vec<(String, String)> {
         let entries = || declared.unwrap_or_default().iter().map(|entry| entry.as_str());

@@ -2,6 +2,7 @@
 
 pub mod build;
 pub mod builtin;
+pub mod catalog;
 mod charts;
 pub mod config;
 pub mod edit;

@@ -38,6 +38,8 @@ fn main() {
         }
         "args" => report(args[1..].iter().cloned()),
         "env" => report(std::env::vars().map(|(name, value)| format!("{name}={value}"))),
+        "read" => report(args[1..].iter().map(|path| std::fs::read_to_string(path).unwrap_or("no".into()))),
+        "write" => report(args[1..].iter().filter(|path| std::fs::write(path, "").is_ok()).cloned()),
         "reach" => report(args[1..].iter().filter(|place| reaches(place)).cloned()),
         _ => std::process::exit(7),
     }

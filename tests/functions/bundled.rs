@@ -1,9 +1,9 @@
-//! The bundled functions, each as WASM and as an executable.
+//! The bundled functions, each from the binary, as WASM and as an executable.
 
 use crate::fixtures::{ALLOW_EXEC, APP, NATIVE_PLUGINS, WASM_PLUGINS, assert_mentions, krmfn, tree};
 use crate::support::{Run, Tree, run, testdata, tool};
 
-/// Builds as `Kind.wasm`, as a legacy plugin and as an exec function. All must agree, and kustomize with them.
+/// Builds with nothing installed, as `Kind.wasm`, as a legacy plugin and as an exec function. All must agree, and kustomize with them.
 fn every_way(field: &str, kind: &str, config: &str, app: &str) -> Run {
     let config_with = |annotations: &str| {
         format!(
@@ -16,7 +16,9 @@ fn every_way(field: &str, kind: &str, config: &str, app: &str) -> Run {
         command.env("KUSTOMIZE_PLUGIN_HOME", plugins).env("REGION", "north");
         run(command.args(["build", "-e", "REGION"]).args(flags))
     };
+    let built_in = build(krmfn(&tree), "none", &[]);
     let wasm = build(krmfn(&tree), &WASM_PLUGINS, &[]);
+    assert_eq!((built_in.code, &built_in.stdout), (wasm.code, &wasm.stdout), "{}\n{}", built_in.stderr, wasm.stderr);
     let program = format!("{}/krmfn/v1/{}/{kind}", *NATIVE_PLUGINS, kind.to_lowercase());
     for annotations in [String::new(), format!("config.kubernetes.io/function: 'exec: {{path: {program}}}'")] {
         tree.write("step.yaml", config_with(&annotations));
@@ -27,7 +29,7 @@ fn every_way(field: &str, kind: &str, config: &str, app: &str) -> Run {
             assert_eq!((native.code, &native.stdout), (wasm.code, &wasm.stdout), "{}\n{}", native.stderr, wasm.stderr);
         }
     }
-    wasm
+    built_in
 }
 
 fn with_host(host: &str) -> String {
@@ -108,6 +110,15 @@ fn what_a_function_does_not_touch_is_unchanged() {
     let untouched =
         Tree::new(&[("kustomization.yaml", "resources: [app.yaml]"), ("app.yaml", &app)]).kustomize(&["build"]);
     assert_eq!(every_way("transformers", "Substitute", "values: {A: b}", &app).success(), untouched.success());
+}
+
+#[test]
+fn a_config_that_multiplies_its_input_is_stopped() {
+    let doubling = "s/H.*/&&/;".repeat(50);
+    let config =
+        format!("{{apiVersion: krmfn/v1, kind: SedTransformer, metadata: {{name: a}}, argsOneLiner: '{doubling}'}}");
+    let refusal = tree("transformers", &config).krmfn(&["build", "--function-memory=1MiB"]).failure();
+    assert_mentions(&refusal, &["`SedTransformer` exceeded the memory limit of 1 MiB"]);
 }
 
 #[test]

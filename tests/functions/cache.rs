@@ -81,6 +81,28 @@ fn builds_share_a_cold_cache() {
     only_entry(&tree);
 }
 
+/// A run that compiled would publish an entry of its own, so the one that is put there meanwhile must stay.
+#[test]
+fn a_run_waits_for_another_that_is_compiling() {
+    let tree = quiet();
+    assert_builds(&tree, &[]);
+    let (entry, aside) = (only_entry(&tree), tree.path("entry"));
+    fs::rename(&entry, &aside).unwrap();
+    let turns = entry.parent().unwrap().with_file_name("compiling");
+    let turn = fs::File::open(fs::read_dir(turns).unwrap().next().unwrap().unwrap().path()).unwrap();
+    turn.lock().unwrap();
+    std::thread::scope(|scope| {
+        let waiting = scope.spawn(|| assert_builds(&tree, &[]));
+        std::thread::sleep(std::time::Duration::from_secs(1));
+        assert!(!waiting.is_finished() && !entry.exists());
+        let inode = aside.metadata().unwrap().ino();
+        fs::rename(&aside, &entry).unwrap();
+        drop(turn);
+        waiting.join().unwrap();
+        assert_eq!(entry.metadata().unwrap().ino(), inode);
+    });
+}
+
 #[test]
 fn precompiled_modules_need_no_cache() {
     let tree = quiet();

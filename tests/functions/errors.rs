@@ -2,7 +2,7 @@
 
 use std::fs::File;
 
-use crate::fixtures::{ALLOW_EXEC, APP, WASM_PLUGINS, build, declaring, krmfn, probing, scripted, tree};
+use crate::fixtures::{ALLOW_EXEC, APP, build, declaring, krmfn, probing, scripted, tree};
 use crate::support::{Run, Tree, run, run_with_input};
 
 /// What was said under a heading, with the scratch folder left out of paths.
@@ -152,7 +152,7 @@ fn bundled_functions() {
     let refusal = |(kind, config): (&str, &str)| {
         tree.write("config.yaml", format!("{{{config}}}"));
         let mut command = krmfn(&tree);
-        command.args(["fn", "run", kind, "--config=config.yaml", "--plugin-root", &*WASM_PLUGINS]);
+        command.args(["fn", "run", kind, "--config=config.yaml"]);
         entry(&format!("{kind} {{{config}}}"), &tree, run_with_input(&mut command, APP))
     };
     let cases = [

@@ -155,6 +155,50 @@ fn stored_logins_are_used_and_never_shown() {
     assert_quiet_success(run(crate::fixtures::krmfn(&tree).env("PATH", tree.path("bin")).arg("build")));
 }
 
+/// The files that `docker build` would put in each layer, under an index that also lists an attestation.
+fn run_image_of(layers: &[&[(&str, &[u8])]]) -> Run {
+    let mut blobs = std::collections::HashMap::new();
+    let mut store = |content: Vec<u8>| {
+        let digest = format!("sha256:{}", data_encoding::HEXLOWER.encode(&Sha256::digest(&content)));
+        let descriptor = serde_json::json!({"digest": digest, "size": content.len()});
+        blobs.insert(digest, content);
+        descriptor
+    };
+    let mut layer = |files: &&[(&str, &[u8])]| {
+        let folder = Tree::new(&[]);
+        files.iter().for_each(|(path, content)| drop(folder.write(path, content)));
+        store(folder.command(tool("tar")).args(["-czf", "-", "."]).output().unwrap().stdout)
+    };
+    let manifest = serde_json::json!({"layers": layers.iter().map(&mut layer).collect::<Vec<_>>()});
+    let mut manifests = [store("{}".into()), store(manifest.to_string().into())];
+    for (manifest, architecture) in manifests.iter_mut().zip(["unknown", "amd64"]) {
+        manifest["platform"] = serde_json::json!({"architecture": architecture});
+    }
+    blobs.insert("v1".to_owned(), serde_json::json!({"manifests": manifests}).to_string().into());
+    let server = tiny_http::Server::http("127.0.0.1:0").unwrap();
+    std::thread::scope(|scope| {
+        scope.spawn(|| {
+            for request in server.incoming_requests() {
+                let blob = blobs[request.url().rsplit('/').next().unwrap()].clone();
+                request.respond(tiny_http::Response::from_data(blob)).unwrap();
+            }
+        });
+        let run = build(&using(&format!("{}/probe:v1", server.server_addr())), &[]);
+        server.unblock();
+        run
+    })
+}
+
+#[test]
+fn an_image_from_scratch_with_one_module_runs() {
+    let (module, other): (&[u8], &[u8]) = (&PROBE, b"\0asm\x01\0\0\0");
+    assert_quiet_success(run_image_of(&[&[("bin/function", module), ("LICENSE", b"text")]]));
+    assert_quiet_success(run_image_of(&[&[("a", other), ("old/b", other)], &[("a", module), (".wh.old", b"")]]));
+    for layer in [&[("a", module), ("b", other)][..], &[("a", b"text")]] {
+        assert_mentions(&run_image_of(&[layer]).failure(), &["exactly one WASM module"]);
+    }
+}
+
 /// Debian's registry issues no tokens itself, so this one is a stand-in.
 #[test]
 fn a_login_is_exchanged_for_a_token() {

@@ -3,8 +3,10 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod authors;
 mod bundled;
 mod cache;
+mod catalog;
 mod commands;
 mod errors;
 mod executables;
@@ -12,4 +14,9 @@ mod fixtures;
 mod images;
 mod limits;
 mod manual;
+mod numbers;
+mod parallel;
 mod sandbox;
+mod secrets;
+mod sidecar;
+mod starlark;

@@ -26,6 +26,38 @@ fn no_files_and_no_network() {
 }
 
 #[test]
+fn a_module_may_be_granted_its_folder_to_read_and_no_more() {
+    let places = "data/text, /data/text, ../home/text, /../home/text";
+    let tree = probing("generators", &format!("readFolder: true, args: [read, {places}]"));
+    tree.write("data/text", "inside");
+    tree.write("../home/text", "outside");
+    assert_eq!(seen(&tree, &[]), ["inside", "inside", "no", "no"]);
+
+    let granted = |args: &str| declaring(&format!("wasip1: {{file: probe.wasm, readFolder: true, args: [{args}]}}"));
+    tree.write("step.yaml", granted("write, data/text, new"));
+    assert_eq!((seen(&tree, &[]), tree.read("data/text")), (vec![], "inside".to_owned()));
+    tree.write("step.yaml", granted("flood"));
+    assert_mentions(
+        &build(&tree, &["--function-max-output=1KiB", "--function-timeout=1s"]).failure(),
+        &["output limit"],
+    );
+    std::os::unix::fs::symlink("../home/text", tree.path("link")).unwrap();
+    assert_mentions(&build(&tree, &[]).failure(), &["`link`", "outside the folder"]);
+}
+
+#[test]
+fn a_granted_folder_is_that_of_the_tree_being_built() {
+    let tree = probing("generators", "readFolder: true, args: [read, text]");
+    tree.write("text", "on disk");
+    let workspace = krmfn::Workspace::new();
+    for text in ["first", "second"] {
+        let edited = krmfn::Tree::disk().with_files([(tree.path("text"), text)]);
+        let rendering = workspace.render(&edited, tree.root(), &krmfn::Options::default()).unwrap();
+        assert!(rendering.yaml.contains(&format!("- {text}\n")) && rendering.files_read.contains(&tree.path("text")));
+    }
+}
+
+#[test]
 fn a_variable_is_inherited_only_if_both_sides_name_it() {
     assert_eq!(seen(&probing("generators", "args: [env]"), &[]), [""; 0]);
     let tree = probing("generators", "args: [env], envs: [SET=a=b, ASKED]");
@@ -76,8 +108,9 @@ fn only_a_wasi_program_is_run() {
 }
 
 #[test]
-fn a_module_written_in_go_runs() {
-    let tree = tree("transformers", &declaring("wasip1: {file: go.wasm, args: [shop.example.com]}"));
+fn a_module_written_in_go_needs_only_the_standard_library() {
+    let tree = tree("transformers", &declaring("wasip1: {file: go.wasm, input: json, readFolder: true, args: [host]}"));
+    tree.write("host", "shop.example.com");
     let mut go = Command::new(tool("go"));
     go.env("GOOS", "wasip1").env("GOARCH", "wasm").env("CGO_ENABLED", "0").env("GOCACHE", scratch("go"));
     run(go.args(["build", "-o"]).arg(tree.path("go.wasm")).arg(testdata("functions/go/main.go"))).success();

@@ -5,7 +5,8 @@ use std::process::ExitCode;
 
 use serde::de::DeserializeOwned;
 
-use crate::{Finding, Resource, ResourceList, Result, Severity, Value, json, yaml};
+use crate::model::yaml;
+use crate::{Finding, Resource, ResourceList, Result, Value, json};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Protocol {
@@ -17,10 +18,7 @@ enum Protocol {
 pub fn serve<C: DeserializeOwned>(function: impl FnOnce(C, &mut ResourceList) -> Result<()>) -> Result<ExitCode> {
     let input = io::read_to_string(io::stdin())?;
     let (protocol, config, mut list) = read(&input, std::env::args().skip(1).collect())?;
-    if let Err(error) = typed(config).and_then(|config| function(config, &mut list)) {
-        list.results.push(Finding::new(Severity::Error, error.to_string()));
-    }
-    let failed = list.results.iter().any(|finding| finding.severity == Severity::Error);
+    let failed = !list.pass_through(function, config);
     // kustomize drops results, so its users would see a failure with no reason. It runs no WASM.
     if protocol == Protocol::Legacy || (failed && !cfg!(target_family = "wasm")) {
         list.results.iter().for_each(|finding| eprintln!("{finding}"));
@@ -44,19 +42,9 @@ fn read(input: &str, mut args: Vec<String>) -> Result<(Protocol, Value, Resource
         }
         _ => return Err("expected a ResourceList on standard input; try this function with `krmfn fn run`".into()),
     };
-    let mut items: Vec<Resource> = items.into_iter().map(Resource::from).collect();
-    // kustomize hands a generator its own config as the only item.
-    if matches!(items.as_slice(), [only] if only.is_local_config() && only.reference() == Resource::from(config.clone()).reference())
-    {
-        items.clear();
-    }
-    Ok((protocol, config, ResourceList { items, results: Vec::new(), args }))
-}
-
-fn typed<C: DeserializeOwned>(config: Value) -> Result<C> {
-    let mut fields = if let Value::Object(fields) = config { fields } else { serde_json::Map::new() };
-    fields.retain(|name, _| !matches!(name.as_str(), "apiVersion" | "kind" | "metadata"));
-    serde_json::from_value(Value::Object(fields)).map_err(|error| format!("invalid config: {error}").into())
+    let env = std::env::vars_os().filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
+    let items = items.into_iter().map(Resource::from).collect();
+    Ok((protocol, config, ResourceList { items, args, env: env.collect(), ..ResourceList::default() }))
 }
 
 fn write(protocol: Protocol, list: ResourceList) -> String {

@@ -6,6 +6,7 @@ use super::flags::RootFlags;
 use crate::diagnostic::{Code, Result};
 use crate::function::{Folders, Form, FunctionOptions, Host};
 use crate::io::disk::read_file;
+use crate::kustomize::catalog;
 
 /// Compile the installed WASM functions into a folder, for KRMFN_PRECOMPILED to name
 #[derive(clap::Args)]
@@ -26,7 +27,7 @@ pub fn run(args: Args) -> Result<()> {
             .error("no WASM functions are installed")
             .help("`krmfn fn list` shows where krmfn looks"));
     }
-    let host = Host::new(FunctionOptions::default(), true);
+    let host = Host::new(FunctionOptions::default(), true, catalog::apply);
     modules
         .iter()
         .try_for_each(|module| host.precompile(&module.path.to_string_lossy(), &read_file(&module.path)?, &args.folder))

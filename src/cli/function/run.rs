@@ -5,22 +5,24 @@ use std::path::{Path, PathBuf};
 use super::flags::RunFlags;
 use crate::cli::Console;
 use crate::diagnostic::{Code, Result, SourceMap};
-use crate::function::{FunctionOptions, Host, Site, is_resource_list, resource_list, stream};
-use crate::io::disk::read_file;
-use crate::io::process::read_stdin;
-use crate::io::process::working_directory;
+use crate::function::{FunctionOptions, Host, Site, is_resource_list, stream};
+use crate::io::disk::{clean, read_file, real_path};
+use crate::io::process::{read_stdin, working_directory};
+use crate::io::tree::Tree;
 use crate::kube::resource::open_lists;
+use crate::kustomize::catalog;
 use crate::yaml::decode::Spanned;
 use crate::yaml::{Node, Text, parse};
 
 /// Run one function over the resources, or the ResourceList, on standard input
 #[derive(clap::Args)]
 #[group(id = "run")]
-#[command(after_help = "Example:\n  krmfn fn run team-label.wasm --config team.yaml < account.yaml")]
+#[command(after_help = "Example:\n  krmfn fn run --config team.yaml < account.yaml")]
 pub struct Args {
-    /// A WASM module, an executable, an installed Kind or GROUP/VERSION/Kind, or oci://IMAGE
-    function: String,
-    /// The function's config
+    /// A WASM module, an executable, a Kind or GROUP/VERSION/Kind, a catalog image, or oci://IMAGE
+    #[arg(required_unless_present = "config")]
+    function: Option<String>,
+    /// The function's config; alone, it runs the function that it names
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
     /// Take images from the cache alone
@@ -48,16 +50,28 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
         None => documents,
     })?;
 
-    // To name an executable here is to allow it.
-    let host = Host::new(FunctionOptions { enable_plugins: true, ..args.flags.settings() }, args.offline);
-    let folder = working_directory()?;
-    let read = |path: &Spanned<Text>| read_file(Path::new(path.as_str())).map_err(|error| error.or_at(path.span));
-    let site = Site { folder: &folder, read: &read, reporter: &console.reporter };
-    let output = host
-        .load_named(&args.function, &args.args, given.as_ref().or(part("functionConfig")), site)?
-        .apply(&objects)?;
-
-    let output = if list.is_some() { vec![resource_list(output)] } else { output };
+    // To name an executable here, or its config, is to allow it.
+    let settings = FunctionOptions { enable_plugins: true, enable_exec: true, ..args.flags.settings() };
+    let host = Host::new(settings, args.offline, catalog::apply);
+    let beside_config = clean(args.config.as_deref().and_then(Path::parent).unwrap_or(Path::new("")));
+    let declares = |config: &Node, name: &str| {
+        let declared = Host::declared_file(config, sources).and_then(|file| real_path(beside_config.join(&*file)));
+        declared.is_some() && declared == real_path(name)
+    };
+    // Then the config's folder stands for that of a kustomization.
+    let declaring = given.as_ref().filter(|config| args.function.as_ref().is_none_or(|name| declares(config, name)));
+    let shown = if declaring.is_some() { beside_config.as_path() } else { Path::new("") };
+    let (tree, folder) = (Tree::disk(), real_path(shown).map_or_else(working_directory, Ok)?);
+    let read = |path: &Spanned<Text>| read_file(&shown.join(path.as_str())).map_err(|error| error.or_at(path.span));
+    let site = Site { folder: &folder, shown, tree: &tree, read: &read, reporter: &console.reporter };
+    let function = match declaring {
+        Some(config) => host.load(config, config.text_of("kind"), site)?.with_args(&args.args),
+        None => {
+            let name = args.function.as_deref().unwrap_or_default();
+            host.load_named(name, &args.args, given.as_ref().or(part("functionConfig")), site)?
+        }
+    };
+    let output = if list.is_some() { vec![function.answer(&objects)?] } else { function.apply(&objects)? };
     console.print([stream(&output)?])
 }
 

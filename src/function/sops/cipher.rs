@@ -151,7 +151,7 @@ impl<'a> Opener<'a> {
         if !self.private.contains_key(name) {
             let text = place.as_ref().map_or("", |place| &place.source.text);
             let lines = "\n".repeat(memchr::memchr_iter(b'\n', text.as_bytes()).count());
-            self.private.insert(name.to_owned(), self.sources.add_private(format!("{name} (decrypted)"), lines)?);
+            self.private.insert(name.to_owned(), super::private_source(name, lines, self.sources)?);
         }
         Ok(self.private[name].span(place.as_ref().map_or(0, |place| place.line - 1)))
     }

@@ -8,15 +8,19 @@ mod metadata;
 mod print;
 mod tree;
 
+use std::sync::Arc;
+
 pub use keys::Keys;
 
-use crate::diagnostic::{Code, Diagnostic, Result, SourceMap};
+use crate::diagnostic::{Code, Diagnostic, Result, SourceFile, SourceMap, Span};
 use crate::yaml::{Node, parse};
 use cipher::Opener;
 use metadata::Metadata;
 use tree::Value;
 
 const METADATA_KEY: &str = "sops";
+/// Ends the name of each source that holds decrypted values.
+const DECRYPTED: &str = " (decrypted)";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mac {
@@ -48,6 +52,16 @@ impl Format {
 
 pub fn is_encrypted(document: &Node) -> bool {
     document.get_path(&[METADATA_KEY, "mac"]).is_some()
+}
+
+/// Whether the value at this place came out of an encrypted file.
+pub fn is_decrypted(span: Span, sources: &SourceMap) -> bool {
+    sources.locate(span).is_some_and(|place| place.source.is_private && place.source.name.ends_with(DECRYPTED))
+}
+
+/// A source for what was decrypted from the file `name`.
+pub(super) fn private_source(name: &str, text: String, sources: &SourceMap) -> Result<Arc<SourceFile>> {
+    sources.add_private([name, DECRYPTED].concat(), text)
 }
 
 /// The document without `sops`. Its decrypted values point into a private source.

@@ -1,20 +1,22 @@
 //! WASM functions: WASI preview 1 commands, on wasmtime.
 
+mod compile;
 mod sandbox;
 mod streams;
 
 use std::path::Path;
-use std::sync::{Mutex, MutexGuard, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
-use foldhash::HashMap;
 use wasmtime::{Config, Engine, InstancePre, Linker};
 
+use super::FunctionOptions;
 use super::load::WASM_MAGIC;
 use crate::diagnostic::{Code, Reporter, Result, printable};
 use crate::io::cache::Cache;
 use crate::io::cache::compiled::Entry;
 use crate::io::oci::Puller;
-use crate::sync::locked;
+use crate::sync::{OnceEach, locked};
+use compile::Compiler;
 use sandbox::Guest;
 
 /// Address space for a memory and, when it outgrows that, for its next growth. wasmtime's own 4 GiB fails under
@@ -23,6 +25,7 @@ const RESERVATION: u64 = 64 << 20;
 
 pub struct Runtime {
     offline: bool,
+    compiler: Compiler,
     started: OnceLock<Result<Started>>,
 }
 
@@ -30,16 +33,18 @@ struct Started {
     linker: Linker<Guest>,
     cache: Cache,
     puller: Puller,
-    /// By cache entry and by image, so that a run uses one module for each.
-    modules: Mutex<HashMap<String, Module>>,
+    /// By cache entry, so that each is compiled once.
+    modules: OnceEach<String, Result<Module>>,
+    /// A tag is looked up once, but a pull that fails is tried again.
+    images: OnceEach<String, Arc<Mutex<Option<Module>>>>,
 }
 
 #[derive(Clone)]
 pub struct Module(InstancePre<Guest>);
 
 impl Runtime {
-    pub fn new(offline: bool) -> Self {
-        Runtime { offline, started: OnceLock::new() }
+    pub fn new(offline: bool, settings: &FunctionOptions) -> Self {
+        Runtime { offline, compiler: Compiler::new(settings), started: OnceLock::new() }
     }
 
     fn started(&self) -> Result<&Started> {
@@ -50,7 +55,8 @@ impl Runtime {
                 linker,
                 cache: Cache::from_env(),
                 puller: Puller::new(self.offline),
-                modules: Mutex::default(),
+                modules: OnceEach::default(),
+                images: OnceEach::default(),
             })
         };
         self.started.get_or_init(start).as_ref().map_err(Clone::clone)
@@ -60,47 +66,37 @@ impl Runtime {
         check_format(name, module)?;
         let started = self.started()?;
         let entry = Entry::new(started.linker.engine(), module);
-        started.remembered(entry.name(), || {
-            let code = crate::sync::on_all_cores(|| entry.load_or_compile(&started.cache));
-            started.link(
-                name,
-                &code.map_err(|error| {
-                    Code::InvalidFunction.error(format!("`{name}` is not a valid WASM module: {error:#}"))
-                })?,
-            )
+        started.modules.get(entry.name().to_owned(), || {
+            let compile = || self.compiler.compile(name, module);
+            started.link(name, &entry.load_or_compile(&started.cache, self.compiler.patience(), compile)?)
         })
     }
 
     pub fn pull(&self, image: &str, reporter: &Reporter) -> Result<Module> {
         let started = self.started()?;
-        started.remembered(&format!("oci://{image}"), || {
-            self.load(image, &started.puller.pull(image, &started.cache, reporter)?)
-        })
+        let slot = started.images.get(image.to_owned(), Arc::default);
+        let mut known = locked(&slot);
+        if let Some(module) = &*known {
+            return Ok(module.clone());
+        }
+        Ok(known.insert(self.load(image, &started.puller.pull(image, &started.cache, reporter)?)?).clone())
     }
 
     pub fn precompile(&self, name: &str, module: &[u8], folder: &Path) -> Result<()> {
         check_format(name, module)?;
-        let written = Entry::new(self.started()?.linker.engine(), module).compile_into(folder);
-        written.map_err(|error| {
-            Code::CannotWrite.error(format!("cannot compile `{name}` into {}: {error:#}", folder.display()))
+        let artefact = self.compiler.compile(name, module)?;
+        Entry::new(self.started()?.linker.engine(), module).write_into(folder, artefact).map_err(|error| {
+            Code::CannotWrite.error(format!("cannot compile `{name}` into {}: {error}", folder.display()))
         })
+    }
+
+    /// An empty folder, which goes when it is dropped.
+    pub fn scratch(&self) -> Result<impl AsRef<Path>> {
+        self.started()?.cache.scratch()
     }
 }
 
 impl Started {
-    fn modules(&self) -> MutexGuard<'_, HashMap<String, Module>> {
-        locked(&self.modules)
-    }
-
-    /// Compiling uses the thread pool, so no lock is held meanwhile. Two threads may both load, and the first wins.
-    fn remembered(&self, key: &str, load: impl FnOnce() -> Result<Module>) -> Result<Module> {
-        if let Some(known) = self.modules().get(key) {
-            return Ok(known.clone());
-        }
-        let loaded = load()?;
-        Ok(self.modules().entry(key.to_owned()).or_insert(loaded).clone())
-    }
-
     fn link(&self, name: &str, code: &wasmtime::Module) -> Result<Module> {
         let unfit = |why: String| {
             Code::InvalidFunction
@@ -130,7 +126,7 @@ fn check_format(name: &str, module: &[u8]) -> Result<()> {
     Err(Code::InvalidFunction.error(format!("`{name}` is {what}")).help(hint))
 }
 
-fn linker() -> wasmtime::Result<Linker<Guest>> {
+fn engine() -> wasmtime::Result<Engine> {
     let mut config = Config::new();
     config
         .epoch_interruption(true)
@@ -143,8 +139,17 @@ fn linker() -> wasmtime::Result<Linker<Guest>> {
         let libc = if cfg!(target_env = "musl") { "musl" } else { "gnu" };
         config.target(&format!("{}-unknown-linux-{libc}", std::env::consts::ARCH))?;
     }
-    let mut linker = Linker::new(&Engine::new(&config)?);
+    Engine::new(&config)
+}
+
+fn wasi_linker(engine: &Engine) -> wasmtime::Result<Linker<Guest>> {
+    let mut linker = Linker::new(engine);
     wasmtime_wasi::p1::add_to_linker_sync(&mut linker, Guest::wasi)?;
+    Ok(linker)
+}
+
+fn linker() -> wasmtime::Result<Linker<Guest>> {
+    let mut linker = wasi_linker(&engine()?)?;
     streams::add_to_linker(&mut linker)?;
     Ok(linker)
 }

@@ -1,6 +1,7 @@
-//! One run of a module. It gets its three streams, its arguments and variables, clocks and random numbers: no folder
-//! is opened for it, and WASI preview 1 has no way to make a socket.
+//! One run of a module. It gets its three streams, its arguments and variables, clocks and random numbers, and at
+//! most one folder to read. WASI preview 1 has no way to make a socket.
 
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -8,16 +9,19 @@ use std::time::Duration;
 
 use wasmtime::{ResourceLimiter, Store, Trap, UpdateDeadline};
 use wasmtime_wasi::p1::WasiP1Ctx;
-use wasmtime_wasi::{I32Exit, WasiCtxBuilder};
+use wasmtime_wasi::p2::pipe::{MemoryInputPipe, MemoryOutputPipe};
+use wasmtime_wasi::{FsPerms, I32Exit, WasiCtxBuilder};
 
 use super::Module;
 use super::streams::{OverLimit, Streams};
 use crate::function::failure::Abort;
-use crate::function::{Exit, Function};
+use crate::function::{Exit, Function, Limits};
 
 /// Room for the guest's calls, which wasmtime caps at 512 KiB, and for ours below them.
 const STACK: usize = 2 << 20;
 const STDERR_KEPT: usize = 1 << 20;
+
+type Ran = Result<(wasmtime::Result<()>, Streams), Abort>;
 
 pub struct Guest {
     wasi: WasiP1Ctx,
@@ -57,13 +61,22 @@ impl ResourceLimiter for Budget {
 }
 
 impl Module {
-    pub(in crate::function) fn run(&self, function: &Function, input: String) -> Result<Exit, Abort> {
+    pub(in crate::function) fn run(
+        &self,
+        function: &Function,
+        input: String,
+        folder: Option<&Path>,
+    ) -> Result<Exit, Abort> {
         let limits = function.host.settings.limits;
         let mut wasi = WasiCtxBuilder::new();
         wasi.arg(&function.name).args(&function.args).envs(&function.env).allow_blocking_current_thread(true);
-        let streams = Streams { stdin: input.into(), limit: limits.output, ..Streams::default() };
-        let guest = Guest { wasi: wasi.build_p1(), budget: Budget(limits.memory), streams };
-        let (outcome, Streams { taken, stdout, stderr, .. }) = self.run_within(guest, limits.wasm_timeout())?;
+        let (outcome, Streams { taken, stdout, stderr, .. }) = match folder {
+            Some(folder) => self.run_in_folder(wasi, input, folder, limits)?,
+            None => {
+                let streams = Streams { stdin: input.into(), limit: limits.output, ..Streams::default() };
+                self.run_within(Guest { wasi: wasi.build_p1(), budget: Budget(limits.memory), streams }, limits)?
+            }
+        };
         let failure = match outcome {
             Ok(()) => None,
             Err(error) if error.is::<OverBudget>() => return Err(Abort::Memory(limits.memory)),
@@ -79,9 +92,28 @@ impl Module {
         Ok(Exit { failure, stdout, stderr, ignored_input: taken == 0 })
     }
 
+    /// Files are read by the call that [`Streams`] takes over, so here the streams are wasmtime's own.
+    fn run_in_folder(&self, mut wasi: WasiCtxBuilder, input: String, folder: &Path, limits: Limits) -> Ran {
+        let unready = |error| Abort::Other { what: format!("could not be given its folder: {error:#}"), hint: None };
+        let stdin = MemoryInputPipe::new(input);
+        let [stdout, stderr] = [(); 2].map(|()| MemoryOutputPipe::new(limits.output.saturating_add(1)));
+        wasi.stdin(stdin.clone()).stdout(stdout.clone()).stderr(stderr.clone());
+        // A module's working directory is the root.
+        wasi.preopened_dir(folder, "/", FsPerms::ReadOnly).map_err(unready)?;
+        let code = self.0.module();
+        let module = super::wasi_linker(code.engine()).and_then(|linker| linker.instantiate_pre(code));
+        let guest = Guest { wasi: wasi.build_p1(), budget: Budget(limits.memory), streams: Streams::default() };
+        let ran = Module(module.map_err(unready)?).run_within(guest, limits);
+        let [stdout, stderr] = [stdout, stderr].map(|pipe| pipe.contents().to_vec());
+        if stdout.len().max(stderr.len()) > limits.output {
+            return Err(Abort::Output(limits.output));
+        }
+        Ok((ran?.0, Streams { taken: usize::from(stdin.is_empty()), stdout, stderr, ..Streams::default() }))
+    }
+
     /// On a thread of its own: an epoch stops only a module that is computing, so one that sleeps is left behind, and
     /// stops when it wakes.
-    fn run_within(&self, guest: Guest, timeout: Option<Duration>) -> Result<(wasmtime::Result<()>, Streams), Abort> {
+    fn run_within(&self, guest: Guest, limits: Limits) -> Ran {
         let engine = self.0.module().engine();
         let mut store = Store::new(engine, guest);
         store.limiter(|guest| &mut guest.budget);
@@ -105,7 +137,7 @@ impl Module {
             .stack_size(STACK)
             .spawn(work)
             .map_err(|error| broke(format!("could not be started: {error}")))?;
-        let limit = timeout.unwrap_or(Duration::MAX);
+        let limit = limits.sandbox_timeout().unwrap_or(Duration::MAX);
         receiver.recv_timeout(limit).map_err(|error| match error {
             RecvTimeoutError::Timeout => {
                 expired.store(true, Ordering::SeqCst);

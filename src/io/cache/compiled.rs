@@ -4,12 +4,14 @@ use std::fs::{self, File};
 use std::hash::{BuildHasher, DefaultHasher, Hash, Hasher};
 use std::io::{self, Read};
 use std::path::Path;
+use std::time::Duration;
 
 use data_encoding::HEXLOWER;
 use sha2::{Digest, Sha256};
 use wasmtime::{Engine, Module};
 
-use crate::io::cache::{Cache, Key};
+use crate::diagnostic::{Code, Result};
+use crate::io::cache::{Cache, Key, Lock};
 use crate::io::process::path_variable;
 
 const CHECKSUM_BYTES: usize = size_of::<u64>();
@@ -17,54 +19,70 @@ const CHUNK: usize = 64 << 10;
 
 pub struct Entry<'a> {
     engine: &'a Engine,
-    module: &'a [u8],
     /// Stands for the module, and for the engine's version, settings and target.
     name: String,
 }
 
 impl<'a> Entry<'a> {
-    pub fn new(engine: &'a Engine, module: &'a [u8]) -> Self {
+    pub fn new(engine: &'a Engine, module: &[u8]) -> Self {
         let mut compatibility = DefaultHasher::new();
         engine.precompile_compatibility_hash().hash(&mut compatibility);
-        Entry {
-            engine,
-            module,
-            name: format!("{}-{:016x}", HEXLOWER.encode(&Sha256::digest(module)), compatibility.finish()),
-        }
+        Entry { engine, name: format!("{}-{:016x}", HEXLOWER.encode(&Sha256::digest(module)), compatibility.finish()) }
     }
 
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// An entry that is damaged, or that cannot be written, costs only time.
-    pub fn load_or_compile(&self, cache: &Cache) -> wasmtime::Result<Module> {
+    /// An entry that is damaged, or that cannot be written, costs only time. While another run compiles the module,
+    /// this one waits for as long as its `patience` lasts.
+    pub fn load_or_compile(
+        &self,
+        cache: &Cache,
+        patience: Duration,
+        compile: impl FnOnce() -> Result<Vec<u8>>,
+    ) -> Result<Module> {
         let key = Key::new("compiled", [&self.name]);
         let shipped = path_variable("KRMFN_PRECOMPILED").filter(|folder| folder.is_absolute());
-        let found = shipped.and_then(|folder| self.load(&folder.join(&self.name)).ok());
-        if let Some(module) = found.or_else(|| self.load(&cache.get(&key)?).ok()) {
+        let cached = || self.load(&cache.get(&key)?).ok();
+        if let Some(module) = shipped.and_then(|folder| self.load(&folder.join(&self.name)).ok()).or_else(cached) {
             return Ok(module);
         }
-        let module = Module::from_binary(self.engine, self.module)?;
-        if let Ok(sealed) = self.seal(&module) {
+        let _turn = self.take_turn(cache, patience);
+        if let Some(module) = cached() {
+            return Ok(module);
+        }
+        let artefact = compile()?;
+        let module = self.adopt(&artefact);
+        if let Ok(sealed) = self.seal(artefact) {
             let _ = cache.put_bare_file(&key, &sealed);
         }
-        Ok(module)
+        module.map_err(|error| Code::FunctionFailed.error(format!("cannot load a compiled module: {error:#}")))
     }
 
-    pub fn compile_into(&self, folder: &Path) -> wasmtime::Result<()> {
-        let sealed = self.seal(&Module::from_binary(self.engine, self.module)?)?;
+    /// Modules share a few folders to lock, so that those need never be removed.
+    fn take_turn(&self, cache: &Cache, patience: Duration) -> Option<Lock> {
+        let folder = cache.store()?.join("compiling").join(&self.name[..2]);
+        super::create_private(&folder).ok().and_then(|()| Lock::on(&folder, patience))
+    }
+
+    pub fn write_into(&self, folder: &Path, artefact: Vec<u8>) -> io::Result<()> {
         fs::create_dir_all(folder)?;
         let draft = folder.join(format!("{}.{}", self.name, std::process::id()));
-        fs::write(&draft, sealed)?;
-        Ok(fs::rename(draft, folder.join(&self.name))?)
+        fs::write(&draft, self.seal(artefact)?)?;
+        fs::rename(draft, folder.join(&self.name))
     }
 
-    fn seal(&self, module: &Module) -> wasmtime::Result<Vec<u8>> {
-        let mut artefact = module.serialize()?;
+    fn seal(&self, mut artefact: Vec<u8>) -> io::Result<Vec<u8>> {
         let checksum = self.checksum(&mut artefact.as_slice(), artefact.len())?;
         artefact.extend(checksum);
         Ok(artefact)
+    }
+
+    #[expect(unsafe_code, reason = "wasmtime cannot verify native code")]
+    fn adopt(&self, artefact: &[u8]) -> wasmtime::Result<Module> {
+        // SAFETY: this process has just compiled it.
+        unsafe { Module::deserialize(self.engine, artefact) }
     }
 
     /// It detects damage, and an entry under another's name. Against tampering there are the folder's permissions.

@@ -1,5 +1,6 @@
-//! Pulls a module from an OCI registry, as `oras push` stores one.
+//! Pulls a module from an OCI registry, as `oras push` stores one or as an image holds it.
 
+mod layers;
 mod login;
 mod reference;
 mod session;
@@ -94,15 +95,38 @@ impl Pull<'_> {
         let mut manifest = self.manifest(&digest)?;
         if let Some(manifests) = manifest["manifests"].as_array() {
             let for_wasm = manifests.iter().find(|entry| entry["platform"]["architecture"] == "wasm");
-            manifest = self.manifest(&digest_in(for_wasm)?)?;
+            // A builder names its own platform unless it is told another, and lists attestations as `unknown`.
+            let for_any = || manifests.iter().find(|entry| entry["platform"]["architecture"] != "unknown");
+            manifest = self.manifest(&digest_in(for_wasm.or_else(for_any))?)?;
         }
-        let layer = digest_in(module_layer(&manifest))?;
-        let module = self.content(&layer, |session| session.blob(&layer))?;
+        let module = match module_layer(&manifest) {
+            Some(layer) => self.layer(layer)?,
+            None => self.module_in_archives(manifest["layers"].as_array().map_or(&[], Vec::as_slice))?,
+        };
         // Last, so that a tag never leads to what the cache lacks.
         if !self.reference.is_pinned() && known.as_ref() != Some(&digest) {
             let _ = self.cache.put_file(&tag, digest.as_bytes());
         }
         Ok(module)
+    }
+
+    fn layer(&mut self, descriptor: &Value) -> Result<Vec<u8>, Failure> {
+        let digest = digest_in(Some(descriptor))?;
+        self.content(&digest, |session| session.blob(&digest))
+    }
+
+    fn module_in_archives(&mut self, descriptors: &[Value]) -> Result<Vec<u8>, Failure> {
+        let size = |layer: &Value| layer["size"].as_u64().unwrap_or_default();
+        if descriptors.iter().any(|layer| !title(layer).is_empty()) {
+            return Err(no_module());
+        } else if descriptors.iter().map(size).fold(0, u64::saturating_add) > layers::MAX_BYTES {
+            return Err(layers::too_large());
+        }
+        let mut modules = layers::Modules::new();
+        for descriptor in descriptors {
+            modules.add_layer(&self.layer(descriptor)?)?;
+        }
+        modules.into_only().ok_or_else(no_module)
     }
 
     fn manifest(&mut self, digest: &str) -> Result<Value, Failure> {
@@ -129,11 +153,12 @@ impl Pull<'_> {
     }
 }
 
+fn title(layer: &Value) -> &str {
+    layer["annotations"]["org.opencontainers.image.title"].as_str().unwrap_or_default()
+}
+
 /// The one layer that says it is WASM, or else the one file that was pushed.
 fn module_layer(manifest: &Value) -> Option<&Value> {
-    fn title(layer: &Value) -> &str {
-        layer["annotations"]["org.opencontainers.image.title"].as_str().unwrap_or_default()
-    }
     let layers = manifest["layers"].as_array()?;
     let is_wasm = |layer: &&Value| {
         title(layer).ends_with(".wasm") || layer["mediaType"].as_str().is_some_and(|name| name.ends_with("wasm"))
@@ -147,8 +172,12 @@ fn module_layer(manifest: &Value) -> Option<&Value> {
 
 fn digest_in(descriptor: Option<&Value>) -> Result<String, Failure> {
     let digest = descriptor.and_then(|descriptor| descriptor["digest"].as_str()).filter(|digest| is_digest(digest));
+    digest.map(str::to_owned).ok_or_else(no_module)
+}
+
+fn no_module() -> Failure {
     let why = "it does not hold exactly one WASM module, as `oras push IMAGE function.wasm` would store it";
-    digest.map(str::to_owned).ok_or_else(|| Failure::Invalid(why.to_owned()))
+    Failure::Invalid(why.to_owned())
 }
 
 fn digest_of(content: &[u8]) -> String {

@@ -2,13 +2,16 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::Scope;
+pub use super::name_references::follow as follow_name_references;
+use super::{Scope, chart};
 use crate::diagnostic::Result;
 pub use crate::function::Role;
 use crate::function::{Function, Returned, Site};
 use crate::kube::resource::{Behavior, Context, Id, Identity, IndexedValue, Resource, ResourceSet, annotations};
 use crate::kustomize::builtin::Transformer;
+use crate::kustomize::catalog::chart_generators;
 use crate::kustomize::config::SpannedText;
+use crate::kustomize::loader::Folder;
 use crate::yaml::Node;
 use crate::yaml::scalar::go_bool;
 
@@ -17,6 +20,9 @@ const BEHAVIOR: &str = "kustomize.config.k8s.io/behavior";
 
 pub(super) fn generate(scope: &Scope, config: &Resource, context: &Context) -> Result<Vec<Resource>> {
     let step = PluginStep::load(scope, config, Role::Generator)?;
+    if let Some(rendered) = step.render_charts(&ResourceSet::default(), context) {
+        return rendered;
+    }
     let generated = step.run(&[])?.into_iter().map(|returned| step.generated(returned.node, context));
     let generated = generated.collect::<Result<Vec<_>>>()?;
     step.check_unique(generated.iter())?;
@@ -36,7 +42,8 @@ struct PluginStep<'a> {
 impl<'a> PluginStep<'a> {
     fn load(scope: &'a Scope, config: &Resource, role: Role) -> Result<Self> {
         let read = |path: &SpannedText| Ok(scope.loader().bytes(path)?.1);
-        let site = Site { folder: &scope.folder.path, read: &read, reporter: scope.reporter };
+        let Folder { path, shown, tree, .. } = &*scope.folder;
+        let site = Site { folder: path, shown, tree, read: &read, reporter: scope.reporter };
         let function =
             scope.attempt.session.functions.load(&config.node_with_history(), config.original().kind, site)?;
         Ok(PluginStep { scope, function, role })
@@ -49,6 +56,24 @@ impl<'a> PluginStep<'a> {
         } else {
             apply()
         }
+    }
+
+    /// For `render-helm-chart`: the objects of its charts, less those that are `present` or that come twice.
+    fn render_charts(&self, present: &ResourceSet, context: &Context) -> Option<Result<Vec<Resource>>> {
+        let (config, mounts) = self.function.charts()?;
+        let render = || {
+            let mut rendered = Vec::new();
+            for generator in chart_generators(config, mounts, &self.scope.loader(), context.reporter)? {
+                rendered.extend(chart::inflate_config(self.scope, &Resource::new(generator, context), context)?);
+            }
+            let key = |id: &Id| [id.group(), &id.kind, &id.namespace, &id.name].map(str::to_owned);
+            let mut seen: HashSet<_> = present.iter().map(|resource| key(resource.id())).collect();
+            rendered.retain(|resource| seen.insert(key(resource.id())));
+            // To kustomize they come from a function, so `namespace` applies to them.
+            rendered.iter_mut().for_each(|resource| resource.history.from_chart = false);
+            Ok(rendered)
+        };
+        Some(render())
     }
 
     /// Takes over the two annotations by which a plugin sets a generator's options.
@@ -85,6 +110,9 @@ impl Transformer for PluginStep<'_> {
 
     /// As in kustomize, an object that keeps its identity keeps its place, and any other goes to the end.
     fn transform(&self, resources: &mut ResourceSet, context: &Context) -> Result<()> {
+        if let Some(rendered) = self.render_charts(resources, context) {
+            return rendered.map(|rendered| rendered.into_iter().for_each(|resource| resources.push(resource)));
+        }
         let slots = resources.find(IndexedValue::All, |_| Ok(true))?;
         let before: Vec<&Resource> = resources.iter().collect();
         let output = self.run(&before.iter().map(|resource| resource.node_with_history()).collect::<Vec<_>>())?;

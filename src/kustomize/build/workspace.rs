@@ -11,6 +11,7 @@ use crate::function::{FunctionOptions, Host};
 use crate::helm::Helm;
 use crate::io::cache::Cache;
 use crate::io::remote::{self, Remotes};
+use crate::kustomize::catalog;
 use crate::sync::{OnceEach, Pool};
 
 /// The threads, the downloads, the compiled modules and the built bases that builds share. Each is made when it is
@@ -53,7 +54,8 @@ impl Workspace {
     }
 
     pub(super) fn function_host(&self, BuildOptions { functions, offline, .. }: &BuildOptions) -> Arc<Host> {
-        self.hosts.get((functions.clone(), *offline), || Arc::new(Host::new(functions.clone(), *offline)))
+        self.hosts
+            .get((functions.clone(), *offline), || Arc::new(Host::new(functions.clone(), *offline, catalog::apply)))
     }
 
     pub(super) fn memo(&self, options: &BuildOptions, root: Option<&Path>) -> Arc<Memo> {

@@ -12,7 +12,7 @@ mod value;
 
 pub(super) use keys::Members;
 pub(super) use order::Order;
-pub use read::read_json_or_yaml;
+pub use read::{parse_value, read_json_or_yaml};
 pub(super) use reader::Reader;
 pub use reread::{reread, reread_as_json};
 pub use text::{write, write_string};

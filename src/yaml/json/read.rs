@@ -7,12 +7,18 @@ use super::value::respell_numbers;
 use crate::diagnostic::{Code, Result, SourceFile};
 use crate::yaml::parse;
 
+/// JSON text, with each number as its value: under the feature that Starlark turns on, serde_json keeps the spelling.
+pub fn parse_value(text: &str) -> serde_json::Result<Value> {
+    let mut value = serde_json::from_str(text)?;
+    if respell_numbers(&mut value) { Ok(value) } else { Err(serde::de::Error::custom("number out of range")) }
+}
+
 /// Reads strict JSON if the text starts with `opener`, and YAML 1.1 otherwise.
 pub fn read_json_or_yaml(source: &SourceFile, opener: char) -> Result<Value> {
     if !source.text.starts_with(opener) {
         return parse::document(source)?.map_or(Ok(Value::Null), |node| to_value_yaml11(&node));
     }
-    let mut value = serde_json::from_str(&source.text).map_err(|error| {
+    parse_value(&source.text).map_err(|error| {
         let line_start = source.line(error.line()).map_or(0, |(start, _)| start);
         let text = error.to_string();
         let cause = text.split(" at line ").next().unwrap_or_default();
@@ -20,11 +26,7 @@ pub fn read_json_or_yaml(source: &SourceFile, opener: char) -> Result<Value> {
             .error(format!("invalid JSON: {cause}"))
             .at(source.span(line_start + error.column().saturating_sub(1)))
             .help(format!("text that starts with `{opener}` is read as JSON; for YAML, start with a `---` line"))
-    })?;
-    if !respell_numbers(&mut value) {
-        return Err(Code::InvalidJson.error("invalid JSON: number out of range").at(source.span(0)));
-    }
-    Ok(value)
+    })
 }
 
 #[test]

@@ -105,9 +105,9 @@ impl Rendering<'_> {
                 enable_plugins: true,
                 enable_exec: true,
                 exec_policy: self.trust.policy.clone(),
-                plugin_roots: Vec::from_iter(self.plugin_folder.clone()),
+                repository_plugins: self.plugin_folder.clone(),
                 variables: environment.of_application().chain(propagated.unwrap_or_default()).collect(),
-                ..FunctionOptions::default()
+                ..FunctionOptions::of_sidecar(|name| environment.get(name))?
             },
             ..BuildOptions::default()
         };

@@ -22,6 +22,10 @@ use crate::yaml::{Kind, Node, parse};
 pub struct Replacements(Vec<Spanned<Replacement>>);
 
 impl Replacements {
+    pub fn new(replacements: Vec<Spanned<Replacement>>) -> Self {
+        Replacements(replacements)
+    }
+
     pub fn load(entries: &[Spanned<ReplacementEntry>], loader: &Loader, reporter: &Reporter) -> Result<Self> {
         let mut replacements = Vec::new();
         for entry in entries {

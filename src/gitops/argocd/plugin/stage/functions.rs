@@ -1,5 +1,7 @@
 //! The chain of KRM functions.
 
+use std::path::Path;
+
 use super::Stage;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::function::Site;
@@ -41,7 +43,13 @@ pub fn function_configs<'a>(app: &Place, settings: impl Iterator<Item = &'a Sett
 pub fn apply(stage: &Stage, chain: &[String], mut resources: Vec<Node>) -> Result<Vec<Node>> {
     let (app, host) = (stage.shared.app, &stage.session.functions);
     let read = |path: &SpannedText| app.read(path.as_str()).map_err(|error| error.or_at(path.span));
-    let site = Site { folder: &app.path, read: &read, reporter: stage.session.reporter };
+    let site = Site {
+        folder: &app.path,
+        shown: Path::new(&app.shown),
+        tree: &app.tree,
+        read: &read,
+        reporter: stage.session.reporter,
+    };
     for entry in chain {
         let source = match Entry::of(entry) {
             Entry::Inline(text) => {

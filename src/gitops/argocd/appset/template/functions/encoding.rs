@@ -50,7 +50,7 @@ fn escape_html(json: &str) -> String {
 }
 
 fn from_json(arguments: Args) -> Outcome {
-    serde_json::from_str(arguments.str(0))
+    crate::yaml::json::parse_value(arguments.str(0))
         .map(|json| Value::from_json(&json))
         .map_err(|error| format!("the text is not JSON: {error}"))
 }

@@ -1,13 +1,11 @@
 //! `SedTransformer`: applies sed's `s` commands to each line of each resource's YAML, as the script of that name does.
 
-mod script;
-
-use krmfn_sdk::{Resource, ResourceList, Result};
-use script::Script;
+use super::sdk::{Resource, ResourceList, Result};
+use super::sed_script::Script;
 
 #[derive(Default, serde::Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
-struct Config {
+pub struct Config {
     args_one_liner: String,
     args_from_file: String,
 }
@@ -18,12 +16,12 @@ fn arguments(config: &Config, given: &[String]) -> Result<Vec<String>> {
         return Ok(given.to_vec());
     }
     if !config.args_from_file.is_empty() {
-        return Err("`argsFromFile` needs a file that is not empty, and this function in a plugin folder".into());
+        return Err("`argsFromFile` needs a file that is not empty, and a config without the annotation".into());
     }
     shlex::split(&config.args_one_liner).ok_or_else(|| "`argsOneLiner` has an unclosed quote".into())
 }
 
-fn sed(config: Config, list: &mut ResourceList) -> Result<()> {
+pub fn sed_transformer(config: Config, list: &mut ResourceList) -> Result<()> {
     let script = Script::parse(&arguments(&config, &list.args)?)?;
     for resource in std::mem::take(&mut list.items) {
         let before = resource.to_yaml();
@@ -36,8 +34,4 @@ fn sed(config: Config, list: &mut ResourceList) -> Result<()> {
         list.items.extend(Resource::from_yaml(&after).map_err(broken)?);
     }
     Ok(())
-}
-
-fn main() -> std::process::ExitCode {
-    krmfn_sdk::run(sed)
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{Resource, Value, json};
+use super::{Resource, Value, json};
 
 /// How much a [`Finding`] matters.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]

@@ -2,7 +2,7 @@
 
 use std::ops::{Deref, DerefMut};
 
-use crate::{Result, Value, json, yaml};
+use super::{Result, Value, json, yaml};
 
 /// A Kubernetes object. It dereferences to a [`Value`], so `resource["spec"]["replicas"]` reads and writes a field.
 #[derive(Clone, Debug, PartialEq)]

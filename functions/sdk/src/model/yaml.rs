@@ -5,7 +5,7 @@ use std::fmt::Write;
 use serde_json::Number;
 use yaml_rust2::{Yaml, YamlEmitter, YamlLoader};
 
-use crate::{Result, Value};
+use super::{Result, Value};
 
 /// The documents that are not empty.
 pub fn parse(text: &str) -> Result<Vec<Value>> {
@@ -108,7 +108,7 @@ fn is_plain(text: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::json;
+    use serde_json::json;
 
     #[test]
     fn text_that_looks_like_something_else_is_quoted() {

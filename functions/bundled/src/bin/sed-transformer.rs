@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    krmfn_sdk::run(krmfn_functions::sed_transformer)
+}
