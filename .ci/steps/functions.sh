@@ -1,5 +1,5 @@
 #!/bin/bash
-# The function SDK and the bundled functions, which are a workspace of their own, and the suite of plugins.
+# The function SDK and the bundled functions, which are a workspace of their own, the suite of plugins, and the scenarios.
 set -euo pipefail
 
 (
@@ -8,3 +8,4 @@ set -euo pipefail
   cargo clippy --locked --all-targets -- -D warnings
 )
 "$SHARED/conformance/check" plugins --bin "$KRMFN"
+"$SHARED/scenarios/run" --bin "$KRMFN" functions

@@ -28,5 +28,5 @@ fn every_command_in_the_manual_works() {
             compared += 1;
         }
     }
-    assert_eq!(compared, 3);
+    assert_eq!(compared, 4);
 }
