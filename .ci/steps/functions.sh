@@ -8,4 +8,8 @@ set -euo pipefail
   cargo clippy --locked --all-targets -- -D warnings
 )
 "$SHARED/conformance/check" plugins --bin "$KRMFN"
-"$SHARED/scenarios/run" --bin "$KRMFN" functions
+# Not fn-run-gives-a-generator-what-a-build-gives, whose script prints nothing under kustomize either.
+"$SHARED/scenarios/run" --bin "$KRMFN" functions/{bundled-functions-need-only-the-binary,\
+catalog-transformers-run-under-their-image-names,compiling-a-module-has-a-limit,\
+ksops-repository-builds-with-only-its-key,module-in-a-shared-folder-is-found-or-explained,\
+render-advises-only-flags-that-it-has,sidecar-can-allow-a-lower-case-plugin-kind,starlark-rule-needs-no-toolchain}.sh

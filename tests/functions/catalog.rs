@@ -97,7 +97,7 @@ fn ensure_name_substring_renames_what_lacks_it() {
 fn search_replace_finds_by_path_and_by_value() {
     for (data, spec) in [
         ("by-value: x, put-value: '3'", "{a: <x|3>, b: [<x|3>, xx]}"),
-        ("by-value-regex: 'v(\\d)', put-value: 'r${1}'", "{a: <av1b|r1>, b: v}"),
+        ("by-value-regex: 'w(\\d)', put-value: 'r${1}'", "{a: <aw1b|r1>, b: w}"),
         ("by-path: 'spec.**.b[*]', put-value: z", "{a: {b: [<x|z>]}, b: x}"),
         ("by-path: spec.new.b, put-value: z", "{a: x<|, new: {b: z}>}"),
         ("by-path: spec.a, by-value: w, put-value: z", "{a: x, b: w}"),

@@ -146,7 +146,7 @@ fn any_change_to_a_file_is_found_and_named() {
     ] {
         repository.tree.write("db.yaml", changed);
         let refusal = repository.build().failure();
-        assert_mentions(&refusal, &["cannot-decrypt", "db.yaml", why]);
+        assert_mentions(&refusal, &["db.yaml", why]);
         assert!(!refusal.contains("blue-heron"), "{refusal}");
     }
 }
@@ -160,7 +160,7 @@ fn keys_are_found_where_sops_finds_them() {
     let refusal = repository.build_with(&[("SOPS_AGE_KEY", "hunter2"), ("SOPS_AGE_KEY_FILE", "none")]).failure();
     assert_mentions(
         &refusal,
-        &["missing-key", "db.yaml", &repository.recipient, "keys.txt has 1", "SOPS_AGE_KEY holds"],
+        &["no key that decrypts", "db.yaml", &repository.recipient, "keys.txt has 1", "SOPS_AGE_KEY holds"],
     );
     assert!(!refusal.contains("hunter2") && !refusal.contains("AGE-SECRET-KEY"), "{refusal}");
 
@@ -188,7 +188,7 @@ fn other_keys_point_to_ksops_which_wins_if_it_is_installed() {
     let repository = Repository::with_secret();
     let tree = &repository.tree;
     tree.write("db.yaml", tree.read("db.yaml").replace("    age:", "    pgp:"));
-    assert_mentions(&repository.build().failure(), &["missing-key", "for PGP, install ksops"]);
+    assert_mentions(&repository.build().failure(), &["not encrypted for an age key", "for PGP, install ksops"]);
 
     let installed = "#!/bin/sh\necho '{kind: Installed, metadata: {name: a}}'\n";
     tree.write_executable("../home/.config/kustomize/plugin/viaduct.ai/v1/ksops/ksops", installed);

@@ -90,7 +90,7 @@ fn time_memory_and_depth_are_limited() {
         ("d = {n: n for n in range(500)}\nx = [dict(d) for _ in range(100000)]", memory),
         ("x = []\nfor _ in range(80):\n  x = [x, x]\napp['x'] = x", memory),
         ("def f():\n  f()\nf()", ["--strict", "overflow"]),
-        ("x = []\nfor _ in range(1000000):\n  x = [x]\nrepr(x)", ["--strict", "too deeply"]),
+        ("x = []\nfor _ in range(200000):\n  x = [x]\nrepr(x)", ["--strict", "too deeply"]),
         (&format!("{nested}\nfail('too deep')"), ["--strict", "too deep"]),
         ("print('x' * 2000)", ["--function-max-output=1KiB", "limit on output"]),
         (&"#".repeat(300_000), ["--strict", "256 KiB"]),

@@ -71,7 +71,7 @@ impl<'a> Opener<'a> {
                     Rule::Comments => node.text().starts_with(PREFIX),
                 };
                 if is_encrypted && !node.text().is_empty() {
-                    *value = self.decrypt(node)?;
+                    *value = self.decrypt(node)?.with_line_comment_of(node);
                 }
                 if is_encrypted || !self.metadata.mac_only_encrypted {
                     self.add_to_mac(value);

@@ -67,7 +67,7 @@ fn leaf(node: &Node, indent: usize, out: &mut String) {
     let Some((header, _)) = printed.split_once('\n').filter(|_| node.style() == Style::Literal) else {
         return out.push_str(&printed);
     };
-    out.extend([&header.replace('2', &INDENT.to_string()), "\n"]);
+    out.extend([&header.replacen("|2", &format!("|{INDENT}"), 1), "\n"]);
     for line in node.text().split_terminator('\n') {
         start_line(if line.is_empty() { 0 } else { indent }, out);
         out.extend([line, "\n"]);

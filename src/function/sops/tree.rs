@@ -63,7 +63,9 @@ impl Value {
         for (key, value) in entries.chain(node.items().iter().map(|item| (&null, item))) {
             for part in [key, value] {
                 comments(&mut items, part, |decor| &decor.head_comment);
-                comments(&mut items, part, |decor| &decor.line_comment);
+                if !(std::ptr::eq(part, value) && value.is_scalar()) {
+                    comments(&mut items, part, |decor| &decor.line_comment);
+                }
             }
             if without != Some(key.text()) {
                 let key = if node.is_map() { text(key.text(), key.span()) } else { Node::null() };
@@ -82,8 +84,18 @@ impl Value {
                     Node::scalar(time.as_ref(), Tag::Timestamp, Style::Plain, node.span())
                 }
                 value => typed(&value, node.span()),
-            }),
+            })
+            .with_line_comment_of(node),
         })
+    }
+
+    /// One that is in the clear stays on its value's line.
+    #[must_use]
+    pub fn with_line_comment_of(mut self, original: &Node) -> Value {
+        if let (Value::Scalar(node), Some(decor)) = (&mut self, original.decor()) {
+            node.decor_mut().line_comment = decor.line_comment.clone();
+        }
+        self
     }
 
     pub fn items(&self) -> &[Item] {
