@@ -44,7 +44,9 @@ COPY --from=build /share /usr/local/share/krmfn
 COPY LICENSE /usr/local/share/krmfn/LICENSE
 COPY plugin.yaml /home/argocd/cmp-server/config/plugin.yaml
 # Only /tmp is written to, so the root file system can be read-only.
+# Argo CD hands a repository's login over through `argocd`, which its init container puts in /var/run/argocd.
 ENV HOME=/home/argocd \
+    PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin:/var/run/argocd \
     KRMFN_CACHE_DIR=/tmp/krmfn \
     KRMFN_PRECOMPILED=/usr/local/share/krmfn/compiled \
     KUSTOMIZE_PLUGIN_HOME=/usr/local/share/krmfn/plugins

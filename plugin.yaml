@@ -9,6 +9,8 @@ spec:
     command: [krmfn, render]
   # Without this, the scripts in a repository lose their executable bit.
   preserveFileMode: true
+  # The login of the Application's repository, for private bases, as Argo CD's own kustomize gets it.
+  provideGitCreds: true
   # These only feed Argo CD's UI. krmfn has the same defaults.
   parameters:
     static:

@@ -24,6 +24,9 @@ pub struct Flags {
     /// When a chart fails, show helm's log and what it rendered
     #[arg(long, help_heading = HEADING)]
     helm_debug: bool,
+    /// Run helm for every chart, and store nothing that it renders
+    #[arg(long, help_heading = HEADING)]
+    no_helm_cache: bool,
 }
 
 impl Flags {
@@ -34,6 +37,7 @@ impl Flags {
             kube_version: self.helm_kube_version.clone().unwrap_or_default(),
             api_versions: self.helm_api_versions.clone(),
             debug: self.helm_debug,
+            skips_cache: self.no_helm_cache,
             variables: Vec::new(),
         }
     }

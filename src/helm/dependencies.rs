@@ -2,19 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
+use super::cause::Cause;
 use super::message::Wording;
 use super::metadata::{self, Dependency};
 use super::program::flag;
-use super::pull::{Form, Reference, exact_version};
-use super::{Chart, Helm, Logins};
-use crate::diagnostic::{Code, Diagnostic, Result};
+use super::pull::{Form, Reference};
+use super::subcharts::{FOLDER as SUBCHARTS, Inventory, Subchart};
+use super::{Chart, Helm, Logins, files};
+use crate::diagnostic::{Code, Diagnostic, Reporter, Result};
 use crate::io::cache;
 use crate::io::disk::{create_folder, names_in, read_file};
 use crate::io::process::Output;
 use crate::io::tree::{cannot_read, is_outside};
-
-const SUBCHARTS: &str = "charts";
-const MISSING: &str = "missing in charts/ directory: ";
 
 /// A chart that helm is to be run on.
 pub(super) struct Subject<'a> {
@@ -23,6 +22,9 @@ pub(super) struct Subject<'a> {
     pub logins: &'a Logins,
     /// Takes the place of the chart's `values.yaml`.
     pub default_values: Option<&'a [u8]>,
+    /// Whether stale subcharts are replaced even if none is missing.
+    pub rebuilds: bool,
+    pub reporter: &'a Reporter,
     /// The local chart that depends on this one.
     pub parent: Option<&'a Subject<'a>>,
 }
@@ -40,49 +42,53 @@ impl Subject<'_> {
         };
         let is_copied = self.default_values.map(|_| make_copy()).transpose()?.is_some();
 
-        let declared = metadata::declared(self.chart);
-        let mut missing: Vec<String> = declared.iter().map(|dependency| dependency.name.clone()).collect();
-        // Only helm can tell which charts the archives hold.
-        if declared.is_empty() || !tree.names_in(folder, SUBCHARTS).is_empty() {
+        let inventory = Inventory::of(self.chart);
+        let replaced = inventory.to_replace(self.chart);
+        let mut missing = inventory.missing(&replaced);
+        if !inventory.lacks_a_name() && (replaced.is_empty() || !self.rebuilds) {
             let output = call(if is_copied { &copy } else { &original })?;
-            match output.stderr.lines().find_map(|line| line.split_once(MISSING)) {
-                Some((_, names)) if !output.status.success() => {
-                    missing = names.split(", ").map(str::to_owned).collect()
-                }
-                _ => return Ok(output),
-            }
+            // `.helmignore` can hide a subchart from helm.
+            let (false, Cause::MissingDependencies(names)) = (output.status.success(), Cause::of(&output.stderr))
+            else {
+                inventory.warn_of_stale(self.chart, &[], self.reporter);
+                return Ok(output);
+            };
+            missing
+                .iter_mut()
+                .zip(&inventory.declared)
+                .for_each(|(is, declared)| *is |= names.contains(&declared.name));
         }
         if !is_copied {
             make_copy()?;
         }
         create_folder(&copy.join(SUBCHARTS))?;
-        self.add_dependencies(&declared, &missing, &copy, scratch)?;
+        replaced.iter().try_for_each(|subchart| cache::remove_file(&copy.join(SUBCHARTS).join(&subchart.entry)))?;
+        self.add_dependencies(&inventory.declared, &missing, &copy)?;
+        inventory.warn_of_stale(self.chart, &replaced, self.reporter);
         call(&copy)
     }
 
-    fn add_dependencies(&self, declared: &[Dependency], missing: &[String], copy: &Path, scratch: &Path) -> Result<()> {
+    fn add_dependencies(&self, declared: &[Dependency], missing: &[bool], copy: &Path) -> Result<()> {
         let locked = metadata::locked(self.chart, declared)?;
+        let is_fetched = |index: &usize| missing[*index];
         let mut wanted: Vec<&Dependency> = Vec::new();
-        let mut ranges_unchecked: Vec<&str> = Vec::new();
-        for (declared, locked) in declared.iter().zip(&locked).filter(|(declared, _)| missing.contains(&declared.name))
-        {
+        for locked in (0..declared.len()).filter(is_fetched).map(|index| &locked[index]) {
             if !wanted.contains(&locked) {
                 wanted.push(locked);
-            }
-            let is_chosen_by_lock = exact_version(&declared.version).is_none() && declared.version != locked.version;
-            if is_chosen_by_lock || declared.repository.starts_with("file://") {
-                ranges_unchecked.push(&declared.name);
             }
         }
         let archives = self.helm.in_parallel(&wanted, |dependency| {
             let whose = format!("`{}` is a dependency of chart `{}`", dependency.name, self.chart.shown);
             self.archive(dependency).map_err(|error| error.note(whose))
         });
-        for archive in Diagnostic::gather(archives)? {
-            let place = copy.join(SUBCHARTS).join(archive.file_name().unwrap_or_default());
-            cache::write(&place, read_file(&archive)?)?;
+        for (archive, fetched) in Diagnostic::gather(archives)?.into_iter().zip(wanted) {
+            let content = read_file(&archive)?;
+            let found = files::metadata_in(&content).and_then(|text| Subchart::described_by(String::new(), text));
+            let mut uses = (0..declared.len()).filter(is_fetched).filter(|index| locked[*index] == *fetched);
+            uses.try_for_each(|index| self.check_version(&declared[index], found.as_ref()))?;
+            cache::write(&copy.join(SUBCHARTS).join(archive.file_name().unwrap_or_default()), content)?;
         }
-        if ranges_unchecked.is_empty() { Ok(()) } else { self.check_versions(&ranges_unchecked, copy, scratch) }
+        Ok(())
     }
 
     fn archive(&self, dependency: &Dependency) -> Result<PathBuf> {
@@ -124,21 +130,13 @@ impl Subject<'_> {
             .ok_or_else(|| wording.failure(&format!("package chart `{}`", chart.shown), &output))
     }
 
-    /// `helm template` takes a chart outside its range without a word, and then ignores its alias and condition.
-    fn check_versions(&self, names: &[&str], copy: &Path, scratch: &Path) -> Result<()> {
-        let list = self.helm.bare_command(scratch).args(["dependency", "list", "--max-col-width=1000"]).arg(copy);
-        let output = self.helm.run(list)?;
-        for row in String::from_utf8_lossy(&output.stdout).lines() {
-            if let [name, range, _, "wrong version"] = row.split('\t').map(str::trim).collect::<Vec<_>>()[..]
-                && names.contains(&name)
-            {
-                let message =
-                    format!("chart `{}` needs `{name}` at version {range}, and another was found", self.chart.shown);
-                return Err(Code::InvalidChart
-                    .error(message)
-                    .help("correct the version, and run `helm dependency update` there"));
-            }
+    fn check_version(&self, dependency: &Dependency, found: Option<&Subchart>) -> Result<()> {
+        let Dependency { name, version, .. } = dependency;
+        if found.is_none_or(|found| found.name != *name || found.fits(dependency)) {
+            return Ok(());
         }
-        Ok(())
+        Err(Code::InvalidChart
+            .error(format!("chart `{}` needs `{name}` at version {version}, and another was found", self.chart.shown))
+            .help("correct the version, and run `helm dependency update` there"))
     }
 }

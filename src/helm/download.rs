@@ -5,15 +5,16 @@ use std::path::{Path, PathBuf};
 use base64::Engine;
 
 use super::Helm;
+use super::cause::Cause;
 use super::login::{Logins, Repository, RepositoryList};
 use super::message::Wording;
-use super::program::{REPOSITORY_LIST, flag};
-use super::pull::{Form, Reference, chart_in};
+use super::program::{CONFIG_HOME, REPOSITORY_LIST, flag};
+use super::pull::{Form, Reference, chart_in, exact_version};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::io::cache::{self, cannot_write};
-use crate::io::disk::exists;
+use crate::io::disk::{create_folder, exists, read_file};
 use crate::io::net::{is_loopback, redact};
-use crate::io::process::Program;
+use crate::io::process::{Output, Program};
 
 /// The one repository in the list that a download gets.
 const LISTED_AS: &str = "repository";
@@ -61,29 +62,38 @@ impl Download<'_> {
             let pull = || pull().arg(format!("{}/{name}", url.trim_end_matches('/'))).envs(config.clone());
             let output = self.helm.run(pull())?;
             // As in Docker, a registry on this machine need not have a certificate.
-            let is_plain = output.stderr.contains("server gave HTTP response to HTTPS client")
-                && is_loopback(&format!("https://{host}"));
+            let is_plain = Cause::of(&output.stderr) == Cause::PlainHttp && is_loopback(&format!("https://{host}"));
             if is_plain { self.helm.run(pull().arg("--plain-http"))? } else { output }
-        } else if self.repository.is_public() {
-            self.helm.run(pull().arg(flag("repo", url)).arg(name))?
         } else {
-            self.add_repository()?;
-            self.helm.run(pull().arg(format!("{LISTED_AS}/{name}")))?
+            self.lend_registry_logins()?;
+            // Only for a listed repository does helm choose the version before it follows an index into a registry.
+            let is_range = !self.reference.version.is_empty() && exact_version(self.reference.version).is_none();
+            let is_direct = self.repository.is_public() && !is_range;
+            match is_direct.then(|| self.helm.run(pull().arg(flag("repo", url)).arg(name))).transpose()? {
+                Some(output) if Cause::of(&output.stderr) != Cause::TagDiffers => output,
+                _ => {
+                    self.add_repository()?;
+                    self.helm.run(pull().arg(format!("{LISTED_AS}/{name}")))?
+                }
+            }
         };
-        if output.status.success() { Ok(()) } else { Err(self.with_hint(self.wording.failure(&self.task(), &output))) }
+        if output.status.success() { Ok(()) } else { Err(self.failure(&output.stderr, &output)) }
     }
 
-    fn task(&self) -> String {
-        format!("pull {}", self.reference.describe())
+    /// An index may point into a registry. On that way helm looks for logins in its configuration's folder alone.
+    fn lend_registry_logins(&self) -> Result<()> {
+        let Some(logins) = self.logins.registry_config().and_then(|path| read_file(&path).ok()) else { return Ok(()) };
+        let folder = self.scratch.join(CONFIG_HOME).join("registry");
+        create_folder(&folder).and_then(|()| cache::write(&folder.join("config.json"), logins))
     }
 
-    fn with_hint(&self, error: Diagnostic) -> Diagnostic {
-        let said = error.message.to_lowercase();
+    fn failure(&self, said: &str, output: &Output) -> Diagnostic {
+        let is_registry = self.repository.url.starts_with("oci://") || said.contains("/v2/");
+        let login = if is_registry { "helm registry login" } else { "helm repo add" };
+        let failure = self.wording.failure_from(&format!("pull {}", self.reference.describe()), said, output);
         // It is the network's or the repository's failure, and no fault of the chart.
-        let error = error.notes.iter().fold(Code::FetchFailed.error(&error.message), Diagnostic::note);
-        let signs = ["unauthorized", "forbidden", "credential not found", "denied"];
-        let login = if self.repository.url.starts_with("oci://") { "helm registry login" } else { "helm repo add" };
-        error.maybe_help(signs.iter().any(|sign| said.contains(sign)).then(|| format!("log in with `{login}`")))
+        let failure = failure.notes.iter().fold(Code::FetchFailed.error(&failure.message), Diagnostic::note);
+        failure.maybe_help((Cause::of(said) == Cause::NeedsLogin).then(|| format!("log in with `{login}`")))
     }
 
     /// What `helm repo add` does, with the login in a file and not on a command line.
@@ -100,7 +110,7 @@ impl Download<'_> {
         // The reason is on standard output, indented, and Helm 3 exits with 0.
         let said = String::from_utf8_lossy(&output.stdout);
         let reason = said.lines().find_map(|line| line.strip_prefix('\t')).unwrap_or(&output.stderr);
-        Err(self.with_hint(self.wording.failure_from(&self.task(), reason, &output)))
+        Err(self.failure(reason, &output))
     }
 
     /// The user's registry logins, unless the URL has its own.

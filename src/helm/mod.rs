@@ -1,16 +1,21 @@
 //! Finding, pulling and rendering charts with the user's `helm`.
 //!
 //! Nothing here writes to a source tree or to the user's Helm folders. Each call of helm gets folders of its own, and
-//! runs share only pulled charts, through the [`Cache`].
+//! runs share only pulled and rendered charts, through the [`Cache`].
 
+mod cause;
 mod dependencies;
 mod download;
+mod files;
 mod login;
 mod message;
 mod metadata;
 mod output;
 mod program;
 mod pull;
+mod purity;
+mod renders;
+mod subcharts;
 mod template;
 #[cfg(test)]
 mod tests;
@@ -24,6 +29,7 @@ use rayon::prelude::*;
 use crate::diagnostic::Result;
 use crate::io::cache::{Cache, Key};
 use crate::io::disk::absolute;
+use crate::io::process::variable;
 use crate::io::tree::Tree;
 use crate::sync::{OnceEach, Pool};
 pub use login::{Logins, Repository};
@@ -40,6 +46,8 @@ pub struct Helm {
     variables: Vec<(String, String)>,
     offline: bool,
     cache: Cache,
+    keeps_renders: bool,
+    binary: OnceLock<Option<program::Binary>>,
     major_version: OnceLock<Result<u32>>,
     pulls: OnceEach<Key, Result<PathBuf>>,
     workers: Pool,
@@ -75,6 +83,8 @@ impl Helm {
             variables: Vec::new(),
             offline,
             cache,
+            keeps_renders: variable("KRMFN_NO_HELM_CACHE").is_none(),
+            binary: OnceLock::new(),
             major_version: OnceLock::new(),
             pulls: OnceEach::default(),
             workers: Pool::of_at_least(FEWEST_WORKERS),

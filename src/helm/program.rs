@@ -4,15 +4,18 @@ use std::ffi::{OsStr, OsString};
 use std::path::Path;
 use std::time::Duration;
 
+use ring::digest::{SHA256, digest};
+
 use super::Helm;
 use super::message::Wording;
 use crate::diagnostic::{Code, Result};
-use crate::io::process::{Output, Program};
+use crate::io::process::{Output, Program, find_on_path};
 
 const TIME_LIMIT: Duration = Duration::from_secs(600);
 const INSTALL_HINT: &str = "install Helm 3 or 4, or name it with --helm-command";
 /// The file in a call's scratch folder that lists its repositories.
 pub(super) const REPOSITORY_LIST: &str = "repositories.yaml";
+pub(super) const CONFIG_HOME: &str = "config";
 
 /// `--name=value` is one word, so that no value can be taken for a flag.
 pub(super) fn flag(name: &str, value: impl AsRef<OsStr>) -> OsString {
@@ -29,11 +32,36 @@ pub(super) fn check_operand(what: &str, word: &str) -> Result<()> {
     Ok(())
 }
 
+/// Helm itself, and no script or version manager's shim, whose work could depend on anything.
+pub(super) struct Binary {
+    major_version: u8,
+    pub digest: Vec<u8>,
+}
+
+/// The major version and the digest, or nothing for another program. Go writes the main package's path into a binary.
+fn examine(content: &[u8]) -> Vec<u8> {
+    let is_version = |major: &u8| {
+        memchr::memmem::find(content, format!("path\thelm.sh/helm/v{major}/cmd/helm\n").as_bytes()).is_some()
+    };
+    let major = [3, 4].into_iter().find(is_version).filter(|_| !content.starts_with(b"#!"));
+    major.map_or(Vec::new(), |major| [&[major], digest(&SHA256, content).as_ref()].concat())
+}
+
 impl Helm {
+    pub(super) fn binary(&self) -> Option<&Binary> {
+        let identify = || {
+            let path = Path::new(&self.program);
+            let path = if path.is_absolute() { path.to_owned() } else { find_on_path(path.to_str()?)? };
+            let facts = self.cache.facts_of_program(&path, examine)?;
+            facts.split_first().map(|(major, digest)| Binary { major_version: *major, digest: digest.to_vec() })
+        };
+        self.binary.get_or_init(identify).as_ref()
+    }
+
     /// helm with all that it writes kept in `scratch`, and without the user's repositories.
     pub(super) fn command(&self, scratch: &Path) -> Program<'static> {
         let places = [
-            ("HELM_CONFIG_HOME", "config"),
+            ("HELM_CONFIG_HOME", CONFIG_HOME),
             ("HELM_CACHE_HOME", "cache"),
             ("HELM_CONTENT_CACHE", "cache/content"),
             ("HELM_REPOSITORY_CACHE", "."),
@@ -76,6 +104,9 @@ impl Helm {
     /// 3 or 4; any other version is an error.
     pub fn major_version(&self) -> Result<u32> {
         let ask = || {
+            if let Some(binary) = self.binary() {
+                return Ok(binary.major_version.into());
+            }
             let name = self.program.display();
             let output = self.finish(Program::new(&self.program).args(["version", "--short"]))?;
             let said = String::from_utf8_lossy(&output.stdout);

@@ -6,9 +6,11 @@ use std::path::Path;
 use super::dependencies::Subject;
 use super::message::{Wording, without_secrets};
 use super::program::{check_operand, flag};
+use super::renders::Render;
 use super::{Chart, Helm, Logins};
-use crate::diagnostic::{Code, Result};
+use crate::diagnostic::{Code, Reporter, Result};
 use crate::io::cache;
+use crate::io::process::Output;
 
 /// A values file. The caller reads it, and so decides what may be read.
 #[derive(Clone)]
@@ -49,6 +51,10 @@ pub struct Release {
     /// Passed as they are, with paths relative to the chart's folder: the caller must trust them. They override
     /// `kube_version`, and give way to `namespace` and `values`.
     pub extra_arguments: Vec<String>,
+    /// Whether subcharts of other versions are replaced, as by `helm dependency build`, even if none is missing.
+    pub rebuilds_dependencies: bool,
+    /// Whether helm is run even if it has rendered the same before, and its result is not stored.
+    pub skips_cache: bool,
     /// For missing dependencies.
     pub logins: Logins,
 }
@@ -56,6 +62,10 @@ pub struct Release {
 impl Helm {
     /// The chart's manifests, as helm prints them. Missing dependencies are fetched, and the chart is left as it is.
     pub fn template(&self, chart: &Chart, release: &Release) -> Result<Vec<u8>> {
+        self.render(chart, release, &Reporter::default())
+    }
+
+    pub fn render(&self, chart: &Chart, release: &Release, reporter: &Reporter) -> Result<Vec<u8>> {
         check_operand("release name", &release.name)?;
         let scratch = self.cache.scratch()?;
         let scratch = scratch.path();
@@ -65,13 +75,20 @@ impl Helm {
         arguments.push(if release.name.is_empty() { "--generate-name".into() } else { release.name.as_str().into() });
 
         let default_values = release.default_values.as_deref();
-        let subject = Subject { helm: self, chart, logins: &release.logins, default_values, parent: None };
+        let (logins, rebuilds) = (&release.logins, release.rebuilds_dependencies);
+        let subject = Subject { helm: self, chart, logins, default_values, rebuilds, reporter, parent: None };
         let output = subject.run(scratch, &mut wording, |folder| {
+            let render = Render::of(self, folder, release);
+            if let Some(stdout) = render.as_ref().and_then(Render::recall) {
+                return Ok(Output { status: Default::default(), stdout, stderr: String::new(), ignored_input: false });
+            }
             let command = match release.extra_arguments[..] {
                 [] => self.bare_command(scratch),
                 _ => self.command(scratch).current_dir(if chart.tree.is_on_disk() { &chart.folder } else { folder }),
             };
-            self.run(command.arg("template").args(&arguments).arg(folder))
+            let output = self.run(command.arg("template").args(&arguments).arg(folder))?;
+            render.filter(|_| output.status.success()).and_then(|render| render.keep(&output.stdout));
+            Ok(output)
         })?;
         if output.status.success() {
             return Ok(output.stdout);
@@ -86,7 +103,7 @@ impl Helm {
 }
 
 impl Release {
-    fn options(&self) -> Vec<OsString> {
+    pub(super) fn options(&self) -> Vec<OsString> {
         let given = |name: &str, value: &str| (!value.is_empty()).then(|| flag(name, value));
         let switches = [
             ("--include-crds", self.include_crds),

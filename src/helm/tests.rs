@@ -33,7 +33,7 @@ impl Fixture {
     }
 
     fn values(&self, release: &Release) -> Result<String> {
-        let output = String::from_utf8(self.helm.template(&self.chart, release)?).unwrap();
+        let output = String::from_utf8(self.helm.render(&self.chart, release, &Default::default())?).unwrap();
         Ok(output.lines().find_map(|line| line.strip_prefix("values: ")).unwrap().to_owned())
     }
 }

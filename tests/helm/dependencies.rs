@@ -81,3 +81,24 @@ fn dependencies_that_cannot_be_had_are_explained() {
         assert_mentions(&workshop.build(SHOP, &[]).failure(), &[expected, "kustomization.yaml:2"]);
     }
 }
+
+#[test]
+fn a_stale_subchart_is_told_of_or_replaced() {
+    with_each_helm(|workshop| {
+        let repository = ChartRepository::public(workshop, &["1.0.0", "1.1.0"]);
+        workshop.umbrella("charts/shop", &[&web("1.x", &repository.url)]);
+        workshop.write("charts/shop/values.yaml", "");
+        workshop.shell("helm dependency update charts/shop").success();
+        assert_mentions(&workshop.build(SHOP, &["--strict"]).success(), &["chart-version: 1.1.0"]);
+
+        workshop.shell("cp ~/served/web-1.0.0.tgz charts/shop/charts/web-1.1.0.tgz").success();
+        let built = workshop.build(SHOP, &[]);
+        assert_mentions(&built.stderr, &["stale-subchart", "at version 1.1.0, but is rendered with 1.0.0"]);
+        assert_eq!(built.success(), workshop.shell("kustomize build --enable-helm").success());
+        let rendered = workshop.shell("krmfn render --strict charts/shop").success();
+        assert!(rendered.contains("chart-version: 1.1.0") && !rendered.contains("chart-version: 1.0.0"), "{rendered}");
+
+        workshop.shell("cd charts/shop/charts && rm *.tgz && tar -xf ~/served/web-1.0.0.tgz").success();
+        assert_mentions(&workshop.shell("krmfn render --strict charts/shop").failure(), &["stale-subchart"]);
+    });
+}

@@ -86,24 +86,36 @@ pub struct Registry {
 
 impl Registry {
     pub fn start(workshop: &Workshop) -> Self {
+        Self::start_with(workshop, "", "--plain-http")
+    }
+
+    /// Its certificate is `~/registry.pem`.
+    pub fn start_secure(workshop: &Workshop) -> Self {
+        let certify = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=registry \
+                       -addext subjectAltName=IP:127.0.0.1 -out ~/registry.pem -keyout ~/registry.key";
+        workshop.shell(certify).success();
+        Self::start_with(workshop, "tls: {certificate: registry.pem, key: registry.key}, ", "--ca-file ~/registry.pem")
+    }
+
+    fn start_with(workshop: &Workshop, tls: &str, flags: &str) -> Self {
         let home = workshop.tree.home();
         let config = "{version: 0.1, storage: {inmemory: {}}, http: {addr: '127.0.0.1:0'}, \
                       log: {accesslog: {disabled: true}}, auth: {htpasswd: {realm: test, path: htpasswd}}}";
-        std::fs::write(home.join("registry.yaml"), config).unwrap();
+        std::fs::write(home.join("registry.yaml"), config.replace("addr:", &format!("{tls}addr:"))).unwrap();
         std::fs::write(home.join("htpasswd"), HTPASSWD).unwrap();
         let mut command = workshop.command(tool("docker-registry"));
         command.args(["serve", "registry.yaml"]).current_dir(&home).stdout(Stdio::null()).stderr(Stdio::piped());
         let mut registry = Registry { host: String::new(), process: command.spawn().unwrap() };
 
         let mut log = BufReader::new(registry.process.stderr.take().unwrap()).lines().map_while(Result::ok);
-        let address = |line: String| Some(line.split_once("listening on ")?.1.split('"').next()?.to_owned());
+        let address = |line: String| Some(line.split_once("listening on ")?.1.split(['"', ',']).next()?.to_owned());
         registry.host = log.find_map(address).expect("the registry did not start");
         std::thread::spawn(move || log.count());
 
         package(workshop, &["1.0.0"]);
         let host = &registry.host;
-        workshop.shell(&format!("helm registry login {host} --plain-http -u me -p {PASSWORD}")).success();
-        workshop.shell(&format!("helm push ~/served/web-1.0.0.tgz oci://{host}/charts --plain-http")).success();
+        workshop.shell(&format!("helm registry login {host} {flags} -u me -p {PASSWORD}")).success();
+        workshop.shell(&format!("helm push ~/served/web-1.0.0.tgz oci://{host}/charts {flags}")).success();
         registry
     }
 }

@@ -14,6 +14,7 @@ mod forms;
 mod http;
 mod manual;
 mod revisions;
+mod sidecar;
 mod site;
 mod ssh;
 mod transport;

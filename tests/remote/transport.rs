@@ -15,7 +15,7 @@ use crate::site::{APP, LOGIN, Site, User, config_map};
 use crate::support::{run, tool};
 
 /// Makes `NAME.pem` and `NAME.key`, signed by the certificate `issuer` or else by itself.
-fn certify(site: &Site, name: &str, subject: &str, issuer: Option<&str>) -> PathBuf {
+pub fn certify(site: &Site, name: &str, subject: &str, issuer: Option<&str>) -> PathBuf {
     let mut words = format!(
         "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN={name} \
          -addext subjectAltName={subject} -out {name}.pem -keyout {name}.key"
@@ -25,7 +25,7 @@ fn certify(site: &Site, name: &str, subject: &str, issuer: Option<&str>) -> Path
     site.tree.path(&format!("{name}.pem"))
 }
 
-fn https(site: &Site, name: &str, client_authority: Option<&str>) -> Server {
+pub fn https(site: &Site, name: &str, client_authority: Option<&str>) -> Server {
     #[expect(deprecated, reason = "it is the provider that krmfn is built with")]
     let provider = Arc::new(rustls::crypto::ring::default_provider());
     let certificate = |name| CertificateDer::from_pem_file(site.tree.path(&format!("{name}.pem"))).unwrap();

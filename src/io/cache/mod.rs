@@ -9,6 +9,7 @@ mod clean;
 pub mod compiled;
 mod expiry;
 mod lock;
+mod programs;
 mod room;
 mod scratch;
 mod seal;
@@ -235,6 +236,11 @@ impl Cache {
 /// Writes a file of an entry that is being filled, or of scratch space.
 pub fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
     fs::write(path, content).map_err(cannot_write)
+}
+
+/// Removes a file of scratch space.
+pub fn remove_file(path: &Path) -> Result<()> {
+    fs::remove_file(path).map_err(cannot_write)
 }
 
 fn create_private(path: &Path) -> io::Result<()> {

@@ -22,6 +22,7 @@ pub struct ChartOptions {
     pub kube_version: String,
     pub api_versions: Vec<String>,
     pub debug: bool,
+    pub skips_cache: bool,
     /// Added to helm's environment.
     pub variables: Vec<(String, String)>,
 }
@@ -48,12 +49,19 @@ fn inflate(
     context: &Context,
 ) -> Result<Vec<Vec<Resource>>> {
     let session = scope.attempt.session;
-    let ChartOptions { enabled, kube_version, api_versions, debug, .. } = session.settings.helm.clone();
+    let ChartOptions { enabled, kube_version, api_versions, debug, skips_cache, .. } = session.settings.helm.clone();
     if !enabled {
         let error =
             Code::HelmNotEnabled.error("this is a Helm chart, and charts are not enabled").at(context.cause.span);
         return Err(error.help("pass --enable-helm"));
     }
-    let defaults = Release { namespace: namespace.to_owned(), kube_version, api_versions, debug, ..Release::default() };
+    let defaults = Release {
+        namespace: namespace.to_owned(),
+        kube_version,
+        api_versions,
+        debug,
+        skips_cache,
+        ..Release::default()
+    };
     Inflation { helm: &session.helm, loader: scope.loader(), context, globals, entries, defaults }.run()
 }

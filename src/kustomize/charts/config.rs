@@ -1,9 +1,15 @@
 //! `helmCharts`, `helmGlobals`, and the deprecated `helmChartInflationGenerator`.
 
+use std::path::{Path, PathBuf};
+
 use crate::diagnostic::{Diagnostic, Reporter, Result};
+use crate::helm::Reference;
+use crate::io::disk::clean;
 use crate::kustomize::config::{Kustomization, SpannedText};
 use crate::yaml::decode::{Decode, Rules, Spanned, decodable};
 use crate::yaml::{Node, Text};
+
+pub const DEFAULT_HOME: &str = "charts";
 
 decodable! {
     pub struct Globals {
@@ -59,6 +65,21 @@ decodable! {
         "metadata" => _metadata: Node,
         .. globals: Globals,
         .. entry: Entry,
+    }
+}
+
+impl Entry {
+    /// Where kustomize has the chart: relative to the kustomization, unless `chartHome` is absolute.
+    pub fn place(&self, globals: &Globals) -> PathBuf {
+        let home = if globals.chart_home.is_empty() { DEFAULT_HOME } else { globals.chart_home.as_str() };
+        let has_own_folder = !self.version.is_empty() && !self.repo.is_empty();
+        let folder = if has_own_folder { format!("{}-{}", self.name, self.version) } else { String::new() };
+        // Joined as in Go, where a name that starts with `/` stays below the home.
+        clean(Path::new(&format!("{home}/{folder}/{}", self.name)))
+    }
+
+    pub fn reference(&self) -> Reference<'_> {
+        Reference { repository: &self.repo, name: &self.name, version: &self.version, devel: self.devel }
     }
 }
 

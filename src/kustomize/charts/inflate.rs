@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 
 use super::config::{Entry, Globals};
 use super::values::{Merge, Precedence};
-use crate::diagnostic::{Code, Diagnostic, Result, did_you_mean};
-use crate::helm::{Chart, Helm, Logins, Reference, Release, Values, read_manifests};
+use crate::diagnostic::{Code, Diagnostic, Reporter, Result, did_you_mean};
+use crate::helm::{Chart, Helm, Logins, Release, Values, read_manifests};
 use crate::io::disk::{absolute, clean};
 use crate::io::tree::{cannot_read, is_outside};
 use crate::kube::resource::{Context, Resource, ResourceSet};
 use crate::kustomize::config::SpannedText;
-use crate::kustomize::loader::Loader;
+use crate::kustomize::loader::{Folder, Loader};
 use crate::yaml::Text;
 use crate::yaml::decode::Spanned;
 
@@ -23,11 +23,11 @@ pub struct Inflation<'a> {
     pub context: &'a Context<'a>,
     pub globals: &'a Globals,
     pub entries: &'a [Spanned<Entry>],
-    /// The namespace, Kubernetes version and API versions for an entry that has none, and whether to debug.
+    /// The namespace, Kubernetes version and API versions for an entry that has none, and the switches of the run.
     pub defaults: Release,
 }
 
-/// A chart, and where kustomize would have it: relative to the kustomization, unless `chartHome` is absolute.
+/// A chart, and where kustomize would have it.
 struct PlacedChart {
     chart: Chart,
     place: PathBuf,
@@ -37,25 +37,10 @@ struct PlacedChart {
 impl Inflation<'_> {
     /// Each entry's objects.
     pub fn run(&self) -> Result<Vec<Vec<Resource>>> {
-        let logins = self.logins();
+        let logins = logins(self.globals, self.loader.folder, self.context.reporter);
         let inflate =
             |entry: &Spanned<Entry>| self.inflate(entry, &logins).map_err(|error| error.reached_from(entry.span));
         Diagnostic::gather(self.helm.in_parallel(self.entries, inflate))
-    }
-
-    fn logins(&self) -> Logins {
-        let written = &self.globals.config_home;
-        if !written.is_empty() && self.loader.folder.tree.root().is_some() {
-            let message = "`configHome` is ignored in a remote base and under Argo CD, because it can name programs";
-            let warning = Diagnostic::warning("ignored-field", message).at(written.span);
-            self.context.reporter.warn(warning.help("set HELM_CONFIG_HOME where krmfn runs"));
-            return Logins::default();
-        }
-        // kustomize passes it on as written, so it is relative to the working directory.
-        Logins {
-            config_home: (!written.is_empty()).then(|| absolute(Path::new(written.as_str()))),
-            ..Logins::default()
-        }
     }
 
     fn inflate(&self, entry: &Spanned<Entry>, logins: &Logins) -> Result<Vec<Resource>> {
@@ -79,7 +64,10 @@ impl Inflation<'_> {
         for path in &entry.additional_values_files {
             values.push(self.values(path, &found)?);
         }
-        let manifests = self.helm.template(&found.chart, &self.release(entry, values, logins))?;
+        // What a published chart holds is not for its user to mend.
+        let unheard = self.context.reporter.fork();
+        let reporter = if found.is_pulled { &unheard } else { self.context.reporter };
+        let manifests = self.helm.render(&found.chart, &self.release(entry, values, logins), reporter)?;
 
         let name = format!("the output of chart `{}`", found.chart.shown);
         let mut objects = ResourceSet::default();
@@ -107,17 +95,10 @@ impl Inflation<'_> {
             skip_tests: entry.skip_tests,
             skip_hooks: entry.skip_hooks,
             debug: entry.debug || self.defaults.debug,
+            skips_cache: self.defaults.skips_cache,
             logins: logins.clone(),
             ..Release::default()
         }
-    }
-
-    fn place_of(&self, entry: &Entry) -> PathBuf {
-        let home = if self.globals.chart_home.is_empty() { "charts" } else { self.globals.chart_home.as_str() };
-        let has_own_folder = !entry.version.is_empty() && !entry.repo.is_empty();
-        let folder = if has_own_folder { format!("{}-{}", entry.name, entry.version) } else { String::new() };
-        // Joined as in Go, where a name that starts with `/` stays below the home.
-        clean(Path::new(&format!("{home}/{folder}/{}", entry.name)))
     }
 
     fn absolute(&self, path: impl AsRef<Path>) -> PathBuf {
@@ -125,7 +106,7 @@ impl Inflation<'_> {
     }
 
     fn find(&self, entry: &Entry, logins: &Logins) -> Result<PlacedChart> {
-        let place = self.place_of(entry);
+        let place = entry.place(self.globals);
         let shown = self.loader.folder.show(&place);
         match self.loader.find(&place) {
             Ok(found) if found.is_folder() => {
@@ -137,12 +118,10 @@ impl Inflation<'_> {
         }
         // In kustomize, an entry without a repository finds what another entry has pulled.
         let mut candidates = std::iter::once(entry).chain(self.entries.iter().map(|other| &other.value));
-        let Some(source) = candidates.find(|other| !other.repo.is_empty() && self.place_of(other) == place) else {
+        let Some(source) = candidates.find(|other| !other.repo.is_empty() && other.place(self.globals) == place) else {
             return Err(self.no_chart(entry, &place, &shown));
         };
-        let reference =
-            Reference { repository: &source.repo, name: &source.name, version: &source.version, devel: source.devel };
-        let chart = self.helm.pull(reference, logins)?;
+        let chart = self.helm.pull(source.reference(), logins)?;
         Ok(PlacedChart { chart, place, is_pulled: true })
     }
 
@@ -180,6 +159,18 @@ impl Inflation<'_> {
         };
         Ok(Values { shown, content })
     }
+}
+
+pub fn logins(globals: &Globals, folder: &Folder, reporter: &Reporter) -> Logins {
+    let written = &globals.config_home;
+    if !written.is_empty() && folder.tree.root().is_some() {
+        let message = "`configHome` is ignored in a remote base and under Argo CD, because it can name programs";
+        let warning = Diagnostic::warning("ignored-field", message).at(written.span);
+        reporter.warn(warning.help("set HELM_CONFIG_HOME where krmfn runs"));
+        return Logins::default();
+    }
+    // kustomize passes it on as written, so it is relative to the working directory.
+    Logins { config_home: (!written.is_empty()).then(|| absolute(Path::new(written.as_str()))), ..Logins::default() }
 }
 
 /// Unlike a chart's templates, this one may read the environment, which under Argo CD is not the Application's.

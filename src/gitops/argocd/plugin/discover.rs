@@ -7,11 +7,13 @@ use regex::Regex;
 use super::Environment;
 use super::settings::{DETECTION_REGEX, Settings};
 use super::stage::HELMFILE_FOLDER;
-use crate::diagnostic::{Code, Result};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::gitops::source::{Item, Place};
 use crate::io::disk::{clean, exists, real_path};
 use crate::io::tree::Tree;
 use crate::kustomize::config::FILE_NAMES;
+
+const SOURCE_PATH: &str = "ARGOCD_APP_SOURCE_PATH";
 
 /// A folder on disk, confined to its repository if `ARGOCD_APP_SOURCE_PATH` or a `.git` tells where that starts.
 pub fn application_at(folder: &Path, environment: &Environment) -> Result<Place> {
@@ -19,7 +21,7 @@ pub fn application_at(folder: &Path, environment: &Environment) -> Result<Place>
     let cannot_open =
         |error: std::io::Error| Code::CannotRead.error(format!("cannot open `{shown}`: {}", error.kind()));
     let path = disk.open(folder).map_err(cannot_open)?.path;
-    let tree = repository_of(&path, environment.get("ARGOCD_APP_SOURCE_PATH")).map(|root| disk.confined(root));
+    let tree = repository_of(&path, environment.get(SOURCE_PATH)).map(|root| disk.confined(root));
     Place { tree: tree.unwrap_or(disk), path, shown: folder.to_owned() }.enter(".")
 }
 
@@ -28,8 +30,29 @@ fn repository_of<'a>(app: &'a Path, source_path: Option<&str>) -> Option<&'a Pat
     let by_git = || app.ancestors().find(|folder| exists(folder.join(".git")));
     let Some(source_path) = source_path else { return by_git() };
     let source_path = clean(Path::new(source_path.trim_start_matches('/')));
-    let leads_here = |root: &&Path| real_path(root.join(&source_path)).is_some_and(|real| real == app);
-    Some(app.ancestors().find(leads_here).or_else(by_git).unwrap_or(app))
+    // Argo CD may send only a folder on the way to the source, under a random name.
+    let by_end = || {
+        let shared = app.iter().rev().zip(source_path.iter().rev()).take_while(|(ours, theirs)| ours == theirs);
+        app.ancestors().nth(shared.count())
+    };
+    app.ancestors().find(|root| leads_to(root, &source_path, app)).or_else(by_git).or_else(by_end)
+}
+
+fn leads_to(root: &Path, source_path: &Path, app: &Path) -> bool {
+    real_path(root.join(source_path)).is_some_and(|real| real == app)
+}
+
+/// For a file that may well be in the repository, if Argo CD has sent only a part of that.
+pub(super) fn explain_unsent(error: Diagnostic, app: &Place, environment: &Environment) -> Diagnostic {
+    let (Some(root), Some(source_path)) = (app.tree.root(), environment.get(SOURCE_PATH)) else { return error };
+    let is_whole =
+        leads_to(root, Path::new(source_path.trim_start_matches('/')), &app.path) || exists(root.join(".git"));
+    if is_whole || !error.with_others().any(|each| each.is(Code::OutsideRepository)) {
+        return error;
+    }
+    error.note("Argo CD has sent the plugin only a part of the repository").help(
+        "add the path to the Application's annotation `argocd.argoproj.io/manifest-generate-paths`, as in `.;../../base`",
+    )
 }
 
 /// The repository's root, or else a guess.

@@ -70,8 +70,9 @@ pub fn discover(request: &Request, reporter: &Reporter) -> Result<Vec<String>> {
 }
 
 pub fn render(request: &Request, reporter: &Reporter) -> Result<Rendered> {
-    let layout = Layout::read(request, reporter)?;
-    let pieces = rendering::render(request, &layout, reporter).map_err(trust::explain)?;
+    let unsent = |error| discover::explain_unsent(error, request.app, request.environment);
+    let layout = Layout::read(request, reporter).map_err(unsent)?;
+    let pieces = rendering::render(request, &layout, reporter).map_err(trust::explain).map_err(unsent)?;
     if pieces.is_empty() {
         let message = format!("`{}` yields no manifests", request.app.show("."));
         reporter.warn(Diagnostic::warning("no-manifests", message).note("a sync that prunes deletes every object"));

@@ -43,6 +43,7 @@ pub fn source(stage: &Stage) -> Result<Source> {
         namespace: settings.text(&HELM_NAMESPACE).unwrap_or(environment.namespace()).to_owned(),
         kube_version: environment.kube_version(),
         api_versions: environment.api_versions(),
+        rebuilds_dependencies: true,
         include_crds: settings.is_on(&HELM_CRDS),
         logins: logins(stage).map_err(|error| settings.blame(&HELM_REPO_ADD_PARAMS, error))?,
         ..Release::default()
