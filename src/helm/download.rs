@@ -9,7 +9,7 @@ use super::cause::Cause;
 use super::login::{Logins, Repository, RepositoryList};
 use super::message::Wording;
 use super::program::{CONFIG_HOME, REPOSITORY_LIST, flag};
-use super::pull::{Form, Reference, chart_in, exact_version};
+use super::pull::{Form, Reference, chart_in, exact_version, left_no_chart};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::io::cache::{self, cannot_write};
 use crate::io::disk::{create_folder, exists, read_file};
@@ -33,8 +33,7 @@ impl Helm {
         arguments.extend((!reference.version.is_empty()).then(|| flag("version", reference.version)));
         arguments.extend(reference.devel.then(|| "--devel".into()));
         download.run(&arguments)?;
-        let found = chart_in(destination, form).map(drop);
-        found.ok_or_else(|| Code::HelmFailed.error(format!("helm pulled {}, but left no chart", reference.describe())))
+        chart_in(destination, form).map(drop).ok_or_else(|| left_no_chart(reference))
     }
 }
 

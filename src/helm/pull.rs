@@ -84,11 +84,7 @@ impl Helm {
                     download(&entry).map(|()| entry)?
                 }
             };
-            chart_in(&entry, form).ok_or_else(|| {
-                Code::CacheFailed
-                    .error(format!("the cached {} is damaged", reference.describe()))
-                    .help("run `krmfn cache clean`")
-            })
+            chart_in(&entry, form).ok_or_else(|| left_no_chart(reference))
         };
         self.pulls.get(key.clone(), obtain)
     }
@@ -108,6 +104,10 @@ pub(super) fn chart_in(destination: &Path, form: Form) -> Option<PathBuf> {
         Form::Folder => is_file(path.join("Chart.yaml")),
         Form::Archive => is_file(path),
     })
+}
+
+pub(super) fn left_no_chart(reference: Reference) -> Diagnostic {
+    Code::HelmFailed.error(format!("helm pulled {}, but left no chart", reference.describe()))
 }
 
 fn not_cached(reference: Reference) -> Diagnostic {

@@ -52,6 +52,13 @@ fn the_component_adds_the_sidecar_to_argo_cd_s_manifests() {
         assert_eq!(sidecar["image"].as_str(), Some("registry.example.com/krmfn:0.1.0"));
         assert_eq!(sidecar["securityContext"]["readOnlyRootFilesystem"].as_bool(), Some(true));
         assert!(named(&sidecar["env"], "KRMFN_ALLOW_EXEC").is_some());
+        let sockets = [&pod["containers"][0], sidecar].map(|container| {
+            let socket = named(&container["env"], "ARGOCD_ASK_PASS_SOCK").unwrap()["value"].as_str().unwrap();
+            let folder = named(&container["volumeMounts"], "krmfn-askpass").unwrap()["mountPath"].as_str();
+            assert_eq!(Path::new(socket).parent(), folder.map(Path::new));
+            socket
+        });
+        assert_eq!(sockets[0], sockets[1]);
         for mount in sidecar["volumeMounts"].as_vec().unwrap() {
             assert!(named(&pod["volumes"], mount["name"].as_str().unwrap()).is_some(), "{mount:?} has no volume");
         }

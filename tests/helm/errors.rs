@@ -1,7 +1,7 @@
 //! The wording of each error. Helm's own words change with its version, so a script says most of them here.
 
 use crate::support::Run;
-use crate::workshop::{Workshop, files_in};
+use crate::workshop::Workshop;
 
 /// What was said under a heading, with the scratch folder left out of paths.
 fn entry(heading: &str, workshop: &Workshop, run: Run) -> String {
@@ -82,11 +82,6 @@ fn pulls() {
         pulled,
     ];
     let mut transcript = cases.map(refusal).concat();
-    let cache = workshop.tree.home().join(".cache");
-    for (path, _) in files_in(&cache).iter().filter(|(path, _)| path.ends_with("Chart.yaml")) {
-        std::fs::remove_file(cache.join(path)).unwrap();
-    }
-    transcript += &refusal(pulled);
     for line in [
         "MAJOR=2 krmfn install-helm-plugin",
         "MAJOR=3 krmfn install-helm-plugin",

@@ -110,7 +110,7 @@ impl<'a> Task<'a> {
         let defaults = &self.session.settings.helm;
         let apis = settings.get("apiVersions").map(|list| list.items().iter().map(|item| item.text().to_owned()));
         let version = settings.get("kubeVersion").map_or(defaults.kube_version.as_str(), Node::text);
-        (version.to_owned(), apis.map_or_else(|| defaults.api_versions.clone(), Vec::from_iter))
+        (without_suffix(version).to_owned(), apis.map_or_else(|| defaults.api_versions.clone(), Vec::from_iter))
     }
 
     /// They cannot move the source, whose place has been read already.
@@ -156,6 +156,13 @@ impl<'a> Task<'a> {
     }
 }
 
+/// Argo CD keeps only the numbers of a version such as `v1.30.4-eks-a737599`, which would read as a pre-release.
+fn without_suffix(version: &str) -> &str {
+    let numbers = version.trim().trim_start_matches('v');
+    let numbers = numbers.split(|next: char| !next.is_ascii_digit() && next != '.').next().unwrap_or(numbers);
+    if numbers.contains('.') { numbers.trim_end_matches('.') } else { version }
+}
+
 /// Argo CD decodes the patched source over the old one, so a null removes nothing but a Helm value.
 fn without_nulls(mut patch: Node) -> Node {
     patch.entry_list().into_iter().for_each(|entries| entries.retain(|entry| !entry.value.is_null()));
@@ -170,10 +177,24 @@ fn open(source: &Node, repos: &Repos, session: &Session) -> Result<Arc<Repo>> {
     // Argo CD writes an OCI registry without a scheme.
     let repository = &if url.contains("://") { url.to_owned() } else { format!("oci://{url}") };
     let repo = match source.text_of("chart") {
-        "" => repos.open(url, version),
+        "" => repos.open(url, version).or_else(|error| {
+            // An artifact that no folder stands in for can be read if it is a chart.
+            let Some((repository, name)) = artifact(url).filter(|_| error.is(Code::Unsupported)) else {
+                return Err(error);
+            };
+            let pinned = format!("{name}@{version}");
+            let (name, version) = if version.starts_with("sha256:") { (&*pinned, "") } else { (name, version) };
+            let chart = Repo::of_chart(Reference { repository, name, version, devel: false }, session);
+            chart.map_err(|failure| failure.note(&error.message).maybe_help(error.helps.first().cloned()))
+        }),
         name => repos
             .permit_helm("this is a Helm chart", session)
             .and_then(|()| Repo::of_chart(Reference { repository, name, version, devel: false }, session)),
     };
     repo.map_err(|error| error.or_at(source.span_of("repoURL")))
+}
+
+/// The place and the name in `oci://HOST/PATH/NAME`.
+fn artifact(url: &str) -> Option<(&str, &str)> {
+    url.trim_end_matches('/').rsplit_once('/').filter(|(place, _)| place.starts_with("oci://"))
 }
