@@ -45,6 +45,7 @@ pub const WARNING_NAMES: &[&str] = &[
     "patch-misread",
     "patch-no-effect",
     "patch-no-match",
+    "patch-not-json",
     "placeholder",
     "repeated-key",
     "replacement-no-match",
