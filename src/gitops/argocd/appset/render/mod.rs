@@ -176,20 +176,21 @@ fn open(source: &Node, repos: &Repos, session: &Session) -> Result<Arc<Repo>> {
     let (url, version) = (source.text_of("repoURL"), source.text_of("targetRevision"));
     // Argo CD writes an OCI registry without a scheme.
     let repository = &if url.contains("://") { url.to_owned() } else { format!("oci://{url}") };
-    let repo = match source.text_of("chart") {
-        "" => repos.open(url, version).or_else(|error| {
-            // An artifact that no folder stands in for can be read if it is a chart.
-            let Some((repository, name)) = artifact(url).filter(|_| error.is(Code::Unsupported)) else {
-                return Err(error);
+    let chart = |repository: &str, name: &str, version: &str| {
+        repos.permit_helm("this is a Helm chart", session)?;
+        Repo::of_chart(Reference { repository, name, version, devel: false }, session)
+    };
+    let repo = match (source.text_of("chart"), artifact(url).filter(|_| !version.is_empty())) {
+        ("", None) => repos.open(url, version),
+        // An artifact that no folder stands in for can be read if it is a chart.
+        ("", Some((place, name))) => repos.open(url, version).or_else(|not_local| {
+            let pulled = match version.starts_with("sha256:") {
+                true => chart(place, &format!("{name}@{version}"), ""),
+                false => chart(place, name, version),
             };
-            let pinned = format!("{name}@{version}");
-            let (name, version) = if version.starts_with("sha256:") { (&*pinned, "") } else { (name, version) };
-            let chart = Repo::of_chart(Reference { repository, name, version, devel: false }, session);
-            chart.map_err(|failure| failure.note(&error.message).maybe_help(error.helps.first().cloned()))
+            pulled.map_err(|error| error.note(&not_local.message).maybe_help(not_local.helps.first().cloned()))
         }),
-        name => repos
-            .permit_helm("this is a Helm chart", session)
-            .and_then(|()| Repo::of_chart(Reference { repository, name, version, devel: false }, session)),
+        (name, _) => chart(repository, name, version),
     };
     repo.map_err(|error| error.or_at(source.span_of("repoURL")))
 }
