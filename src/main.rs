@@ -4,7 +4,7 @@ use std::process::ExitCode;
 use mimalloc::MiMalloc;
 
 #[global_allocator]
-static ALLOCATOR: Allocator = Allocator;
+static ALLOCATOR: krmfn::Metered<Allocator> = krmfn::Metered(Allocator);
 
 /// The limits on input are set for a few GiB. Where there is less, the run ends with an error and not an abort.
 struct Allocator;

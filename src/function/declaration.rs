@@ -63,7 +63,6 @@ pub struct Mount {
 #[derive(Clone, Default)]
 pub struct Wishes {
     pub json_input: bool,
-    #[cfg_attr(not(feature = "wasm"), expect(dead_code))]
     pub reads_folder: bool,
     pub mounts: Vec<Mount>,
 }

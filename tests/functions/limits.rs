@@ -52,6 +52,20 @@ fn memory() {
     assert_eq!(build(&probe("allocate, 100"), &[]).success(), APP);
 }
 
+/// One function of 200,000 empty loops.
+#[test]
+fn compiling() {
+    fn sized(content: &[u8]) -> Vec<u8> {
+        let length = [0, 7, 14, 21].map(|shift| (content.len() >> shift) as u8 & 0x7f | u8::from(shift < 21) << 7);
+        [&length, content].concat()
+    }
+    let body = sized(&[b"\0".as_slice(), &b"\x03\x40\x0b".repeat(200_000), b"\x0b"].concat());
+    let head = b"\0asm\x01\0\0\0\x01\x04\x01\x60\0\0\x03\x02\x01\0\x07\x0a\x01\x06_start\0\0\x0a";
+    let tree = probe("");
+    tree.write("probe.wasm", [head.as_slice(), &sized(&[b"\x01".as_slice(), &body].concat())].concat());
+    assert_mentions(&refusal(&tree, &[]), &["compiling `probe.wasm` exceeded the memory limit of 530 MiB"]);
+}
+
 #[test]
 fn output() {
     for (tree, name) in [(probe("flood"), "probe.wasm"), (script("yes"), "./step.sh")] {

@@ -17,6 +17,16 @@ fn assert_evaluates(loads: &str, expression: &str, printed: &str) {
     assert_eq!(output, APP.replace("HOST_HERE", printed));
 }
 
+/// Each entry of `.init_array` is a call at every start.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[test]
+fn the_interpreter_adds_next_to_nothing_to_start_up() {
+    let tree = Tree::new(&[]);
+    let sections = run(tree.command("readelf").args(["--section-headers", "--wide", KRMFN])).success();
+    let size = sections.split_once("INIT_ARRAY").unwrap().1.split_whitespace().nth(2).unwrap();
+    assert!(usize::from_str_radix(size, 16).unwrap() / size_of::<usize>() < 40, "{size}");
+}
+
 #[test]
 fn the_dialect_is_the_images() {
     let script = "def down(n):\n  return 0 if n == 0 else 1 + down(n - 1)\ntotal = down(200)\n\

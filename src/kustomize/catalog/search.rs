@@ -1,5 +1,7 @@
 //! `search-replace`. What it would only report, and `put-comment`, leave no trace in a build.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
 use globset::{GlobBuilder, GlobMatcher};
 use regex::Regex;
 
@@ -13,7 +15,7 @@ use crate::yaml::decode::{Decode, Rules, decodable};
 use crate::yaml::parse::MAX_DEPTH;
 use crate::yaml::{Kind, Node, Style, Tag, scalar};
 
-/// Of one value.
+/// Of all the values that it writes.
 const MAX_BYTES: usize = 64 << 20;
 
 decodable! {
@@ -31,6 +33,7 @@ pub struct SearchReplace {
     settings: Settings,
     regex: Option<Regex>,
     file: Option<GlobMatcher>,
+    bytes_written: AtomicUsize,
 }
 
 impl SearchReplace {
@@ -51,6 +54,7 @@ impl SearchReplace {
             regex: (!regex.is_empty()).then(|| Regex::new(regex).map_err(|_| invalid(regex))).transpose()?,
             file: (!file.is_empty()).then(glob).transpose()?.map(|glob| glob.compile_matcher()),
             settings,
+            bytes_written: AtomicUsize::new(0),
         })
     }
 
@@ -70,7 +74,7 @@ impl SearchReplace {
                     map = child_map(map, step);
                 }
                 let style = map.get(last).filter(|old| old.is_scalar()).map_or(Style::Plain, Node::style);
-                map.insert(last, self.written(put, style));
+                map.insert(last, self.written(put, style)?);
                 Ok(())
             }
             _ => self.search(object, &mut String::new(), &steps),
@@ -97,7 +101,7 @@ impl SearchReplace {
         };
         if node.is_scalar() && fits_value() && (wanted.is_empty() || fits(&path[1..], steps)) {
             let text = self.regex.as_ref().map_or(Ok(put.to_string()), |regex| self.filled(regex, node.text()))?;
-            *node = self.written(&text, node.style());
+            *node = self.written(&text, node.style())?;
         }
         Ok(())
     }
@@ -121,17 +125,24 @@ impl SearchReplace {
             text.extend([before, piece]);
             rest = following;
             if text.len() > MAX_BYTES {
-                return Err(Code::LimitExceeded.error("a value would be over 64 MiB, which is the limit").at(put.span));
+                return Err(too_much(put));
             }
         }
         Ok(text + rest)
     }
 
     /// The old value's quotes stay, and without any the new text decides the type.
-    fn written(&self, text: &str, style: Style) -> Node {
+    fn written(&self, text: &str, style: Style) -> Result<Node> {
+        if self.bytes_written.fetch_add(text.len(), Relaxed) + text.len() > MAX_BYTES {
+            return Err(too_much(&self.settings.put));
+        }
         let tag = if style == Style::Plain { scalar::resolve(text) } else { Tag::Str };
-        Node::scalar(text, tag, style, self.settings.put.span)
+        Ok(Node::scalar(text, tag, style, self.settings.put.span))
     }
+}
+
+fn too_much(put: &SpannedText) -> Diagnostic {
+    Code::LimitExceeded.error(format!("this writes over {} MiB, which is the limit", MAX_BYTES >> 20)).at(put.span)
 }
 
 fn no_group(put: &SpannedText, number: usize) -> Diagnostic {

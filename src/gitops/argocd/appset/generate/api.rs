@@ -103,7 +103,8 @@ pub fn json_of(response: Response, had_token: bool) -> Result<Json> {
         false => format!("no token was sent; to send one, pass `--token-env {host}=VARIABLE`"),
     });
     let response = response.success().map_err(|error| Diagnostic::from(error).maybe_help(help))?;
-    serde_json::from_slice(&response.body).map_err(|_| unexpected(&response.url, "JSON"))
+    let value = str::from_utf8(&response.body).ok().and_then(|text| crate::yaml::json::parse_value(text).ok());
+    value.ok_or_else(|| unexpected(&response.url, "JSON"))
 }
 
 pub fn unexpected(url: &Url, wanted: &str) -> Diagnostic {
