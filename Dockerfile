@@ -20,16 +20,12 @@ RUN case "$(uname -m)" in \
  && tar --extract --gzip --no-same-owner --strip-components=1 --file helm.tar.gz "linux-$arch/helm"
 
 FROM ${BUILD_IMAGE} AS build
-RUN rustup target add wasm32-wasip1
 WORKDIR /krmfn
 COPY Cargo.toml Cargo.lock build.rs ./
 COPY src src
-RUN cargo build --locked --release
 COPY functions functions
-# On a processor that this code does not suit, krmfn compiles the modules again into its cache.
-RUN functions/install /share/plugins \
- && target/release/krmfn fn precompile /share/compiled --plugin-root /share/plugins \
- && chmod -R u=rwX,go=rX /share
+COPY bundled bundled
+RUN cargo build --locked --release
 
 FROM ${RUNTIME_IMAGE} AS runtime
 # ssh is for remote bases, and wants its user to have a name.
@@ -40,16 +36,16 @@ RUN apt-get update \
  && useradd --system --uid 999 --home-dir /home/argocd argocd
 COPY --from=helm /helm/helm /usr/local/bin/helm
 COPY --from=build /krmfn/target/release/krmfn /usr/local/bin/krmfn
-COPY --from=build /share /usr/local/share/krmfn
 COPY LICENSE /usr/local/share/krmfn/LICENSE
 COPY plugin.yaml /home/argocd/cmp-server/config/plugin.yaml
 # Only /tmp is written to, so the root file system can be read-only.
 # Argo CD hands a repository's login over through `argocd`, which its init container puts in /var/run/argocd.
+# The two folders in /usr/local/share are for images that build on this one. kustomize's own are searched too.
 ENV HOME=/home/argocd \
     PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin:/var/run/argocd \
     KRMFN_CACHE_DIR=/tmp/krmfn \
     KRMFN_PRECOMPILED=/usr/local/share/krmfn/compiled \
-    KUSTOMIZE_PLUGIN_HOME=/usr/local/share/krmfn/plugins
+    KRMFN_PLUGIN_ROOT=/usr/local/share/krmfn/plugins
 USER 999
 # The repo server's init container puts this on a shared volume.
 CMD ["/var/run/argocd/argocd-cmp-server"]
