@@ -78,6 +78,15 @@ need_test_programs() {
     need helmfile helmfile
     need go go-nocgo
     need oras oras
+    need sops go-sops
+    need age age
+    need age-keygen age
+    need flux flux=2.8.8
+    need etcd etcd
+    need kube-apiserver kubernetes-server
+    need kubectl kubernetes-client
+    need actionlint actionlint
+    need shellcheck shellcheck
     need git git
     need jq jq
     need openssl openssl
