@@ -39,7 +39,12 @@ pub struct Diagnostic {
 impl Diagnostic {
     fn new(diagnostic: &diagnostic::Diagnostic, text: &str, sources: &SourceMap) -> Self {
         let place = diagnostic.labels.first().and_then(|(span, _)| Place::of(*span, sources));
-        Diagnostic { code: diagnostic.name(), message: diagnostic.headline(), place, text: text.trim_end().to_owned() }
+        Diagnostic {
+            code: diagnostic.name(),
+            message: diagnostic.concealed(sources).headline(),
+            place,
+            text: text.trim_end().to_owned(),
+        }
     }
 
     pub(super) fn warnings_of(reporter: &Reporter) -> Vec<Self> {

@@ -22,6 +22,7 @@ pub fn render_json(diagnostic: &Diagnostic, sources: &SourceMap, appearance: App
         Some(place)
     };
     let line = |one: &Diagnostic| {
+        let one = one.concealed(sources);
         let object = json!({
             "severity": if !one.is_warning() || appearance.warnings_are_errors { "error" } else { "warning" },
             "name": one.name(),

@@ -1,6 +1,7 @@
 //! Errors and warnings: what is wrong, where, and what to try.
 
 mod code;
+mod concealed;
 mod hint;
 mod json;
 mod names;
@@ -16,9 +17,9 @@ pub use json::render_json;
 pub use names::WARNING_NAMES;
 pub use render::{Appearance, render, render_each};
 pub use reporter::Reporter;
-pub use secrets::{PUBLIC_URL_PARAMETERS, without_named_secrets};
+pub use secrets::{PUBLIC_URL_PARAMETERS, kinds_in, without_named_secrets};
 pub use sources::{Location, SourceFile, SourceMap, Span};
-pub use text::{padded, printable};
+pub use text::{one_line, padded, printable};
 
 const MAX_OTHERS: usize = 19;
 

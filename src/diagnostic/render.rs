@@ -3,7 +3,8 @@
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
 use super::secrets::safe_line;
-use super::{Diagnostic, Location, SourceMap, printable};
+use super::text::{steers_a_terminal, without_ci_commands};
+use super::{Diagnostic, Location, SourceMap, one_line, printable};
 
 /// How many of the kustomizations that led to an error are named.
 const TRAIL_SHOWN: usize = 4;
@@ -30,20 +31,19 @@ pub fn render_each(warnings: &[Diagnostic], sources: &SourceMap, appearance: App
 
 fn render_with(diagnostic: &Diagnostic, sources: &SourceMap, appearance: Appearance, shows_lines: bool) -> String {
     let renderer = if appearance.colour { Renderer::styled() } else { Renderer::plain() };
-    let texts =
-        diagnostic.with_others().map(|one| renderer.render(&[group(one, sources, appearance, shows_lines)]) + "\n");
-    texts.collect::<Vec<_>>().join("\n")
+    let text = |one: &Diagnostic| renderer.render(&[group(&one.concealed(sources), sources, appearance, shows_lines)]);
+    without_ci_commands(&diagnostic.with_others().map(|one| text(one) + "\n").collect::<Vec<_>>().join("\n"))
 }
 
 fn group<'a>(diagnostic: &'a Diagnostic, sources: &SourceMap, appearance: Appearance, shows_lines: bool) -> Group<'a> {
     let level = if !diagnostic.is_warning() || appearance.warnings_are_errors { Level::ERROR } else { Level::WARNING };
-    let title = level.primary_title(diagnostic.headline());
+    let title = level.primary_title(diagnostic.headline().replace(is_missed_by_the_renderer, UNPRINTABLE));
     let mut group = Group::with_title(if diagnostic.is_warning() { title.id(diagnostic.name()) } else { title });
     let mut notes = Vec::new();
-    let places = diagnostic.labels.iter().filter_map(|(span, label)| Some((sources.locate(*span)?, label)));
+    let places = diagnostic.labels.iter().filter_map(|(span, label)| Some((sources.locate(*span)?, one_line(label))));
     for (index, (place, label)) in places.enumerate() {
         if let Some(line) = shows_lines.then(|| safe_line(&place)).flatten() {
-            group = group.element(snippet(line, &place, label));
+            group = group.element(snippet(line.replace(is_missed_by_the_renderer, UNPRINTABLE), &place, label));
             continue;
         }
         // Without its line, a place has no room for a label.
@@ -59,7 +59,12 @@ fn group<'a>(diagnostic: &'a Diagnostic, sources: &SourceMap, appearance: Appear
     group.elements(notes.iter().map(|note| Level::NOTE.message(printable(note, UNPRINTABLE))).chain(helps))
 }
 
-fn snippet<'a>(line: String, place: &Location, label: &'a str) -> Snippet<'a, annotate_snippets::Annotation<'a>> {
+/// It shows ASCII's controls as pictures by itself.
+fn is_missed_by_the_renderer(character: char) -> bool {
+    !character.is_ascii() && steers_a_terminal(character)
+}
+
+fn snippet<'a>(line: String, place: &Location, label: String) -> Snippet<'a, annotate_snippets::Annotation<'a>> {
     let offset_of = |column: usize| line.char_indices().nth(column - 1).map_or(line.len(), |(offset, _)| offset);
     let end = if place.end_line == place.line { offset_of(place.end_column) } else { line.len() };
     let mark = AnnotationKind::Primary.span(offset_of(place.column)..end);

@@ -1,12 +1,17 @@
 //! Keeps secret values out of the source lines that messages show. It goes by the text alone, since a
 //! file with an error may not parse, and it hides too much rather than too little.
+//!
+//! A document's values are shown only if it is known to be something other than a Secret. Of any other document,
+//! only the keys are shown, and the values that say where something is.
 
-use super::Location;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::{Location, SourceFile};
 
 /// Where a Secret, a generator, a patch or a chart has its values.
 const VALUE_KEYS: [&str; 7] = ["data", "stringData", "literals", "value", "valuesInline", "values", "annotations"];
 /// What says where a value goes, and is no value itself.
-const ADDRESS_KEYS: [&str; 22] = [
+const ADDRESS_KEYS: [&str; 28] = [
     "apiVersion",
     "behavior",
     "env",
@@ -25,10 +30,16 @@ const ADDRESS_KEYS: [&str; 22] = [
     "options",
     "patch",
     "path",
+    "patches",
+    "reject",
+    "replacements",
+    "secretGenerator",
     "select",
     "source",
     "target",
+    "targets",
     "type",
+    "version",
 ];
 const SECRET_WORDS: [&str; 8] = ["password", "passwd", "token", "secret", "credential", "apikey", "api_key", "private"];
 /// The fields of a kustomization that cannot hold a secret value.
@@ -59,8 +70,13 @@ pub fn safe_line(place: &Location) -> Option<String> {
     let end = below.match_indices("\n---").find_map(|(at, _)| separator_at(below, at));
     let below = &below[..end.unwrap_or(below.len())];
     let parents = parents_of(line, above);
+    let top_key = parents.last().copied().or(key_of(line).map(|(key, _)| key));
+    let is_harmless =
+        top_key.is_some_and(|key| PLAIN_FIELDS.contains(&key)) || is_known_to_be_harmless(&place.source, above, below);
     let hidden_from = [
-        bears_secrets(above, below, line, &parents).then(|| start_of_value(line, &parents)).flatten(),
+        (!is_harmless).then(|| start_of_value(line, &parents)).flatten(),
+        (!is_harmless || top_key == Some("resources")).then(|| start_of_assigned(line, &parents)).flatten(),
+        continues_a_secret(line, above, is_harmless).then(|| indent_of(line)),
         parents.contains(&"valuesInline").then(|| after_key(line)),
         line.find("valuesInline").map(|at| at + "valuesInline:".len()),
         start_of_named_secret(line, above),
@@ -71,7 +87,16 @@ pub fn safe_line(place: &Location) -> Option<String> {
 /// YAML of our own making, without logins and the values whose names suggest a secret.
 pub fn without_named_secrets(text: &str) -> String {
     let previous = std::iter::once("").chain(text.lines());
-    text.lines().zip(previous).map(|(line, above)| masked(line, start_of_named_secret(line, above)) + "\n").collect()
+    let mut secret_indent = None;
+    let shown = |(line, above): (&str, &str)| {
+        secret_indent.take_if(|indent| indent_of(line) <= *indent && key_of(line).is_some());
+        let hidden_from = secret_indent.map_or_else(|| start_of_named_secret(line, above), |_| Some(indent_of(line)));
+        if hidden_from.is_some() && !is_bare_key(line) {
+            secret_indent.get_or_insert(indent_of(line));
+        }
+        masked(line, hidden_from) + "\n"
+    };
+    text.lines().zip(previous).map(shown).collect()
 }
 
 /// Where the line after this break starts, unless its dashes go on, as those of a pasted PEM block do.
@@ -128,17 +153,61 @@ fn parents_of<'a>(line: &str, above: &'a str) -> Vec<&'a str> {
     parents
 }
 
-fn bears_secrets(above: &str, below: &str, line: &str, parents: &[&str]) -> bool {
-    let mentions = |text: &str| {
-        let is_kind = |(at, _): (usize, &str)| text[..at].trim_end_matches([' ', '"', '\'', ':']).ends_with("kind");
-        text.match_indices("Secret").any(is_kind)
-            || ["secretGenerator", "stringData", "/data"].iter().any(|word| text.contains(word))
-    };
-    let top_key = parents.last().copied().or(key_of(line).map(|(key, _)| key));
-    !top_key.is_some_and(|key| PLAIN_FIELDS.contains(&key)) && (mentions(above) || mentions(below))
+fn is_bare_key(line: &str) -> bool {
+    key_of(line).is_some_and(|(_, end)| line[end..].trim().is_empty())
 }
 
-/// In a document that bears secrets, where the part of a line begins that may be one.
+/// Whether the document says what it is, by its `kind` or its file's name, and has nothing to do with a Secret.
+fn is_known_to_be_harmless(source: &SourceFile, above: &str, below: &str) -> bool {
+    let file = source.name.rsplit('/').next().unwrap_or_default();
+    let is_settings = file.to_ascii_lowercase().starts_with("kustomization") || file.starts_with(".krmfn");
+    let kinds = || [above, below].into_iter().flat_map(kinds_in);
+    let mentions = |text: &str| ["secretGenerator", "stringData", "/data"].iter().any(|word| text.contains(word));
+    (is_settings || kinds().next().is_some())
+        && !kinds().any(|kind| kind.starts_with("Secret"))
+        && !(mentions(above) || mentions(below) || source.is_marked_secret.load(Relaxed))
+}
+
+/// The word after each `kind:`.
+pub fn kinds_in(text: &str) -> impl Iterator<Item = &str> {
+    text.split("kind").skip(1).filter_map(|rest| {
+        let value = rest.trim_start_matches(['"', '\'', '\\', ' ']).strip_prefix(':')?;
+        value.split(|next: char| !next.is_ascii_alphanumeric()).find(|word| !word.is_empty())
+    })
+}
+
+/// The value in `KEY=value`, where a path or an object was expected.
+fn start_of_assigned(line: &str, parents: &[&str]) -> Option<usize> {
+    let (before, _) = line.split_once('=')?;
+    let lead = before.trim_end_matches(|next: char| next.is_ascii_alphanumeric() || "_-.".contains(next));
+    let is_selector = |key: &str| key.contains("Selector") || key.contains("fieldPath");
+    let starts_a_value = lead.is_empty() || lead.ends_with([' ', '[', '"', '\'']);
+    let is_elsewhere = is_selector(lead) || parents.first().is_some_and(|parent| is_selector(parent));
+    (starts_a_value && !is_elsewhere).then_some(before.len() + 1)
+}
+
+/// Whether the line is a later one of a hidden value: indented under its start, or no entry of its own.
+fn continues_a_secret(line: &str, above: &str, is_harmless: bool) -> bool {
+    let (mut depth, mut is_stray) = (indent_of(line), key_of(line).is_none());
+    let mut rest = above;
+    while !rest.is_empty() && (depth > 0 || is_stray) {
+        let earlier;
+        (rest, earlier) = rest.trim_end_matches('\n').rsplit_once('\n').unwrap_or(("", rest.trim_end_matches('\n')));
+        if key_of(earlier).is_none() || (indent_of(earlier) >= depth && !is_stray) {
+            continue;
+        }
+        let is_around = !is_bare_key(earlier) && indent_of(earlier) < depth;
+        let is_hidden = start_of_named_secret(earlier, rest).is_some()
+            || (is_around && !is_harmless && start_of_value(earlier, &parents_of(earlier, rest)).is_some());
+        if is_hidden && (is_around || is_stray) {
+            return true;
+        }
+        (depth, is_stray) = (depth.min(indent_of(earlier)), false);
+    }
+    false
+}
+
+/// In a document that may hold secrets, where the part of a line begins that may be one.
 fn start_of_value(line: &str, parents: &[&str]) -> Option<usize> {
     let indent = indent_of(line);
     if parents.iter().any(|parent| VALUE_KEYS.contains(parent)) {
@@ -150,21 +219,21 @@ fn start_of_value(line: &str, parents: &[&str]) -> Option<usize> {
             _ => after_key(line),
         });
     }
-    let after_value_key = |key: &&str| {
-        line.match_indices(key).filter(|(at, _)| !line[..*at].ends_with("meta")).map(|(at, _)| at + key.len()).find_map(
-            |end| {
-                let colon = line[end..].trim_start_matches(['"', '\'', '\\', ' ']).strip_prefix(':')?;
-                Some(line.len() - colon.len())
-            },
-        )
+    // A line in flow style has further keys.
+    let after_other_key = |(colon, _): (usize, &str)| {
+        let before = line[..colon].trim_end_matches(['"', '\'', '\\', ' ']);
+        let key = before.rsplit([' ', '{', '[', ',', '"', '\'']).next().unwrap_or_default();
+        let is_key =
+            before.len() < colon || line[colon + 1..].chars().next().is_none_or(|next| " \t[{\"'".contains(next));
+        (is_key && !ADDRESS_KEYS.contains(&key)).then_some(colon + 1)
     };
-    let first_value = VALUE_KEYS.iter().chain(&["sourceValue"]).filter_map(after_value_key).min();
+    let first_value = line.match_indices(':').find_map(after_other_key);
     let opening = line[indent..].trim_start_matches(['{', '[', '"', '\'']);
     let key = key_of(line)
         .or(key_of(opening))
         .map(|(key, _)| key)
         .or(parents.first().copied().filter(|key| key.ends_with('s')));
-    let is_address = key.is_some_and(|key| ADDRESS_KEYS.contains(&key) || key == "secretGenerator");
+    let is_address = key.is_some_and(|key| ADDRESS_KEYS.contains(&key));
     if is_address { first_value } else { Some(after_key(line)) }
 }
 
@@ -224,7 +293,9 @@ mod tests {
 
     fn shown(text: &str) -> String {
         let sources = SourceMap::default();
-        let source = sources.add("file", text.to_owned()).unwrap();
+        let source = sources
+            .add(if text.starts_with("resources") { "kustomization.yaml" } else { "file" }, text.to_owned())
+            .unwrap();
         let starts = (1..=text.lines().count()).map(|number| source.line(number).unwrap().0);
         starts.map(|start| safe_line(&sources.locate(source.span(start)).unwrap()).unwrap() + "\n").collect()
     }
@@ -247,6 +318,14 @@ mod tests {
             "helmCharts:\n- valuesInline:\n    db:\n      key: hunter2\n- valuesInline: {key: hunter2}\n",
             "env:\n- name: DB_PASSWORD\n  value: hunter2\n- {name: API_TOKEN, value: hunter2}\n",
             "literals:\n- PASSWORD=hunter2\n",
+            "DB=hunter2\nexport URL=a: hunter2\nhunter2\n",
+            "db: hunter2\n",
+            "- {op: add, path: /dta/key, vaule: hunter2}\n",
+            "resources:\n- DB=hunter2\nsecretGenerator:\n- envs: [DB=hunter2]\n  files:\n  - DB=hunter2\n",
+            "kind: Pod\nspec:\n  password: |\n    hunter2: x\n    hunter2\nhunter2\n",
+            "kind: Pod\nenv:\n- name: TOKEN\n  value: a\n    hunter2\n",
+            "kind: Secret\nstringData:\n  config: |\n    hunter2: x\n---\nhunter2\n",
+            "kind:\n  Secret\ndata:\n  a: hunter2\n",
             "resources:\n- https://me:hunter2@host/repo\n- https://hunter2@host/a?ref=v1&sig=hunter2\n",
         ] {
             assert!(!shown(text).contains("hunter2"), "{}", shown(text));
@@ -260,7 +339,7 @@ mod tests {
             "kind: Secret\nmetadata: {name: db}\n",
             "resources:\n- ssh://git@host/repo?ref=v1\nsecretGenerator:\n- name: db\n  files:\n  - tls.key\nimages:\n- newTag: 1.2\n",
             "kind: ConfigMap\ndata:\n  level: info\n---\nkind: Secret\n",
-            "volumes:\n- secret:\n    secretName: db\n",
+            "kind: Pod\nvolumes:\n- secret:\n    secretName: db\n",
         ] {
             assert_eq!(shown(text), text);
         }

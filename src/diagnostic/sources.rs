@@ -1,8 +1,9 @@
 //! The texts that a run has read, and ranges in them.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
 
-use super::{Code, Diagnostic, Result};
+use super::{Code, Diagnostic, Result, one_line};
 use crate::sync::locked;
 
 /// A range in one of the texts of a [`SourceMap`]. They share one run of offsets, so a span need not name its text.
@@ -51,11 +52,13 @@ impl std::hash::Hash for Span {
 
 #[derive(Debug)]
 pub struct SourceFile {
-    /// What messages call it: usually a path.
+    /// What messages call it: usually a path. It is one line.
     pub name: String,
     pub text: String,
     /// Any of it may be a secret, so messages give positions in it but never its lines.
     pub is_private: bool,
+    /// See [`SourceMap::mark_as_secret`].
+    pub(super) is_marked_secret: AtomicBool,
     /// The encoding that the file was saved in, if that is not UTF-8.
     pub encoding: OnceLock<&'static str>,
     /// A warning about the text itself, left by whoever parsed it.
@@ -175,8 +178,9 @@ impl SourceMap {
             return Err(Code::LimitExceeded.error(format!("cannot read {name}: a run reads at most 4 GiB in all")));
         }
         let source = Arc::new(SourceFile {
-            name,
+            name: one_line(&name),
             text,
+            is_marked_secret: AtomicBool::new(false),
             is_private,
             encoding: OnceLock::new(),
             warning: OnceLock::new(),
@@ -187,6 +191,13 @@ impl SourceMap {
         sources.push(source.clone());
         locked(&self.own).push(source.clone());
         Ok(source)
+    }
+
+    /// Has the file that holds `span` quoted as a Secret would be, whatever it says that it is.
+    pub fn mark_as_secret(&self, span: Span) {
+        if let Some(place) = self.locate(span) {
+            place.source.is_marked_secret.store(true, Relaxed);
+        }
     }
 
     /// Those about this fork's texts, each once.

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, kinds_in, without_named_secrets};
 use crate::io::process::Output;
 
 const DEBUG_ADVICE: &str = "Use --debug flag";
@@ -45,15 +45,16 @@ impl Wording {
     }
 }
 
-/// What `--debug` made helm print of a chart that failed, less its Secrets.
+/// What `--debug` made helm print of a chart that failed, less each template that may hold a Secret. A value that is
+/// badly indented can look like anything, so only helm's own heading ends a template.
 pub(super) fn without_secrets(rendered: &str) -> String {
-    let is_secret_kind = |line: &str| line.contains("kind") && line.contains("Secret");
-    let documents = rendered.trim().split("\n---").map(|document| {
-        if !document.lines().any(is_secret_kind) {
-            return document.to_owned();
+    const HEADING: &str = "---\n# Source: ";
+    let shown = |template: &str| {
+        if kinds_in(template).next().is_some() && !kinds_in(template).any(|kind| kind.contains("Secret")) {
+            return without_named_secrets(template);
         }
-        let source = document.lines().find(|line| line.starts_with("# Source:")).unwrap_or("#");
-        format!("\n{source} (not shown: it may hold a Secret)")
-    });
-    documents.collect::<Vec<_>>().join("\n---")
+        format!("{} (not shown: it may hold a Secret)\n", template.lines().next().unwrap_or_default())
+    };
+    let templates = rendered.split(HEADING).skip(1);
+    templates.map(|template| format!("{HEADING}{}", shown(template))).collect::<String>().trim_end().to_owned()
 }

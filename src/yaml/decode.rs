@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::ops::Deref;
 
 use super::scalar::{self, Value};
-use super::{Kind, Node, Text};
+use super::{Entry, Kind, Node, Text};
 use crate::diagnostic::{Code, Diagnostic, Result, Span, did_you_mean};
 
 /// How forgiving a decoding is.
@@ -98,7 +98,8 @@ pub fn decode_fields<T: Fields>(node: &Node, rules: Rules) -> Result<T> {
     if !node.is_map() {
         return Err(mismatch(node, "a map").help(format!("its fields are: {}", known_names().join(", "))));
     }
-    let mut decoded = T::default();
+    let joined = has_two_spellings(node).then(|| with_spellings_joined(node));
+    let (node, mut decoded) = (joined.as_ref().unwrap_or(node), T::default());
     for (index, entry) in node.entries().iter().enumerate() {
         let name = entry.key.text();
         match decoded.set_field(name, &entry.value, rules) {
@@ -118,6 +119,29 @@ pub fn decode_fields<T: Fields>(node: &Node, rules: Rules) -> Result<T> {
         }
     }
     Ok(decoded)
+}
+
+/// Whether two keys may differ only in case.
+fn has_two_spellings(map: &Node) -> bool {
+    let keys = || map.entries().iter().map(|entry| entry.key.text());
+    let is_respelt =
+        |(at, key): (usize, &str)| keys().take(at).any(|other| other.eq_ignore_ascii_case(key) && other != key);
+    map.entries().len() > 64 || keys().enumerate().any(is_respelt)
+}
+
+/// Go reads the spellings of a field in sorted order, each into what the one before has left.
+fn with_spellings_joined(map: &Node) -> Node {
+    let sorted: BTreeMap<&str, &Entry> = map.entries().iter().map(|entry| (entry.key.text(), entry)).collect();
+    let mut fields: BTreeMap<String, Entry> = BTreeMap::new();
+    for (name, later) in sorted {
+        let join = |Entry { value, .. }: &mut Entry| match (value.kind(), later.value.kind()) {
+            (Kind::Map, Kind::Map) => later.value.entries().iter().for_each(|entry| value.append(entry.clone())),
+            (Kind::Scalar, _) if later.value.is_null() => {}
+            _ => *value = later.value.clone(),
+        };
+        fields.entry(name.to_ascii_lowercase()).and_modify(join).or_insert_with(|| later.clone());
+    }
+    Node::map(fields.into_values()).at(map.span())
 }
 
 /// A value, and where it was written.

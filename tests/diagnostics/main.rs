@@ -4,7 +4,9 @@ mod archive;
 mod controls;
 mod explain;
 mod limits;
+mod links;
 mod saved_files;
+mod secrets;
 #[path = "../support/mod.rs"]
 mod support;
 
@@ -40,4 +42,12 @@ fn warnings_are_true_and_leave_the_output_alone() {
     };
     let cases = Case::read_all(&support::testdata("diagnostics/warnings.txt"));
     insta::assert_snapshot!(cases.into_iter().map(shown).collect::<String>());
+}
+
+#[test]
+fn corners_come_out_as_in_kustomize() {
+    for case in Case::read_all(&support::testdata("diagnostics/corners.txt")) {
+        let (ours, theirs) = (case.run(), case.tree.kustomize(&["build"]));
+        assert_eq!((ours.code, ours.stdout), (theirs.code, theirs.stdout), "{}: {}", case.name, ours.stderr);
+    }
 }

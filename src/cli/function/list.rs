@@ -2,7 +2,7 @@
 
 use super::flags::RootFlags;
 use crate::cli::Console;
-use crate::diagnostic::{Result, padded};
+use crate::diagnostic::{Result, one_line, padded, printable};
 use crate::function::{Folders, Form};
 use crate::io::disk::exists;
 use crate::io::process::is_executable;
@@ -26,7 +26,7 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
             Form::Executable => "nothing (needs chmod +x)",
             Form::Go => "nothing (a Go plugin)",
         };
-        [plugin.kind, plugin.api_version, form.to_owned(), plugin.path.display().to_string()]
+        [plugin.kind, plugin.api_version, form.to_owned(), one_line(&plugin.path.to_string_lossy())]
     }));
     let mut text = if rows.len() == 1 { "No functions are installed.\n".to_owned() } else { table(&rows) };
     text.push_str("\nLooked in:\n");
@@ -38,7 +38,7 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
         };
         text.push_str(&format!("  {} (from {}{state})\n", folder.path.display(), folder.source));
     }
-    console.print([text])
+    console.print([printable(&text, "")])
 }
 
 fn table(rows: &[[String; 4]]) -> String {

@@ -1,8 +1,11 @@
 //! An object's own labels and annotations, which kustomize often rebuilds as maps of text.
 
+use foldhash::HashSet;
+
 use super::History;
+use crate::diagnostic::{Diagnostic, Reporter};
 use crate::kube::field::{child_map, string_map};
-use crate::yaml::{Entry, Node, Style, Tag};
+use crate::yaml::{Entry, Node, Style, Tag, same_text};
 
 pub const INTERNAL_PREFIX: &str = "internal.config.kubernetes.io/";
 pub const ORIGIN: &str = "config.kubernetes.io/origin";
@@ -43,6 +46,28 @@ pub fn is_bookkeeping(key: &str) -> bool {
     History::holds(key)
         || LEGACY_INTERNAL.contains(&key)
         || key.strip_prefix(INTERNAL_PREFIX).is_some_and(|name| OTHERS.contains(&name))
+}
+
+/// Makes one map of a field that `metadata` repeats, as charts often do. Each time that kustomize rebuilds such a
+/// field, it removes the first map and writes that over the next.
+pub fn join_repeats(object: &mut Node, field: &str, reporter: &Reporter) {
+    let is_field = |entry: &&Entry| same_text(entry.key.text(), field);
+    let mut repeats = object.get("metadata").map_or(&[][..], Node::entries).iter().filter(is_field);
+    let (Some(first), Some(second)) = (repeats.next(), repeats.next()) else { return };
+    let message = format!("`{field}` is given twice; the maps are joined, and the first wins a key that both have");
+    let warning = Diagnostic::warning("repeated-key", message).at(second.key.span());
+    reporter.warn(warning.label(first.key.span(), "first given here").help("join them under one key"));
+
+    let (mut entries, mut taken) = (Vec::new(), HashSet::default());
+    for map in [first, second].into_iter().chain(repeats).map(|repeat| repeat.value.entries()) {
+        entries.extend(map.iter().filter(|entry| !taken.contains(entry.key.text())).cloned());
+        taken.extend(map.iter().map(|entry| entry.key.text()));
+    }
+    let joined = Entry { key: first.key.clone(), value: Node::map(entries).at(first.value.span()) };
+    if let Some(metadata) = child_map(object, "metadata").entry_list() {
+        metadata.retain(|entry| !is_field(&&*entry));
+        metadata.push(joined);
+    }
 }
 
 /// Replaces `metadata.labels` or `metadata.annotations` by the source text of `entries`, so that

@@ -1,5 +1,6 @@
 //! What makes two resources the same one.
 
+use crate::diagnostic::one_line;
 use crate::kube::field::split_api_version;
 use crate::kube::schema::Schema;
 use crate::yaml::{Node, Text, same_text};
@@ -99,7 +100,8 @@ impl Id {
 
 impl std::fmt::Display for Id {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(formatter, "{} `{}`", self.kind, self.name)?;
-        if self.namespace.is_empty() { Ok(()) } else { write!(formatter, " in namespace `{}`", self.namespace) }
+        let [kind, name, namespace] = [&self.kind, &self.name, &self.namespace].map(|part| one_line(part));
+        write!(formatter, "{kind} `{name}`")?;
+        if namespace.is_empty() { Ok(()) } else { write!(formatter, " in namespace `{namespace}`") }
     }
 }

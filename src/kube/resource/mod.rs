@@ -85,7 +85,8 @@ pub struct Resource {
 
 impl Resource {
     /// Takes over any history that the object carries as annotations.
-    pub fn new(node: Node, context: &Context) -> Self {
+    pub fn new(mut node: Node, context: &Context) -> Self {
+        annotations::join_repeats(&mut node, "annotations", context.reporter);
         let mut resource = Resource {
             id: Id::of(&node, context.schema),
             span: node.span().or(context.cause.span),
@@ -94,6 +95,10 @@ impl Resource {
             journal: EcoVec::new(),
             links: links::Links::default(),
         };
+        if resource.id.kind.ends_with("List") && resource.node.get("metadata").is_none() {
+            // Only such a kind may lack it, and kustomize adds it as it looks for annotations.
+            child_map(&mut resource.node, "metadata");
+        }
         resource.read_history();
         resource.record(context);
         resource

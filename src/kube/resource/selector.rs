@@ -60,6 +60,10 @@ impl Selector {
         [&self.group, &self.version, &self.kind, &self.name, &self.namespace].iter().any(|part| part.is_some())
     }
 
+    pub fn names_kind(&self, kind: &str) -> bool {
+        self.kind.as_ref().is_some_and(|pattern| pattern.matches(kind))
+    }
+
     pub fn tests_metadata(&self) -> bool {
         !self.written.labels.is_empty() || !self.written.annotations.is_empty()
     }

@@ -1,8 +1,9 @@
 //! Adds a generated resource to a set, by its `behavior`.
 
-use crate::diagnostic::{Code, Result};
+use crate::diagnostic::{Code, Reporter, Result};
 use crate::kube::field::string_map;
 use crate::kube::resource::{Behavior, Context, Resource, ResourceSet, annotations, metadata_span, set_namespace};
+use crate::kustomize::config::{Winner, warn_of_repeated_keys};
 use crate::yaml::{Entry, Node, Text};
 
 pub fn absorb(resources: &mut ResourceSet, mut new: Resource, context: &Context) -> Result<()> {
@@ -30,7 +31,7 @@ pub fn absorb(resources: &mut ResourceSet, mut new: Resource, context: &Context)
             new.succeed(old);
             new.journal.pop();
             new.change(context, |new| {
-                inherit(new, old, behavior);
+                inherit(new, old, behavior, context.reporter);
                 Ok(())
             })?;
             resources.replace(*slot, new);
@@ -43,7 +44,7 @@ pub fn absorb(resources: &mut ResourceSet, mut new: Resource, context: &Context)
     Ok(())
 }
 
-fn inherit(new: &mut Resource, old: &Resource, behavior: Behavior) {
+fn inherit(new: &mut Resource, old: &Resource, behavior: Behavior, reporter: &Reporter) {
     for field in ["labels", "annotations"] {
         let own = annotations::entries(&new.node, field).to_vec();
         annotations::rebuild(&mut new.node, field, annotations::entries(&old.node, field).iter().chain(&own));
@@ -59,9 +60,10 @@ fn inherit(new: &mut Resource, old: &Resource, behavior: Behavior) {
     if behavior == Behavior::Merge {
         for field in ["data", "binaryData"] {
             let own = new.node.remove(field).unwrap_or_default();
-            let inherited = old.node.get(field).map_or(&[][..], Node::entries);
+            let inherited = old.node.get(field).cloned().unwrap_or_default();
+            [&inherited, &own].into_iter().for_each(|map| warn_of_repeated_keys(map, Winner::First, reporter));
             let text_of = |value: &Node| if value.is_null() { Text::new() } else { value.to_text() };
-            let merged = string_map(inherited.iter().chain(own.entries()), text_of);
+            let merged = string_map(inherited.entries().iter().rev().chain(own.entries().iter().rev()), text_of);
             if !merged.is_vacant() {
                 new.node.append(Entry::new(field, merged.at(new.span)));
             }

@@ -12,10 +12,9 @@ use super::{Input, Scope};
 use crate::diagnostic::{Code, Diagnostic, Result, Span};
 use crate::kube::field::FieldTables;
 use crate::kube::resource::{Resource, ResourceSet, Resources, Slot, defined_twice};
-use crate::kustomize::config::{SpannedText, tables_from_crds};
+use crate::kustomize::config::{SpannedText, read_configuration, tables_from_crds};
 use crate::kustomize::loader::{Folder, Target};
 use crate::sync::on_all_cores;
-use crate::yaml::decode::{Decode, Rules};
 use crate::yaml::parse;
 
 /// Fewer entries than this are not worth starting threads for.
@@ -261,8 +260,7 @@ impl Scope<'_> {
         let mut configured = FieldTables::default();
         for path in &self.kustomization.configurations {
             let document = parse::document(&*self.loader().text(path)?)?.unwrap_or_default();
-            let rules = Rules { allow_unknown_fields: false, coerce_to_text: true };
-            configured = configured.merged(&FieldTables::decode(&document, rules)?.sorted())?;
+            configured = configured.merged(&read_configuration(&document)?)?;
         }
         FieldTables::built_in().merged(&configured).map(Arc::new)
     }

@@ -56,9 +56,12 @@ fn sort_by_kind<T: AsRef<str>>(resources: &mut Resources, first: &[T], last: &[T
         let position = |kinds: &[T]| kinds.iter().rposition(|listed| listed.as_ref() == *kind);
         let rank = position(last).map(|index| first.len() + 1 + index).or(position(first)).unwrap_or(first.len());
         let (group, version) = split_api_version(api_version);
-        let is_core_namespace = group.is_empty() && *kind == "Namespace" && rank != first.len();
-        (rank, !is_core_namespace, Gvk::sort_key(group, version, kind), *api_version)
+        (rank, Gvk::sort_key(group, version, kind), *api_version)
     });
+    // The core Namespace goes before other groups' kinds of that name.
+    for namesakes in ordered.chunk_by_mut(|((_, a), _), ((_, b), _)| *a == "Namespace" && a == b) {
+        namesakes.sort_by_key(|((api_version, _), _)| api_version.contains('/'));
+    }
     let mut positions = Vec::with_capacity(resources.len());
     for (_, (text, mut names)) in ordered {
         names.sort_by_key(|name| &text[name.range.clone()]);

@@ -70,7 +70,7 @@ impl DataSources<'_> {
     fn items(&self, generator: &DataGenerator, is_secret: bool, context: &Context) -> Result<Vec<Item>> {
         let mut items = Vec::new();
         for path in &generator.envs {
-            let (name, bytes) = self.loader.bytes(path)?;
+            let (name, bytes) = self.loader.bytes(path).map_err(|error| without_a_literal(error, path, is_secret))?;
             let read = env_file::read(&name, &bytes, is_secret, self.bare_keys, context.reporter);
             items.extend(read.map_err(|error| error.or_at(path.span).reached_from(path.span))?);
         }
@@ -79,7 +79,8 @@ impl DataSources<'_> {
         }
         for source in &generator.files {
             let (key, path) = split_file_source(source)?;
-            let (_, value) = self.loader.bytes(&SpannedText::new(path.into(), source.span))?;
+            let read = self.loader.bytes(&SpannedText::new(path.into(), source.span));
+            let (_, value) = read.map_err(|error| without_a_literal(error, source, is_secret))?;
             items.push(Item { key: key.into(), value, span: source.span });
         }
         items.sort_by(|a, b| a.key.cmp(&b.key));
@@ -94,6 +95,20 @@ impl DataSources<'_> {
         }
         Ok(items)
     }
+}
+
+/// What follows `=` may be a value in the wrong list, and the error would name it as a path or a URL.
+fn without_a_literal(error: Diagnostic, entry: &SpannedText, is_secret: bool) -> Diagnostic {
+    let is_a_path =
+        [Code::OutsideFolder, Code::WrongFileType, Code::LimitExceeded].into_iter().any(|code| error.is(code));
+    if !is_secret || is_a_path || entry.split_once('=').is_none_or(|(before, _)| before.contains("://")) {
+        return error;
+    }
+    let code = if error.is(Code::FileNotFound) { Code::FileNotFound } else { Code::CannotRead };
+    code.error("this entry names no file that can be read")
+        .at(entry.span)
+        .note("it is not shown, since it may hold a secret")
+        .help("`KEY=value` goes under `literals`, `KEY=PATH` under `files`, and a path alone under `envs`")
 }
 
 fn behavior(written: &SpannedText, context: &Context) -> Behavior {

@@ -5,8 +5,8 @@ use smallvec::SmallVec;
 
 use super::Transformer;
 use crate::diagnostic::Result;
-use crate::kube::field::{Create, FieldSpecs, expect_kind, string_node};
-use crate::kube::resource::{Context, Resource, ResourceSet};
+use crate::kube::field::{Create, FieldSpecs, child_map, expect_kind, string_node};
+use crate::kube::resource::{Context, Resource, ResourceSet, annotations};
 use crate::kustomize::config::Pairs;
 use crate::yaml::{Entry, Kind, Link, Node, Text};
 
@@ -29,7 +29,7 @@ impl MapEntries {
         let specs: SmallVec<[_; 8]> = self.fields.selecting(&id.api_version, &id.kind).collect();
         let is_own_metadata = |path: &str| matches!(path, "metadata/labels" | "metadata/annotations");
         let mut linked = Vec::new();
-        if specs.iter().any(|spec| !is_own_metadata(&spec.path)) {
+        if specs.len() > 1 || specs.iter().any(|spec| !is_own_metadata(&spec.path)) {
             linked.clone_from(&self.entries);
             for entry in &mut linked {
                 entry.value.decor_mut().link = Some(Link { group: resource.new_link_group(), written: false });
@@ -37,6 +37,12 @@ impl MapEntries {
         }
         let entries = if linked.is_empty() { &self.entries } else { &linked };
         for spec in specs {
+            // kustomize writes there even without `create` if the map holds its history, or is null.
+            if spec.path.trim_start_matches('/') == "metadata/annotations"
+                && (resource.history.is_visible() || annotations::of(&resource.node).is_some_and(Node::is_null))
+            {
+                child_map(child_map(&mut resource.node, "metadata"), "annotations");
+            }
             spec.walk(&mut resource.node, Create::map(context.cause.span), |map, _| set_in_map(map, entries))?;
         }
         Ok(())

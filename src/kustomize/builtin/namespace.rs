@@ -45,7 +45,11 @@ impl Namespace {
     pub fn place(&self, resource: &mut Resource) -> Result<()> {
         let (id, _, node) = resource.parts();
         if !id.cluster_scoped {
-            self.set_in(child_map(node, "metadata"))?;
+            let metadata = child_map(node, "metadata");
+            // Here, unlike in a subject, a null that is spelt out counts as set.
+            if !self.unset_only || metadata.get("namespace").is_none_or(|old| !old.is_null() || old.text().is_empty()) {
+                self.set_in(metadata)?;
+            }
         }
         let is_binding = |kind: &str| matches!(kind, "RoleBinding" | "ClusterRoleBinding");
         if is_binding(&id.kind) {

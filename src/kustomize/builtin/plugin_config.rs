@@ -35,7 +35,8 @@ pub const TRANSFORMERS: [&str; 14] = [
     "ValueAddTransformer",
 ];
 
-/// A plugin reads its configuration from the printed object, in which `yes` has become quoted text.
+/// A plugin reads its configuration from the printed object, in which `yes` has become quoted text, and
+/// `1e10` a whole number.
 pub fn as_printed(node: &Node) -> Result<Node> {
     let mut printed = node.clone();
     if !node.is_scalar() {
@@ -45,10 +46,16 @@ pub fn as_printed(node: &Node) -> Result<Node> {
         for entry in printed.entries_mut() {
             (entry.key, entry.value) = (as_printed(&entry.key)?, as_printed(&entry.value)?);
         }
-    } else if let Value::Str(text) = scalar::read_printed(node, false)? {
-        printed = Node::scalar(text.as_ref(), Tag::Str, Style::DoubleQuoted, node.span());
+        return Ok(printed);
     }
-    Ok(printed)
+    Ok(match scalar::read_printed(node, false)? {
+        Value::Str(text) => Node::scalar(text.as_ref(), Tag::Str, Style::DoubleQuoted, node.span()),
+        Value::Float(number) if number.is_finite() => {
+            let text = scalar::json_float(number);
+            Node::scalar(text.as_str(), scalar::resolve(&text), Style::Plain, node.span())
+        }
+        _ => printed,
+    })
 }
 
 /// One kind's configuration, of which only the fields that the kind reads are decoded.
@@ -65,8 +72,8 @@ impl<'a> Config<'a> {
 
     fn field<T: Decode>(&mut self, name: &'static str) -> Result<T> {
         self.read.push(name);
-        let entry = self.node.entries().iter().rfind(|entry| entry.key.text().eq_ignore_ascii_case(name));
-        entry.map_or(Ok(T::default()), |entry| {
+        let spellings = self.node.entries().iter().filter(|entry| entry.key.text().eq_ignore_ascii_case(name));
+        spellings.max_by_key(|entry| entry.key.text()).map_or(Ok(T::default()), |entry| {
             decode_loosely(&entry.value, self.reporter).map_err(|error| error.in_field(name))
         })
     }

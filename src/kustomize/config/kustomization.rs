@@ -1,7 +1,7 @@
 //! A kustomization file.
 
 use super::fields::*;
-use super::leniency::{Winner, warn_of_repeated_keys};
+use super::leniency::{Winner, warn_of_repeated_keys, warn_of_respelt_fields};
 use crate::diagnostic::{Code, Diagnostic, Reporter, Result, SourceFile, did_you_mean};
 use crate::yaml::decode::{Decode, Rules, Spanned, decodable};
 use crate::yaml::{Node, parse};
@@ -80,6 +80,7 @@ impl Kustomization {
         read.check_kind()?;
         warn_of_deprecated_fields(document, reporter);
         warn_of_repeated_keys(document, Winner::Last, reporter);
+        warn_of_respelt_fields(document, reporter);
         read.warn_of_unknown_metadata(reporter);
 
         read.resources.append(&mut read.bases);

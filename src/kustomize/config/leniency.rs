@@ -2,7 +2,8 @@
 
 use foldhash::HashMap;
 
-use crate::diagnostic::{Diagnostic, Reporter, Result, Span};
+use crate::diagnostic::{Code, Diagnostic, Reporter, Result, Span};
+use crate::kube::field::FieldTables;
 use crate::yaml::Node;
 use crate::yaml::decode::{Decode, Rules};
 
@@ -32,6 +33,30 @@ pub fn warn_of_repeated_keys(node: &Node, winner: Winner, reporter: &Reporter) {
     }
     let children = entries.iter().map(|entry| &entry.value).chain(node.items());
     children.filter(|child| !child.is_scalar()).for_each(|child| warn_of_repeated_keys(child, winner, reporter));
+}
+
+/// For a map whose keys are all known fields.
+pub fn warn_of_respelt_fields(map: &Node, reporter: &Reporter) {
+    for key in map.entries().iter().map(|entry| &entry.key) {
+        let first = map.entries().iter().find(|other| other.key.text().eq_ignore_ascii_case(key.text()));
+        if let Some(first) = first.map(|first| &first.key).filter(|first| first.text() != key.text()) {
+            let message =
+                format!("`{}` and `{}` are one field, so one may override the other", first.text(), key.text());
+            let warning = Diagnostic::warning("repeated-key", message).at(key.span());
+            reporter.warn(warning.label(first.span(), "first given here").help("join them under one key"));
+        }
+    }
+}
+
+/// A file of `configurations`, which kustomize reads strictly.
+pub fn read_configuration(document: &Node) -> Result<FieldTables> {
+    let repeats = Reporter::default();
+    warn_of_repeated_keys(document, Winner::Last, &repeats);
+    if let Some([(first, _), (second, _)]) = repeats.into_distinct_warnings().first().map(|repeat| &repeat.labels[..]) {
+        let error = Code::InvalidYaml.error("this key appears twice in one map").at(*second);
+        return Err(error.label(*first, "first set here").help("join them under one key"));
+    }
+    Ok(FieldTables::decode(document, Rules { allow_unknown_fields: false, coerce_to_text: true })?.sorted())
 }
 
 /// Decodes by [`Rules::LOOSE`], with a warning of the first unknown field.

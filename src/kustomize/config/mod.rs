@@ -8,4 +8,4 @@ mod leniency;
 pub use crds::tables_from_crds;
 pub use fields::*;
 pub use kustomization::{FILE_NAMES, Kustomization};
-pub use leniency::{Winner, decode_loosely, warn_of_repeated_keys};
+pub use leniency::{Winner, decode_loosely, read_configuration, warn_of_repeated_keys};

@@ -4,7 +4,7 @@ use std::fmt::Write as _;
 
 use serde_json::{Value, json};
 
-use crate::diagnostic::{Result, SourceMap, Span, padded};
+use crate::diagnostic::{Result, SourceMap, Span, one_line, padded, printable};
 use crate::kube::resource::Resource;
 use crate::kube::resource::annotations::LAST_APPLIED;
 use crate::yaml::{Node, Text, json as to_json};
@@ -49,7 +49,7 @@ impl Explanation<'_> {
             let value = write.value.as_ref().map(to_json::to_value).transpose()?;
             Ok((value.map_or("(deleted)".to_owned(), |value| value.to_string()), write))
         });
-        Ok(format!("{field} of {}\n{}", self.title(), self.table(&rows.collect::<Result<Vec<_>>>()?, "  ")))
+        Ok(format!("{} of {}\n{}", one_line(field), self.title(), self.table(&rows.collect::<Result<Vec<_>>>()?, "  ")))
     }
 
     pub fn lines_as_text(&self, lines: &[(String, Write)]) -> String {
@@ -82,8 +82,9 @@ impl Explanation<'_> {
     }
 
     fn title(&self) -> String {
-        let removal = self.removal().map(|write| format!(", removed by {} at {}", write.by, self.place(&write)));
-        format!("{}{}", self.resource.id(), removal.unwrap_or_default())
+        let removal =
+            self.removal().map(|write| format!(", removed by {} at {}", one_line(&write.by), self.place(&write)));
+        printable(&format!("{}{}", self.resource.id(), removal.unwrap_or_default()), "")
     }
 
     fn place(&self, write: &Write) -> String {
@@ -97,9 +98,9 @@ impl Explanation<'_> {
         let mut table = String::new();
         for (place, (text, write)) in places.iter().zip(rows) {
             let (place, by) = (padded(place, place_width), padded(&write.by, by_width));
-            let _ = writeln!(table, "  {place}  {by}{separator}{text}");
+            let _ = writeln!(table, "  {place}  {by}{separator}{}", one_line(text));
         }
-        table
+        printable(&table, "")
     }
 
     fn writer(&self, write: &Write) -> Value {

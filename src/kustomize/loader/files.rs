@@ -1,13 +1,14 @@
 //! Resolves the paths that one kustomization writes.
 
 use std::io::ErrorKind;
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use super::folder::Folder;
 use super::remote::{Remote, RemoteFolder};
 use crate::diagnostic::{Code, Diagnostic, Result, SourceFile, SourceMap, closest};
-use crate::io::disk::{clean, is_within};
+use crate::io::disk::{clean, is_within, real_path};
+use crate::io::process::path_variable;
 use crate::io::remote::leaves_checkout;
 use crate::io::tree::{Found, Tree, cannot_read, is_outside};
 use crate::kustomize::config::{FILE_NAMES, SpannedText};
@@ -27,13 +28,22 @@ impl Access {
         if let Some(checkout) = self.remote.repository(&target.to_string_lossy(), None)? {
             return Ok(remote_folder(checkout, &written, None));
         }
-        let found = tree.open(target).map_err(|error| cannot_read(&written, &error))?;
+        let found = tree.open(&as_cd_reads(target)).map_err(|error| cannot_read(&written, &error))?;
         if !found.is_folder() {
             return Err(not_a_folder(&written));
         }
         let (path, tree) = (found.path.into(), tree.clone());
         Ok(Folder { path, shown: clean(shown), parent: None, depth: 0, tree, is_remote: false, url: None })
     }
+}
+
+/// As in kustomize and a shell, `..` takes back the name before it, in `$PWD` too, even if that is a link.
+fn as_cd_reads(target: &Path) -> PathBuf {
+    if target.components().all(|part| part != Component::ParentDir) {
+        return target.to_owned();
+    }
+    let named = path_variable("PWD").filter(|named| named.is_absolute() && real_path(named) == real_path("."));
+    clean(&named.unwrap_or_default().join(target))
 }
 
 fn remote_folder(checkout: RemoteFolder, url: &str, parent: Option<&Arc<Folder>>) -> Folder {

@@ -60,7 +60,7 @@ pub fn resources(source: &SourceFile) -> Result<Vec<Node>> {
         && matches!(list.text_of("kind"), "List" | "ResourceList")
     {
         match list.get("items") {
-            Some(items) if items.is_seq() || items.is_null() => return Ok(items.items().to_vec()),
+            Some(items) if !items.is_map() || items.is_vacant() => return Ok(items.items().to_vec()),
             None if list.get("functionConfig").is_some() => return Ok(Vec::new()),
             _ => {}
         }

@@ -4,20 +4,20 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::document::Fields;
 use super::generate::Expansion;
-use crate::diagnostic::padded;
+use crate::diagnostic::{one_line, padded, printable};
 use crate::kube::resource::annotations::LAST_APPLIED;
 use crate::yaml::Text;
 
 /// One for each generator, in the order in which they finished, so that a matrix follows its children.
 pub fn tables(expansion: &Expansion) -> Vec<String> {
-    let name = expansion.owner.field("metadata").text_of("name").to_owned();
+    let name = one_line(expansion.owner.field("metadata").text_of("name"));
     let describe = |step: super::generate::Generated| {
         let place = expansion.filler.sources.locate(step.span).map(|at| format!(" at {}:{}", at.source.name, at.line));
         let (count, plural) = (step.sets.len(), if step.sets.len() == 1 { "" } else { "s" });
         let rows: Vec<_> = step.sets.iter().map(|set| set.params.flatten()).collect();
         format!("{name}: {}{}, {count} set{plural}\n{}", step.kind, place.unwrap_or_default(), table(&rows))
     };
-    expansion.steps(false).into_iter().map(describe).collect()
+    expansion.steps(false).into_iter().map(|step| printable(&describe(step), "")).collect()
 }
 
 fn table(rows: &[BTreeMap<Text, Text>]) -> String {

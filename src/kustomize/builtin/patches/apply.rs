@@ -16,7 +16,11 @@ pub struct MergePatch {
 
 impl MergePatch {
     /// Options travel as annotations, as in kustomize, where a patch may also spell them out.
-    pub fn new(mut node: Node, options: &PatchOptions, reporter: &Reporter) -> Self {
+    pub fn new(mut node: Node, options: &PatchOptions, for_any_target: bool, reporter: &Reporter) -> Self {
+        if for_any_target {
+            annotations::join_repeats(&mut node, "labels", reporter);
+            annotations::join_repeats(&mut node, "annotations", reporter);
+        }
         warn_of_repeated_keys(&node, Winner::First, reporter);
         for (key, is_set) in
             [(ALLOW_NAME_CHANGE, options.allow_name_change), (ALLOW_KIND_CHANGE, options.allow_kind_change)]
@@ -26,11 +30,15 @@ impl MergePatch {
                 annotations::rebuild_with(&mut node, "annotations", &[flag]);
             }
         }
-        MergePatch { node, for_any_target: false }
+        let mut patch = MergePatch { node, for_any_target };
+        if for_any_target {
+            patch.rebuild_metadata(reporter);
+        }
+        patch
     }
 
-    /// kustomize rebuilds such a patch's labels and annotations as text, so that `null` no longer deletes one.
-    pub fn for_any_target(mut self, reporter: &Reporter) -> Self {
+    /// In a patch for any target kustomize rebuilds labels and annotations as text, so `null` no longer deletes one.
+    fn rebuild_metadata(&mut self, reporter: &Reporter) {
         for field in ["labels", "annotations"] {
             for entry in annotations::entries(&self.node, field).iter().filter(|entry| entry.value.is_null()) {
                 let message = format!(
@@ -48,7 +56,6 @@ impl MergePatch {
         let name_span = metadata_span(&self.node, "name");
         set_name(&mut self.node, metadata.text_of("name").into(), name_span);
         set_namespace(&mut self.node, metadata.text_of("namespace").into(), metadata.span());
-        MergePatch { for_any_target: true, ..self }
     }
 
     fn allows(&self, option: &str) -> bool {

@@ -59,6 +59,9 @@ impl Patches {
     pub fn load(entry: &Spanned<Patch>, loader: &Loader, context: &Context) -> Result<Self> {
         let source = text_of(entry, entry.patch.trim(), loader)?;
         let target = entry.target.as_ref().map(Selector::new).transpose()?.map(Box::new);
+        if target.as_ref().is_some_and(|target| target.names_kind("Secret")) {
+            loader.sources.mark_as_secret(source.span(0));
+        }
         let operations = || JsonPatch::parse(&source);
         let (merges, operations) = if looks_like_operations(&source.text) {
             (Vec::new(), Some(operations()?))
@@ -70,14 +73,14 @@ impl Patches {
                 }
             }
         };
-        let mut patches: Vec<MergePatch> =
-            merges.into_iter().map(|node| MergePatch::new(node, &entry.options, context.reporter)).collect();
+        let mut patches: Vec<MergePatch> = merges
+            .into_iter()
+            .map(|node| MergePatch::new(node, &entry.options, target.is_some(), context.reporter))
+            .collect();
         match (operations.filter(|operations| !operations.is_empty()), target) {
             (Some(patch), Some(target)) => Ok(Patches::Json { patch, target, remembers_id: true, entry: entry.span }),
             (Some(_), None) => Err(Code::PatchNeedsTarget.error("a JSON patch needs a `target`").at(entry.span)),
-            (None, Some(target)) if patches.len() == 1 => {
-                Ok(Patches::Merge { patch: patches.remove(0).for_any_target(context.reporter), target })
-            }
+            (None, Some(target)) if patches.len() == 1 => Ok(Patches::Merge { patch: patches.remove(0), target }),
             (None, Some(target)) if patches.len() > 1 => Err(Code::InvalidPatch
                 .error("with a `target`, a patch can only be one document")
                 .label(target.span, "the target")
@@ -124,7 +127,7 @@ impl Patches {
                 .error("every one of these patches is empty")
                 .at(entries.first().unwrap_or(text).span));
         }
-        let prepare = |node| MergePatch::new(node, &PatchOptions::default(), reporter).for_any_target(reporter);
+        let prepare = |node| MergePatch::new(node, &PatchOptions::default(), true, reporter);
         Ok(Patches::Named { patches: nodes.into_iter().map(prepare).collect(), is_legacy: true })
     }
 }
@@ -151,6 +154,9 @@ impl Transformer for Patches {
             }
             Patches::Merge { patch, target } => {
                 let slots = select(target, resources, context)?;
+                if slots.iter().filter_map(|slot| resources.get(*slot)).any(|resource| resource.id().kind == "Secret") {
+                    context.reporter.sources.mark_as_secret(patch.node.span());
+                }
                 warn_of_other_kinds(&patch.node, target, slots.iter().filter_map(|slot| resources.get(*slot)), context);
                 slots.into_iter().try_for_each(|slot| patch.apply(resources, slot, context))?;
                 resources.check_unique().map_err(|error| error.label(target.span, "after this patch"))

@@ -76,6 +76,12 @@ fn replace(replacement: &Spanned<Replacement>, resources: &mut ResourceSet, cont
         for slot in target.select(resources, context)? {
             for path in &target.paths {
                 resources.change(slot, &context.at(path.written.span), |resource| {
+                    // kustomize creates the field before it copies the source, which may then hold that field.
+                    if let Some((_, trail)) = live.as_ref().filter(|(source, _)| *source == slot && !value.is_scalar())
+                    {
+                        let created = target.with_path_created(&resource.node, path, value.kind());
+                        value = follow(&created, trail).map_or(value.clone(), unlinked);
+                    }
                     target.write(resource, path, &value, context)
                 })?;
                 // kustomize holds the source's own node, so a target that is the source changes the value.

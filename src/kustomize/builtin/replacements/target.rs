@@ -7,12 +7,14 @@ use crate::kube::resource::{Context, Resource, ResourceSet, Selector, Slot};
 use crate::kube::schema::MAPS_OF_TEXT;
 use crate::kustomize::config::{FieldOptions, ReplacementTarget, SpannedText};
 use crate::yaml::decode::Spanned;
-use crate::yaml::{Node, Style, Tag, scalar};
+use crate::yaml::{Kind, Node, Style, Tag, scalar};
 
 pub struct Target<'a> {
     select: Selector,
     reject: Vec<Selector>,
     pub paths: Vec<Path>,
+    /// It is an error only if something is selected.
+    empty_path: Option<Span>,
     options: &'a FieldOptions,
 }
 
@@ -26,8 +28,9 @@ impl<'a> Target<'a> {
         if paths.is_empty() {
             paths.push(Path::new(&SpannedText::default(), written.span));
         }
+        let empty_path = written.field_paths.iter().find(|path| path.is_empty()).map(|path| path.span.or(written.span));
         let reject = written.reject.iter().map(Selector::new).collect::<Result<_>>()?;
-        Ok(Target { select: Selector::new(select)?, reject, paths, options: &written.options })
+        Ok(Target { select: Selector::new(select)?, reject, paths, empty_path, options: &written.options })
     }
 
     /// A `reject` with both an identity and a label selector rejects what fits either.
@@ -52,10 +55,21 @@ impl<'a> Target<'a> {
             let message = format!("no resource matches {select}{unless}, so this target gets nothing");
             let warning = Diagnostic::warning("replacement-no-match", message).at(select.span);
             context.reporter.warn(warning.maybe_help(select.hint(resources)));
+        } else if let Some(span) = self.empty_path {
+            return Err(Code::InvalidFieldPath.error("this entry of `fieldPaths` is empty").at(span).help("remove it"));
         } else if self.reject.is_empty() {
             select.warn_if_empty(slots.len(), context.reporter);
         }
         Ok(slots)
+    }
+
+    /// What is wrong with the path is left for [`Target::write`] to report.
+    pub fn with_path_created(&self, object: &Node, path: &Path, kind: Kind) -> Node {
+        let (mut object, mut leave) = (object.clone(), |_: &mut Node| Ok(()));
+        let create = self.options.create.then_some(kind);
+        let _ =
+            Matcher::new(&path.patterns, create, path.written.span, &mut leave).walk(&mut object, &path.parsed.parts);
+        object
     }
 
     pub fn write(&self, resource: &mut Resource, path: &Path, value: &Node, context: &Context) -> Result<()> {
