@@ -7,11 +7,12 @@ use super::{Diagnostic, SourceMap};
 const SHORTEST_SOUGHT: usize = 4;
 
 impl Diagnostic {
-    /// Alone, and with `***` for each text in backticks that comes from a hidden part of its lines. Whatever shows a
-    /// diagnostic goes through this.
+    /// With `***` for each text in backticks that comes from a hidden part of its lines. It is done as a
+    /// diagnostic leaves a build or a reporter, so that no report can forget it, and again for what no build raised.
     #[must_use]
     pub fn concealed(&self, sources: &SourceMap) -> Diagnostic {
         let mut concealed = self.alone();
+        concealed.0.others = self.others.iter().map(|other| other.concealed(sources)).collect();
         // Warnings may be thousands, and name no values. But what they take for a key may be a stray `KEY=value`.
         let is_odd = |quoted: &str, line: &str| quoted.contains(['=', ' ']) && line.contains(quoted);
         let may_quote = |line: &str| {

@@ -22,7 +22,6 @@ pub fn render_json(diagnostic: &Diagnostic, sources: &SourceMap, appearance: App
         Some(place)
     };
     let line = |one: &Diagnostic| {
-        let one = one.concealed(sources);
         let object = json!({
             "severity": if !one.is_warning() || appearance.warnings_are_errors { "error" } else { "warning" },
             "name": one.name(),
@@ -34,5 +33,5 @@ pub fn render_json(diagnostic: &Diagnostic, sources: &SourceMap, appearance: App
         });
         format!("{object}\n")
     };
-    diagnostic.with_others().map(line).collect()
+    diagnostic.concealed(sources).with_others().map(line).collect()
 }

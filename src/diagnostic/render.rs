@@ -31,7 +31,8 @@ pub fn render_each(warnings: &[Diagnostic], sources: &SourceMap, appearance: App
 
 fn render_with(diagnostic: &Diagnostic, sources: &SourceMap, appearance: Appearance, shows_lines: bool) -> String {
     let renderer = if appearance.colour { Renderer::styled() } else { Renderer::plain() };
-    let text = |one: &Diagnostic| renderer.render(&[group(&one.concealed(sources), sources, appearance, shows_lines)]);
+    let diagnostic = diagnostic.concealed(sources);
+    let text = |one: &Diagnostic| renderer.render(&[group(one, sources, appearance, shows_lines)]);
     without_ci_commands(&diagnostic.with_others().map(|one| text(one) + "\n").collect::<Vec<_>>().join("\n"))
 }
 

@@ -78,7 +78,10 @@ impl Reporter {
 
     fn place(&self, warning: Diagnostic) -> Placed {
         let place = warning.labels.first().and_then(|(span, _)| self.sources.locate(*span));
-        Placed { place: place.map(|place| (place.source.name.clone(), place.line, place.column)), warning }
+        Placed {
+            place: place.map(|place| (place.source.name.clone(), place.line, place.column)),
+            warning: warning.concealed(&self.sources),
+        }
     }
 }
 

@@ -162,7 +162,8 @@ fn is_bare_key(line: &str) -> bool {
 /// Whether the document says what it is, by its `kind` or its file's name, and has nothing to do with a Secret.
 fn is_known_to_be_harmless(source: &SourceFile, above: &str, below: &str) -> bool {
     let file = source.name.rsplit('/').next().unwrap_or_default();
-    let is_settings = file.to_ascii_lowercase().starts_with("kustomization") || file.starts_with(".krmfn") || file == COMMAND_LINE;
+    let is_settings =
+        file.to_ascii_lowercase().starts_with("kustomization") || file.starts_with(".krmfn") || file == COMMAND_LINE;
     let kinds = || [above, below].into_iter().flat_map(kinds_in);
     let mentions = |text: &str| ["secretGenerator", "stringData", "/data"].iter().any(|word| text.contains(word));
     (is_settings || kinds().next().is_some())
@@ -236,7 +237,11 @@ fn start_of_value(line: &str, parents: &[&str]) -> Option<usize> {
         .map(|(key, _)| key)
         .or(parents.first().copied().filter(|key| key.ends_with('s')));
     let is_address = key.is_some_and(|key| ADDRESS_KEYS.contains(&key));
-    if is_address || (key_of(line).is_none() && key_of(opening).is_some()) { first_value.or((!is_address).then_some(indent)) } else { Some(after_key(line)) }
+    if is_address || (key_of(line).is_none() && key_of(opening).is_some()) {
+        first_value.or((!is_address).then_some(indent))
+    } else {
+        Some(after_key(line))
+    }
 }
 
 /// In any document, the value of a key or a variable whose name suggests a secret.

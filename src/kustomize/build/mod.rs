@@ -106,7 +106,7 @@ impl<'a> Session<'a> {
     }
 
     pub fn build(&self, job: &Job) -> Result<Built> {
-        self.build_from(job, false)
+        self.build_from(job, false).map_err(|error| error.concealed(&self.reporter.sources))
     }
 
     fn build_from(&self, job: &Job, in_order: bool) -> Result<Built> {

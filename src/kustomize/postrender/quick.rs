@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{USUAL_FILE_NAME, apply};
-use crate::diagnostic::{Code, Diagnostic, Reporter, Result};
+use crate::diagnostic::{COMMAND_LINE, Code, Diagnostic, Reporter, Result};
 use crate::kube::resource::{History, Resource};
 use crate::kustomize::build::{BuildOptions, Built, Input, Job, Session};
 use crate::kustomize::edit::ImageSpec;
@@ -17,7 +17,7 @@ pub struct QuickEdits {
 
 /// An entry of a kustomization, placed at the `argument` that it comes from so that messages can show that.
 fn entry<const N: usize>(argument: String, fields: [(&str, &str); N], reporter: &Reporter) -> Result<Node> {
-    let span = reporter.sources.add("the command line", argument)?.span(0);
+    let span = reporter.sources.add(COMMAND_LINE, argument)?.span(0);
     let given = fields.into_iter().filter(|(_, value)| !matches!(*value, "" | "*"));
     let field =
         |(name, value): (&str, &str)| Entry::new(name, Node::string(value).styled(Style::DoubleQuoted).at(span));
