@@ -4,6 +4,7 @@ pub mod cache;
 pub mod disk;
 pub mod named_file;
 pub mod net;
+pub mod new_folder;
 #[cfg(feature = "wasm")]
 pub mod oci;
 pub mod process;

@@ -102,7 +102,5 @@ fn a_link_named_kustomize_works() {
     assert!(built.contains("name: linked-web"));
     assert_eq!(built, kustomize(&tree, "build").success());
     assert_eq!(completed(&linked(&["completion", "bash"]).success(), "kustomize"), "image\n");
-    for command in ["localize", "cfg"] {
-        assert!(linked(&[command, "x"]).failure().contains("out of scope"));
-    }
+    assert!(linked(&["cfg", "x"]).failure().contains("out of scope"));
 }

@@ -13,7 +13,7 @@ use crate::diagnostic::{Code, Diagnostic, Reporter, Result, printable};
 use crate::io::cache::{Cache, Key};
 use crate::io::net::{self, Client, ErrorKind};
 use reference::{Reference, is_digest};
-use session::Session;
+use session::{Session, claimed_digest};
 
 #[derive(Debug, thiserror::Error)]
 enum Failure {
@@ -83,13 +83,15 @@ impl Pull<'_> {
         let known = self.cache.read(&tag).and_then(|digest| String::from_utf8(digest).ok());
         let digest = match &mut self.session {
             _ if self.reference.is_pinned() => version.clone(),
-            Some(session) => {
-                let response = session.manifest(version)?;
-                let claimed = response.header("docker-content-digest").filter(|digest| is_digest(digest));
-                let digest = claimed.map_or_else(|| digest_of(&response.body), str::to_owned);
-                self.content(&digest, |_| Ok(response.body))?;
-                digest
-            }
+            Some(session) => match known.as_ref().map(|_| session.digest_of_tag(version)).transpose()?.flatten() {
+                Some(digest) => digest,
+                None => {
+                    let response = session.manifest(version)?;
+                    let digest = claimed_digest(&response).unwrap_or_else(|| digest_of(&response.body));
+                    self.content(&digest, |_| Ok(response.body))?;
+                    digest
+                }
+            },
             None => known.clone().filter(|digest| is_digest(digest)).ok_or(Failure::NotCached)?,
         };
         let mut manifest = self.manifest(&digest)?;

@@ -7,8 +7,8 @@ use url::Url;
 
 use super::Failure;
 use super::login::{self, Login};
-use super::reference::Reference;
-use crate::io::net::{Client, Request, Response, is_loopback};
+use super::reference::{Reference, is_digest};
+use crate::io::net::{Client, ErrorKind, Request, Response, is_loopback};
 
 const MANIFEST_TYPES: &str = "application/vnd.oci.image.manifest.v1+json, application/vnd.oci.image.index.v1+json, \
     application/vnd.docker.distribution.manifest.v2+json, application/vnd.docker.distribution.manifest.list.v2+json";
@@ -33,6 +33,17 @@ impl<'a> Session<'a> {
         self.get(&format!("manifests/{version}"), |request| {
             request.header("Accept", MANIFEST_TYPES).max_size(SMALL).timeout(MANIFEST_TIME)
         })
+    }
+
+    /// Docker Hub counts a manifest's GET as a pull, and a HEAD as none. `None` if the registry does not tell.
+    pub fn digest_of_tag(&mut self, tag: &str) -> Result<Option<String>, Failure> {
+        let ask = |request: Request| request.head().header("Accept", MANIFEST_TYPES).timeout(MANIFEST_TIME);
+        match self.get(&format!("manifests/{tag}"), ask) {
+            Err(Failure::Network(error)) if matches!(error.kind, ErrorKind::Status(_)) && !error.is_transient() => {
+                Ok(None)
+            }
+            outcome => outcome.map(|response| claimed_digest(&response)),
+        }
     }
 
     pub fn blob(&mut self, digest: &str) -> Result<Vec<u8>, Failure> {
@@ -87,6 +98,10 @@ impl<'a> Session<'a> {
         let granted: Value = serde_json::from_slice(&granted.body).unwrap_or_default();
         Ok(granted["token"].as_str().or(granted["access_token"].as_str()).map(|token| format!("Bearer {token}")))
     }
+}
+
+pub fn claimed_digest(response: &Response) -> Option<String> {
+    response.header("docker-content-digest").filter(|digest| is_digest(digest)).map(str::to_owned)
 }
 
 fn authorized(request: Request, authorization: Option<&str>) -> Request {

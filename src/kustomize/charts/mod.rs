@@ -4,4 +4,4 @@ pub mod config;
 mod inflate;
 mod values;
 
-pub use inflate::Inflation;
+pub use inflate::{Inflation, logins};
