@@ -236,6 +236,38 @@ fn a_login_is_exchanged_for_a_token() {
     thread.join().unwrap();
 }
 
+/// Docker Hub counts each GET of a manifest as a pull.
+#[test]
+fn a_cached_tag_is_looked_up_without_a_pull_where_the_registry_allows() {
+    let digest_of = |content: &[u8]| format!("sha256:{}", data_encoding::HEXLOWER.encode(&Sha256::digest(content)));
+    let manifest = serde_json::json!({"layers": [{"mediaType": "application/wasm", "digest": digest_of(&PROBE)}]});
+    let header = format!("Docker-Content-Digest: {}", digest_of(manifest.to_string().as_bytes()));
+    for (status_of_head, expected) in [(200, &["GET", "HEAD"][..]), (405, &["GET", "HEAD", "GET"])] {
+        let server = tiny_http::Server::http("127.0.0.1:0").unwrap();
+        let tree = using(&format!("{}/probe:v1", server.server_addr()));
+        let serve = || {
+            let mut methods = Vec::new();
+            for request in server.incoming_requests() {
+                let is_manifest = request.url().contains("/manifests/");
+                methods.extend(is_manifest.then(|| request.method().to_string()));
+                let status = if *request.method() == tiny_http::Method::Head { status_of_head } else { 200 };
+                let body = if is_manifest { manifest.to_string().into() } else { PROBE.clone() };
+                let response = tiny_http::Response::from_data(body).with_status_code(status);
+                request.respond(response.with_header(header.parse::<tiny_http::Header>().unwrap())).unwrap();
+            }
+            methods
+        };
+        let (builds, methods) = std::thread::scope(|scope| {
+            let serving = scope.spawn(serve);
+            let builds = [build(&tree, &[]), build(&tree, &[])];
+            server.unblock();
+            (builds, serving.join().unwrap())
+        });
+        builds.into_iter().for_each(assert_quiet_success);
+        assert_eq!(methods, expected);
+    }
+}
+
 #[test]
 fn the_wording_of_each_failure() {
     let server = Arc::new(tiny_http::Server::http("127.0.0.1:0").unwrap());

@@ -202,7 +202,7 @@ fn a_refusal_names_its_cause_and_leaves_nothing() {
         tree.write("app/kustomization.yaml", kustomization);
         let before = (files_in(&tree.root()), tree.root().read_dir().unwrap().count());
         let message = tree.krmfn(&[&["localize"], args].concat()).failure();
-        assert!(message.contains(cause), "{message}");
+        assert!(message.contains(cause) && !message.contains("sesame"), "{message}");
         assert_eq!((files_in(&tree.root()), tree.root().read_dir().unwrap().count()), before);
     };
     let file = format!("{}/files/a.yaml", site.http.url);
@@ -210,6 +210,7 @@ fn a_refusal_names_its_cause_and_leaves_nothing() {
     refuses("resources: [../base]", &["app", "--scope", "base"], "does not hold `app`");
     refuses("resources: [missing.yaml]", &["app", "--no-verify"], "app/kustomization.yaml:1");
     refuses("resources: [notes.yaml]", &["app", "--no-verify"], "app/notes.yaml:1");
+    refuses("secretGenerator: [{name: a, files: [a=sesame]}]", &["app"], "names no file");
     refuses("resources: [.]", &["app", "--no-verify"], "cycle");
     refuses(
         "crds: [../base/kustomization.yaml]",

@@ -98,7 +98,7 @@ impl DataSources<'_> {
 }
 
 /// What follows `=` may be a value in the wrong list, and the error would name it as a path or a URL.
-fn without_a_literal(error: Diagnostic, entry: &SpannedText, is_secret: bool) -> Diagnostic {
+pub fn without_a_literal(error: Diagnostic, entry: &SpannedText, is_secret: bool) -> Diagnostic {
     let is_a_path =
         [Code::OutsideFolder, Code::WrongFileType, Code::LimitExceeded].into_iter().any(|code| error.is(code));
     if !is_secret || is_a_path || entry.split_once('=').is_none_or(|(before, _)| before.contains("://")) {
@@ -151,7 +151,7 @@ fn literal_item(literal: &SpannedText) -> Result<Item> {
     Ok(Item { key: key.into(), value: unquoted.unwrap_or(value).into(), span: literal.span })
 }
 
-fn split_file_source(source: &SpannedText) -> Result<(&str, &str)> {
+pub fn split_file_source(source: &SpannedText) -> Result<(&str, &str)> {
     match source.split_once('=') {
         None => Ok((source.trim_end_matches('/').rsplit('/').next().unwrap_or_default(), source)),
         Some((key, path)) if !key.is_empty() && !path.is_empty() && !path.contains('=') => Ok((key, path)),

@@ -14,7 +14,7 @@ mod replacements;
 mod replicas;
 mod value_add;
 
-pub use data::{DataKind, DataSources};
+pub use data::{DataKind, DataSources, split_file_source, without_a_literal};
 #[cfg(any(fuzzing, test))]
 pub use env_file::read as read_env_file;
 pub use hash::HashSuffix;

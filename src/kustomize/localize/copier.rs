@@ -14,6 +14,7 @@ use crate::io::remote::RepoSpec;
 use crate::kube::resource::objects;
 use crate::kustomize::build::Session;
 use crate::kustomize::build::chart::GENERATOR_KIND;
+use crate::kustomize::builtin::{split_file_source, without_a_literal};
 use crate::kustomize::config::{Kustomization, SpannedText};
 use crate::kustomize::loader::{Folder, Loader};
 use crate::yaml::decode::{Decode, Rules};
@@ -85,10 +86,13 @@ impl<'a> Copier<'a> {
             Holds::FileOrText if loader.is_inline(written) => Ok(written.to_string()),
             Holds::Values if !loader.exists(written) && self.has(place, written.as_str()) => Ok(written.to_string()),
             Holds::File | Holds::FileOrText | Holds::Values => self.file(place, written),
-            Holds::FileSource => {
-                let (key, path) =
-                    written.split_once('=').unwrap_or((written.rsplit('/').next().unwrap_or_default(), written));
-                let copy = self.file(place, &SpannedText::new(path.into(), written.span))?;
+            Holds::EnvFile { is_secret } => {
+                self.file(place, written).map_err(|error| without_a_literal(error, written, is_secret))
+            }
+            Holds::FileSource { is_secret } => {
+                let (key, path) = split_file_source(written)?;
+                let copy = self.file(place, &SpannedText::new(path.into(), written.span));
+                let copy = copy.map_err(|error| without_a_literal(error, written, is_secret))?;
                 // The key stays, even if the file has another name now.
                 let is_implied = path == written.as_str() && copy.rsplit('/').next() == Some(key);
                 Ok(if is_implied { copy } else { format!("{key}={copy}") })

@@ -6,8 +6,13 @@ use crate::yaml::Node;
 #[derive(Clone, Copy)]
 pub enum Holds {
     File,
+    EnvFile {
+        is_secret: bool,
+    },
     /// `[KEY=]FILE`
-    FileSource,
+    FileSource {
+        is_secret: bool,
+    },
     /// A file, or a patch written out.
     FileOrText,
     Base,
@@ -30,12 +35,12 @@ pub const OF_KUSTOMIZATION: Fields = &[
     ("components", Base),
     ("configurations", File),
     ("crds", File),
-    ("configMapGenerator/env", File),
-    ("configMapGenerator/envs", File),
-    ("configMapGenerator/files", FileSource),
-    ("secretGenerator/env", File),
-    ("secretGenerator/envs", File),
-    ("secretGenerator/files", FileSource),
+    ("configMapGenerator/env", EnvFile { is_secret: false }),
+    ("configMapGenerator/envs", EnvFile { is_secret: false }),
+    ("configMapGenerator/files", FileSource { is_secret: false }),
+    ("secretGenerator/env", EnvFile { is_secret: true }),
+    ("secretGenerator/envs", EnvFile { is_secret: true }),
+    ("secretGenerator/files", FileSource { is_secret: true }),
     ("helmChartInflationGenerator/values", Values),
     ("helmCharts/valuesFile", Values),
     ("helmCharts/additionalValuesFiles", Values),
@@ -50,7 +55,16 @@ pub const OF_KUSTOMIZATION: Fields = &[
 
 pub fn of_builtin(kind: &str) -> Fields {
     match kind {
-        "ConfigMapGenerator" | "SecretGenerator" => &[("env", File), ("envs", File), ("files", FileSource)],
+        "ConfigMapGenerator" => &[
+            ("env", EnvFile { is_secret: false }),
+            ("envs", EnvFile { is_secret: false }),
+            ("files", FileSource { is_secret: false }),
+        ],
+        "SecretGenerator" => &[
+            ("env", EnvFile { is_secret: true }),
+            ("envs", EnvFile { is_secret: true }),
+            ("files", FileSource { is_secret: true }),
+        ],
         "HelmChartInflationGenerator" => &[("valuesFile", Values), ("additionalValuesFiles", Values)],
         "PatchTransformer" | "PatchJson6902Transformer" => &[("path", File)],
         "PatchStrategicMergeTransformer" => &[("paths", FileOrText)],
