@@ -37,6 +37,8 @@ pub struct Field<'a> {
     place: u32,
     /// It is, or is within, a value that has a finding of the decoder's.
     is_unread: bool,
+    /// The finding that says that it, or what must hold it, is missing.
+    missed_in: Option<u32>,
     report: &'a Report<'a>,
 }
 
@@ -50,7 +52,7 @@ impl<'a> Report<'a> {
 
     pub fn root(&'a self, node: &'a Node) -> Field<'a> {
         let place = self.add(Place { parent: None, step: Step::Field(""), span: node.span() });
-        Field { node: Some(node), place, is_unread: false, report: self }
+        Field { node: Some(node), place, is_unread: false, missed_in: None, report: self }
     }
 
     fn add(&self, place: Place<'a>) -> u32 {
@@ -69,7 +71,13 @@ impl<'a> Field<'a> {
     fn child(self, step: Step<'a>, node: Option<&'a Node>) -> Self {
         let span = node.map_or(Span::NONE, Node::span).or(self.span());
         let place = self.report.add(Place { parent: Some(self.place), step, span });
-        Field { node, place, is_unread: self.is_unread || node.is_some_and(|node| node.tag() == UNREAD), ..self }
+        let is_unread = self.is_unread || node.is_some_and(|node| node.tag() == UNREAD);
+        Field { node, place, is_unread, missed_in: None, report: self.report }
+    }
+
+    /// The same place, whatever it holds.
+    pub fn emptied(self) -> Self {
+        Field { node: None, ..self }
     }
 
     pub fn get(self, name: &'a str) -> Self {
@@ -226,10 +234,18 @@ impl<'a> Field<'a> {
 impl<'a> Field<'a> {
     pub fn need(self, name: &'a str) -> Self {
         let field = self.get(name);
-        if self.exists() && !field.exists() {
+        if field.exists() || field.is_unread {
+            return field;
+        } else if self.exists() {
             field.missing("is required");
+            return Field { missed_in: Some(self.report.findings.borrow().len() as u32 - 1), ..field };
+        } else if let Some(index) = self.missed_in {
+            let finding = &mut self.report.findings.borrow_mut()[index as usize];
+            let inner = &field.path()[finding.field.len() + 1..];
+            finding.hint =
+                Some(format!("{} `{inner}`", finding.hint.take().map_or("it needs".into(), |hint| hint + ",")));
         }
-        field
+        Field { missed_in: self.missed_in, ..field }
     }
 
     pub fn need_all(self, names: &[&'a str]) -> Self {
@@ -247,9 +263,7 @@ impl<'a> Field<'a> {
 
     pub fn ruled_out_by(self, cause: Self) {
         if self.exists() {
-            // Whatever it holds, it is there.
-            let field = Field { node: None, ..self };
-            field.conflicts(cause, format!("cannot be set {}", cause.as_reason()));
+            self.emptied().conflicts(cause, format!("cannot be set {}", cause.as_reason()));
         }
     }
 
@@ -267,7 +281,7 @@ impl<'a> Field<'a> {
         let first = present.next()?;
         for (_, other) in present {
             let message = format!("cannot be set together with `{}`", first.0);
-            Field { node: None, ..other }.conflicts(Field { node: None, ..first.1 }, message);
+            other.emptied().conflicts(first.1.emptied(), message);
         }
         Some(first)
     }

@@ -69,7 +69,7 @@ impl<'a> Change<'a> {
     fn entries(self) -> Vec<(&'a str, Self)> {
         let mut before: HashMap<_, _> = self.old.entries().map(|(key, value)| (key.text(), value)).collect();
         let pair = |(key, new): (Field<'a>, _)| {
-            (key.text(), Change { old: before.remove(key.text()).unwrap_or_else(|| self.old.key("")), new })
+            (key.text(), Change { old: before.remove(key.text()).unwrap_or(self.old.emptied()), new })
         };
         let mut entries: Vec<_> = self.new.entries().map(pair).collect();
         for (key, old) in self.old.entries().filter(|(key, _)| before.contains_key(key.text())) {
@@ -279,7 +279,8 @@ fn claim(object: Change) {
             spec.new.softly("it must be what the cluster has filled in", || spec.keep(&[name]));
         }
     }
-    let size = spec.at("resources.requests.storage");
+    let size = spec.at("resources.requests");
+    let size = Change { old: size.old.key("storage"), new: size.new.key("storage") };
     if size.old.quantity().zip(size.new.quantity()).is_some_and(|(old, new)| new < old) {
         size.refuse(format!("cannot shrink from {}", size.old.quoted()));
     }

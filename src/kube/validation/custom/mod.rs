@@ -15,9 +15,11 @@ mod schema;
 mod uri;
 mod walk;
 
+pub(super) use cel::syntax_fault;
 use data::Path;
 pub use data::same;
 pub use definition::Definition;
+pub(super) use formats::go_duration;
 use schema::Schema;
 use walk::{Site, Walk};
 

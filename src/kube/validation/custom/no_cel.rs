@@ -7,6 +7,10 @@ use super::walk::{Site, Walk};
 use crate::kube::validation::Finding;
 use crate::yaml::Node;
 
+pub fn syntax_fault(_: &str) -> Option<String> {
+    None
+}
+
 #[derive(Default)]
 pub struct Programs;
 

@@ -1,9 +1,10 @@
-//! Webhooks and admission policies. Their CEL is not compiled.
+//! Webhooks and admission policies. Their CEL is parsed, but its names and types are not checked.
 
 use super::selector::label_selector;
+use crate::kube::validation::custom::syntax_fault;
 use crate::kube::validation::field::{Field, distinct};
 use crate::kube::validation::formats::{
-    Verdict, absolute_path, demand, dns_1035_label, dns_label, dns_subdomain, path_segment, qualified_name,
+    Verdict, absolute_path, demand, dns_1035_label, dns_subdomain, path_segment, qualified_name,
 };
 
 pub fn webhooks(object: Field) {
@@ -104,9 +105,16 @@ fn selectors(owner: Field) {
     label_selector(owner.get("objectSelector"));
 }
 
+fn cel(expression: Field) {
+    if let Some(reason) = expression.found().and_then(|expression| syntax_fault(expression.text())) {
+        expression.invalid(format!("does not compile as CEL: {reason}"));
+    }
+}
+
 fn conditions(list: Field) {
     for condition in list.at_most_items(64).distinct_in("name").items() {
-        condition.need_all(&["expression"]).need("name").is(qualified_name);
+        cel(condition.need("expression"));
+        condition.need("name").is(qualified_name);
     }
 }
 
@@ -123,18 +131,21 @@ pub fn policy(spec: Field) {
         spec.get("validations").needed_by(spec.get("auditAnnotations"));
     }
     for validation in spec.get("validations").items() {
-        validation.need("expression");
+        cel(validation.need("expression"));
+        cel(validation.get("messageExpression"));
         validation.get("reason").one_of(&["Unauthorized", "Forbidden", "Invalid", "RequestEntityTooLarge"]);
         validation.get("message").is(|text| demand(!text.trim().contains('\n'), "must be one line"));
     }
     for variable in spec.get("variables").items() {
-        variable.need_all(&["expression"]).need("name").is(|name| {
+        cel(variable.need("expression"));
+        variable.need("name").is(|name| {
             let is_fit = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
             demand(is_fit && !name.starts_with(|first: char| first.is_ascii_digit()), "must be an identifier of CEL")
         });
     }
     for annotation in spec.get("auditAnnotations").at_most_items(20).distinct_in("key").items() {
-        annotation.need_all(&["valueExpression"]).need("key").is(|key| qualified_name(&format!("policy/{key}")));
+        cel(annotation.need("valueExpression"));
+        annotation.need("key").is(|key| qualified_name(&format!("policy/{key}")));
     }
 }
 
@@ -144,7 +155,7 @@ pub fn policy_binding(spec: Field) {
     let parameters = spec.get("paramRef");
     parameters.exactly_one(&["name", "selector"]);
     parameters.get("name").is(path_segment);
-    parameters.get("namespace").is(dns_label);
+
     label_selector(parameters.get("selector"));
     parameters.need("parameterNotFoundAction").one_of(&["Allow", "Deny"]);
     let actions = spec.need("validationActions").items();

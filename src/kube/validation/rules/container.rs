@@ -161,13 +161,15 @@ fn mounts<'a>(container: Field<'a>, around: &Surroundings<'a>) {
             }
         }
     }
+    let mounted_names = mounts.items().filter(|_| devices.exists()).map(|mount| (mount.text_of("name"), mount));
+    let by_name: HashMap<_, _> = mounted_names.collect();
     for device in devices.distinct_in("name").items() {
         let name = device.need("name");
         if mounted(name, around).is_some_and(|volume| !volume.has("persistentVolumeClaim") && !volume.has("ephemeral"))
         {
             name.invalid("must name a volume that is a claim");
         }
-        if let Some(mount) = mounts.items().find(|mount| mount.text_of("name") == name.text()) {
+        if let Some(mount) = by_name.get(name.text()).copied() {
             name.conflicts(mount, "cannot be in `volumeMounts` too");
         }
         device.need("devicePath").is(no_backsteps);

@@ -1,5 +1,6 @@
 //! Schedules, as the server's cron library reads them.
 
+use crate::kube::validation::custom::go_duration;
 use crate::kube::validation::formats::{Verdict, demand};
 
 const MACROS: [&str; 7] = ["@yearly", "@annually", "@monthly", "@weekly", "@daily", "@midnight", "@hourly"];
@@ -16,7 +17,7 @@ const FIELDS: [(&str, u64, u64, &str); 5] = [
 pub fn schedule(text: &str) -> Verdict {
     demand(!text.contains("TZ"), "cannot hold a time zone, which belongs in `timeZone`")?;
     if let Some(interval) = text.strip_prefix("@every ") {
-        return demand(is_duration(interval), "must have a duration after `@every`, such as 1h30m");
+        return demand(go_duration(interval).is_some(), "must have a duration after `@every`, such as 1h30m");
     } else if text.starts_with('@') {
         return demand(MACROS.contains(&text), "must be @yearly, @monthly, @weekly, @daily, @hourly or @every");
     }
@@ -38,16 +39,4 @@ pub fn schedule(text: &str) -> Verdict {
         }
     }
     Ok(())
-}
-
-fn is_duration(text: &str) -> bool {
-    let text = text.strip_prefix(['+', '-']).unwrap_or(text);
-    let is_numeric = |letter: char| letter.is_ascii_digit() || letter == '.';
-    let mut numbers = text.split(|letter| !is_numeric(letter)).filter(|number| !number.is_empty());
-    let mut units = text.split(is_numeric).filter(|unit| !unit.is_empty());
-    text == "0"
-        || text.starts_with(is_numeric)
-            && !text.ends_with(is_numeric)
-            && numbers.all(|number| number.parse::<f64>().is_ok())
-            && units.all(|unit| ["ns", "us", "µs", "μs", "ms", "s", "m", "h"].contains(&unit))
 }

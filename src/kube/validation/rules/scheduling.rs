@@ -1,5 +1,7 @@
 //! Where a pod may run.
 
+use foldhash::HashMap;
+
 use super::selector::{label_selector, node_selector, node_term};
 use crate::kube::validation::field::{Field, distinct_by};
 use crate::kube::validation::formats::{dns_label, label_value, qualified_name};
@@ -38,10 +40,9 @@ fn pod_term(term: Field) {
     term.get("namespaces").all_are(dns_label);
     term.need("topologyKey").is(qualified_name);
     let [same, other] = ["matchLabelKeys", "mismatchLabelKeys"].map(|name| label_keys(term, name));
-    for key in same.items() {
-        if let Some(twin) = other.items().find(|twin| twin.text() == key.text()) {
-            key.conflicts(twin, "cannot be in `mismatchLabelKeys` too");
-        }
+    let others: HashMap<_, _> = other.items().map(|key| (key.text(), key)).collect();
+    for (key, twin) in same.items().filter_map(|key| Some((key, *others.get(key.text())?))) {
+        key.conflicts(twin, "cannot be in `mismatchLabelKeys` too");
     }
 }
 

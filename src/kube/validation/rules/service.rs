@@ -7,7 +7,7 @@ use crate::kube::validation::field::{Field, distinct, distinct_by};
 use crate::kube::validation::formats::{cidr, demand, dns_label, dns_subdomain, ip, parse_ip, qualified_name};
 
 pub fn service(object: Field) {
-    let (spec, annotations) = (object.need("spec"), object.at("metadata.annotations"));
+    let (spec, annotations) = (object.get("spec"), object.at("metadata.annotations"));
     let (sort, address) = (spec.get("type"), spec.get("clusterIP"));
     labels(spec.get("selector"));
     spec.get("externalIPs").all_are(reachable_ip);
@@ -18,7 +18,7 @@ pub fn service(object: Field) {
         }
     } else {
         addresses(spec);
-        if address.text() != "None" && spec.exists() && !spec.has("ports") {
+        if address.text() != "None" && !spec.has("ports") {
             spec.get("ports").missing("is required unless `clusterIP` is `None`").given(address).given(sort);
         }
     }

@@ -93,7 +93,7 @@ pub fn class(object: Field) {
     object.get("reclaimPolicy").one_of(&["Delete", "Retain"]);
     parameters(object.get("parameters"));
     for term in object.get("allowedTopologies").items() {
-        for expression in term.get("matchLabelExpressions").distinct_in("key").items() {
+        for expression in term.need("matchLabelExpressions").distinct_in("key").items() {
             expression.need("key").is(qualified_name);
             distinct(expression.need("values").items());
         }

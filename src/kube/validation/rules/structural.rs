@@ -4,7 +4,7 @@ use regex_syntax::ast::ErrorKind;
 use regex_syntax::ast::parse::Parser;
 
 use crate::kube::validation::field::{Field, distinct};
-use crate::kube::validation::formats::{Verdict, demand};
+use crate::kube::validation::formats::Verdict;
 use crate::yaml::Node;
 
 const PRESERVES: &str = "x-kubernetes-preserve-unknown-fields";
@@ -13,7 +13,6 @@ const INT_OR_STRING: &str = "x-kubernetes-int-or-string";
 const LIST_TYPE: &str = "x-kubernetes-list-type";
 const LIST_KEYS: &str = "x-kubernetes-list-map-keys";
 const MAP_TYPE: &str = "x-kubernetes-map-type";
-const RULES: &str = "x-kubernetes-validations";
 
 pub fn root(schema: Field, has_status: bool) {
     if !schema.exists() {
@@ -44,8 +43,11 @@ fn whole_object(schema: Field) {
     }
 }
 
-fn branches(schema: Field<'_>) -> Vec<Field<'_>> {
-    let lists = ["allOf", "anyOf", "oneOf"].into_iter().filter(|name| schema.has(name));
+/// The one `anyOf` that may name types spells out "an integer or a string".
+fn branches(schema: Field<'_>, may_be_int_or_string: bool) -> Vec<Field<'_>> {
+    let bare_types = || schema.get("anyOf").items().map(|each| (each.count(), each.text_of("type")));
+    let is_exempt = |name| name == "anyOf" && may_be_int_or_string && bare_types().eq([(1, "integer"), (1, "string")]);
+    let lists = ["allOf", "anyOf", "oneOf"].into_iter().filter(|name| schema.has(name) && !is_exempt(*name));
     lists.flat_map(|name| schema.get(name).items()).chain(schema.has("not").then(|| schema.get("not"))).collect()
 }
 
@@ -82,11 +84,9 @@ fn typed(schema: Field) {
     if schema.has(LIST_TYPE) || schema.has(LIST_KEYS) {
         list(schema);
     }
-    for rule in schema.get(RULES).items() {
-        rule.need("rule");
-        rule.get("message").is(|text| demand(!text.trim().contains(['\n', '\r']), "must be one line"));
-    }
-    branches(schema).into_iter().for_each(|branch| self::branch(branch, true));
+    // `allOf` comes first.
+    let branches = branches(schema, true).into_iter().enumerate();
+    branches.for_each(|(index, each)| branch(each, index == 0 && schema.has("allOf")));
     children(schema).for_each(typed);
 }
 
@@ -95,17 +95,15 @@ fn branch(schema: Field, may_be_int_or_string: bool) {
     keywords(schema);
     for (key, value) in schema.entries() {
         let is_barred = match key.text() {
-            "type" => !(may_be_int_or_string && schema.count() == 1 && matches!(value.text(), "integer" | "string")),
             "additionalProperties" => value.text() != "false",
-            "default" | "title" | "description" | "nullable" => true,
+            "type" | "default" | "title" | "description" | "nullable" => true,
             name => name.starts_with("x-kubernetes-"),
         };
         if is_barred {
             key.invalid("cannot be set within `allOf`, `anyOf`, `oneOf` or `not`");
         }
     }
-    branches(schema).into_iter().for_each(|inner| branch(inner, may_be_int_or_string));
-    children(schema).for_each(|child| branch(child, false));
+    branches(schema, may_be_int_or_string).into_iter().chain(children(schema)).for_each(|inner| branch(inner, false));
 }
 
 fn keywords(schema: Field) {

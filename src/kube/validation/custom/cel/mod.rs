@@ -28,6 +28,11 @@ use crate::yaml::{Entry, Node, Text};
 
 const FIELDS_SHOWN: usize = 4;
 
+/// Why the text is not CEL, if it surely is not.
+pub fn syntax_fault(text: &str) -> Option<String> {
+    if let Err(Unparsed::Malformed(reason)) = syntax::parse(text) { Some(reason) } else { None }
+}
+
 #[derive(Default)]
 pub struct Programs(OnceEach<Text, Arc<Result<Expr, Unparsed>>>);
 
