@@ -38,8 +38,11 @@ pub struct Folder {
 }
 
 /// Every `--plugin-root`, then kustomize's folders. Of those, as in kustomize, only the first that exists counts.
-/// The text is the flag or the variable that adds one.
-pub struct Folders(pub Vec<Folder>, &'static str);
+pub struct Folders {
+    pub all: Vec<Folder>,
+    /// The flag or the variable that adds one.
+    setting: &'static str,
+}
 
 impl Folders {
     pub fn new(settings: &FunctionOptions) -> Self {
@@ -69,11 +72,11 @@ impl Folders {
             }
             has_home |= exists;
         }
-        Folders(folders, setting)
+        Folders { all: folders, setting }
     }
 
     fn searched(&self) -> impl Iterator<Item = &Folder> {
-        self.0.iter().filter(|folder| !folder.is_shadowed)
+        self.all.iter().filter(|folder| !folder.is_shadowed)
     }
 
     /// The files that claim this kind, in order of precedence.
@@ -106,12 +109,12 @@ impl Folders {
         let searched: Vec<String> = self.searched().map(|folder| folder.path.display().to_string()).collect();
         let error = if searched.is_empty() { error } else { error.note(format!("looked in {}", searched.join(", "))) };
         let installed = self.installed();
-        let mut shadowed = self.0.iter().filter(|folder| folder.is_shadowed);
+        let mut shadowed = self.all.iter().filter(|folder| folder.is_shadowed);
         let hint = if let Some(folder) = shadowed.find(|folder| !folder.find(api_version, kind).is_empty()) {
             let path = folder.path.display();
             Some(format!(
                 "only the first of kustomize's folders that exists is searched: name {path} with `{}`",
-                self.1
+                self.setting
             ))
         } else if let Some(other) = installed.iter().find(|plugin| plugin.kind == kind) {
             Some(format!("it is installed for `apiVersion: {}`", other.api_version))
@@ -125,11 +128,9 @@ impl Folders {
                 installed.iter().map(|plugin| plugin.kind.as_str()).chain(KINDS.map(|(_, kind, _)| kind)),
             )
         };
-        error.help(
-            hint.unwrap_or_else(|| {
-                format!("name its folder with `{}`; `krmfn fn list` shows what is installed", self.1)
-            }),
-        )
+        error.help(hint.unwrap_or_else(|| {
+            format!("name its folder with `{}`; `krmfn fn list` shows what is installed", self.setting)
+        }))
     }
 }
 

@@ -50,6 +50,7 @@ fn a_resource_list_comes_back_whole() {
           config.k8s.io/id: "9"
           config.kubernetes.io/index: "7"
           config.kubernetes.io/path: a.yaml
+          internal.config.kubernetes.io/path: a.yaml
         name: a
     kind: ResourceList
     results:

@@ -68,10 +68,30 @@ fn list_shows_what_is_installed_and_where_it_looked() {
     tree.write_executable("root/example.com/v1/fill/Fill", "");
     let listing = tree.krmfn(&["fn", "list", "--plugin-root=root", "--plugin-root=none"]).success();
     insta::assert_snapshot!(listing.replace(tree.root().parent().unwrap().to_str().unwrap(), ""), @"
-    KIND   APIVERSION      RUNS AS                FILE
-    Fill   example.com/v1  executable             /tree/root/example.com/v1/fill/Fill
-    Old    v1              nothing (a Go plugin)  /tree/root/v1/old/Old.so
-    Probe  example.com/v1  wasm                   /home/.config/kustomize/plugin/example.com/v1/probe/Probe.wasm
+    KIND                 APIVERSION           RUNS AS                FROM
+    Fill                 example.com/v1       executable             /tree/root/example.com/v1/fill/Fill
+    Old                  v1                   nothing (a Go plugin)  /tree/root/v1/old/Old.so
+    Probe                example.com/v1       wasm                   /home/.config/kustomize/plugin/example.com/v1/probe/Probe.wasm
+    ForEach              krmfn/v1             built in               krmfn
+    Require              krmfn/v1             built in               krmfn
+    SedTransformer       krmfn/v1             built in               krmfn
+    Substitute           krmfn/v1             built in               krmfn
+    StarlarkRun          fn.kpt.dev/v1alpha1  built in               krmfn
+    ksops                viaduct.ai/v1        built in               krmfn, with --enable-alpha-plugins, unless it is installed
+    ksops-exec           viaduct.ai/v1        built in               krmfn, with --enable-alpha-plugins, unless it is installed
+    SopsSecretGenerator  goabout.com/v1beta1  built in               krmfn, with --enable-alpha-plugins, unless it is installed
+    SopsSecret           goabout.com/v1beta1  built in               krmfn, with --enable-alpha-plugins, unless it is installed
+
+    Built in, for the images in gcr.io/kpt-fn and ghcr.io/kptdev/krm-functions-catalog:
+      apply-replacements     v0.1, v0.1.1, v0.1.2, latest, unstable
+      ensure-name-substring  v0.2, v0.2.0, latest, unstable
+      render-helm-chart      v0.2, v0.2.0, v0.2.1, v0.2.2, v0.3, v0.3.0, latest, unstable
+      search-replace         v0.2, v0.2.0, latest, unstable
+      set-annotations        v0.1, v0.1.4, latest, unstable
+      set-image              v0.1, v0.1.1
+      set-labels             v0.1, v0.1.5, v0.2, v0.2.0, v0.2.1, latest, unstable
+      set-namespace          v0.4, v0.4.1, unstable
+      starlark               v0.4, v0.4.3, v0.5, v0.5.0, v0.5.1, latest, unstable
 
     Looked in:
       /tree/root (from --plugin-root)

@@ -65,12 +65,13 @@ fn each_format_decrypts_to_the_bytes_that_sops_prints() {
         r#"{"a": 1.0, "b": [], "c": {"d": "<é😀>\n", "e": [1, null, {}, false]}, "x_unencrypted": [1.50, "é&"]}"#;
     let ini =
         "top=1\n; about\n[db]\n# note\n# more\nuser = a b\npassword = `x;y`\nlong_unencrypted = `a#b`\n[e]\n[z]\nq=\n";
-    let cases: [(&str, &[u8], &[&str]); 11] = [
+    let cases: [(&str, &[u8], &[&str]); 12] = [
         ("a.yaml", yaml.as_bytes(), &[]),
         ("b.yml", yaml.as_bytes(), &["--encrypted-regex", "^[bd]$"]),
         ("c.yaml", yaml.as_bytes(), &["--unencrypted-regex", "^c", "--mac-only-encrypted"]),
         ("d.yaml", yaml.as_bytes(), &["--encrypted-suffix", "2"]),
         ("e.yaml", b"a: 1\n# seal\nb: 2\nc: 3\n", &["--encrypted-comment-regex", "seal"]),
+        ("f.yaml", b"a: &a {x: 1}\nb: # note\n  <<: *a\n  y: 2\n", &[]),
         ("a.json", json.as_bytes(), &[]),
         ("a.env", b"#note\nA=\"b c\"\n\nB=x\\ny=z\nC=\nD_unencrypted=1\n", &[]),
         ("a.ini", ini.as_bytes(), &[]),
@@ -110,6 +111,13 @@ fn secret_from_has_every_field_in_both_forms() {
              stringData:\n  TOKEN: red kite\n  URL: x/red kite\n  note.txt: \"12\"\ntype: Opaque\n"
         );
     }
+}
+
+#[test]
+fn a_merge_key_in_a_manifest_is_merged() {
+    let repository = Repository::with_secret();
+    repository.seal("db.yaml", SECRET.replace("password: blue-heron", "<<: {password: blue-heron, user: other}"), &[]);
+    assert_eq!(repository.build().success(), SECRET);
 }
 
 #[test]

@@ -3,11 +3,12 @@
 use super::flags::RootFlags;
 use crate::cli::Console;
 use crate::diagnostic::{Result, one_line, padded, printable};
-use crate::function::{Folders, Form};
+use crate::function::catalog::{IMAGES, REGISTRIES};
+use crate::function::{Folders, Form, KINDS, Native};
 use crate::io::disk::exists;
 use crate::io::process::is_executable;
 
-/// Show the installed functions, and the folders that were searched
+/// Show the functions in the binary and those that are installed, and the folders that were searched
 #[derive(clap::Args)]
 #[group(id = "list")]
 #[command(after_help = "Example:\n  krmfn fn list --plugin-root plugins")]
@@ -18,7 +19,7 @@ pub struct Args {
 
 pub fn run(args: Args, console: &Console) -> Result<()> {
     let folders = Folders::new(&args.roots.settings());
-    let mut rows = vec![["KIND", "APIVERSION", "RUNS AS", "FILE"].map(str::to_owned)];
+    let mut rows = vec![["KIND", "APIVERSION", "RUNS AS", "FROM"].map(str::to_owned)];
     rows.extend(folders.installed().into_iter().map(|plugin| {
         let form = match plugin.form {
             Form::Wasm => "wasm",
@@ -28,9 +29,22 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
         };
         [plugin.kind, plugin.api_version, form.to_owned(), one_line(&plugin.path.to_string_lossy())]
     }));
-    let mut text = if rows.len() == 1 { "No functions are installed.\n".to_owned() } else { table(&rows) };
+    rows.extend(KINDS.map(|(api_version, kind, native)| {
+        let from = match native {
+            Native::Secrets(_) => "krmfn, with --enable-alpha-plugins, unless it is installed",
+            _ => "krmfn",
+        };
+        [kind, api_version, "built in", from].map(str::to_owned)
+    }));
+    let mut text = table(&rows);
+    text.push_str(&format!("\nBuilt in, for the images in {}:\n", REGISTRIES.join(" and ")));
+    let width = IMAGES.iter().map(|image| image.name.len()).max().unwrap_or(0);
+    for releases in IMAGES.chunk_by(|a, b| a.name == b.name) {
+        let tags: Vec<&str> = releases.iter().flat_map(|image| image.tags).copied().collect();
+        text.push_str(&format!("  {}  {}\n", padded(releases[0].name, width), tags.join(", ")));
+    }
     text.push_str("\nLooked in:\n");
-    for folder in &folders.0 {
+    for folder in &folders.all {
         let state = match exists(&folder.path) {
             true if folder.is_shadowed => "; not searched, since an earlier folder exists",
             true => "",

@@ -58,13 +58,13 @@ impl Native {
 impl Function<'_> {
     /// What it returns, and whether it failed.
     pub(super) fn run_native(&self, code: Native, items: Items) -> Result<(Response, bool)> {
-        let config = self.config.as_ref().map_or(Ok(Node::map([]).at(self.span)), protocol::as_received)?;
+        let config = || self.config.as_ref().map_or(Ok(Node::map([]).at(self.span)), protocol::as_received);
         let request = || protocol::request(items, self.config.as_ref());
         let output = match code {
             Native::Bundled(bundled) => return bundled.run(self, &request()?),
-            Native::Secrets(generator) => generator.run(self, &config, items),
+            Native::Secrets(generator) => generator.run(self, &config()?, items),
             #[cfg(feature = "starlark")]
-            Native::Starlark => starlark::run(self, &config, &request()?, items),
+            Native::Starlark => starlark::run(self, &config()?, &request()?, items),
             #[cfg(not(feature = "starlark"))]
             Native::Starlark => Err(Code::Unsupported
                 .error("this krmfn was built without the `starlark` feature, so it cannot run scripts")
@@ -72,7 +72,7 @@ impl Function<'_> {
             Native::Filter(filter) => {
                 let (schema, cause) = (Schema::default(), Cause::new(self.name.as_str(), self.span));
                 let context = Context { schema: &schema, reporter: self.reporter, cause, journal: false };
-                (self.host.filters)(filter, &config, protocol::items_with_places(&request()?, items), &context)
+                (self.host.filters)(filter, &config()?, protocol::items_with_places(&request()?, items), &context)
             }
             Native::Charts => Err(Code::Unsupported
                 .error(format!("`{}` runs only in a build", self.name))

@@ -95,7 +95,8 @@ impl Decrypted {
         }
         let source = parse::text(name, content, sources)?;
         let sealed = match format {
-            Format::Yaml | Format::Json | Format::Binary => Sealed::from_nodes(&parse::documents(&source)?),
+            // To sops, `<<` is a key like any other.
+            Format::Yaml | Format::Json | Format::Binary => Sealed::from_nodes(&parse::verbatim_documents(&source)?),
             Format::Dotenv => dotenv::read(&source),
             Format::Ini => ini::read(&source),
         };

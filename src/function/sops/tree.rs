@@ -1,5 +1,8 @@
 //! A file's content as sops sees it: in order, and with comments as items of their own.
 
+use foldhash::HashSet;
+
+use super::cipher::PREFIX;
 use crate::diagnostic::{Result, Span};
 use crate::yaml::scalar::{self, go_float};
 use crate::yaml::{Decor, Entry, Kind, Node, Style, Tag, Text, json};
@@ -44,6 +47,12 @@ pub fn typed(value: &scalar::Value, span: Span) -> Node {
     Node::scalar(spelt.clone(), scalar::resolve(&spelt), Style::Plain, span)
 }
 
+/// It stays on its value's line, while one that is encrypted moves above it.
+fn clear_line_comment(node: &Node) -> Option<&Text> {
+    let comment = &node.decor().filter(|_| node.is_scalar())?.line_comment;
+    (!comment.is_empty() && !comment.contains(PREFIX)).then_some(comment)
+}
+
 impl Value {
     pub fn from_document(document: &Node, without: &str) -> Result<Value> {
         Value::from_node(document, Some(without))
@@ -61,14 +70,18 @@ impl Value {
         let null = Node::null();
         let entries = node.entries().iter().map(|Entry { key, value }| (key, value));
         for (key, value) in entries.chain(node.items().iter().map(|item| (&null, item))) {
-            for part in [key, value] {
-                comments(&mut items, part, |decor| &decor.head_comment);
-                if !(std::ptr::eq(part, value) && value.is_scalar()) {
-                    comments(&mut items, part, |decor| &decor.line_comment);
-                }
+            comments(&mut items, key, |decor| &decor.head_comment);
+            comments(&mut items, key, |decor| &decor.line_comment);
+            comments(&mut items, value, |decor| &decor.head_comment);
+            if clear_line_comment(value).is_none() {
+                comments(&mut items, value, |decor| &decor.line_comment);
             }
             if without != Some(key.text()) {
-                let key = if node.is_map() { text(key.text(), key.span()) } else { Node::null() };
+                let key = match key.tag() {
+                    Tag::Merge => Node::scalar(key.to_text(), Tag::Merge, Style::Plain, key.span()),
+                    _ if node.is_map() => text(key.text(), key.span()),
+                    _ => Node::null(),
+                };
                 items.push(Item { key, value: Value::from_node(value, None)? });
             }
             [value, key].into_iter().for_each(|part| comments(&mut items, part, |decor| &decor.foot_comment));
@@ -89,11 +102,10 @@ impl Value {
         })
     }
 
-    /// One that is in the clear stays on its value's line.
     #[must_use]
     pub fn with_line_comment_of(mut self, original: &Node) -> Value {
-        if let (Value::Scalar(node), Some(decor)) = (&mut self, original.decor()) {
-            node.decor_mut().line_comment = decor.line_comment.clone();
+        if let (Value::Scalar(node), Some(comment)) = (&mut self, clear_line_comment(original)) {
+            node.decor_mut().line_comment = comment.clone();
         }
         self
     }
@@ -118,8 +130,17 @@ impl Value {
             Value::List(items, span) => Node::seq(items.iter().filter_map(|item| item.value.to_node())).at(*span),
             Value::Map(items, span) => {
                 let entry = |item: &Item| Some(Entry { key: item.key.clone(), value: item.value.to_node()? });
-                Node::map(items.iter().filter_map(entry)).at(*span)
+                Node::map(merged(items.iter().filter_map(entry).collect())).at(*span)
             }
         })
     }
+}
+
+/// Puts the entries behind a `<<` in its place, where the map has none of their names.
+fn merged(mut entries: Vec<Entry>) -> Vec<Entry> {
+    let merges: Vec<Entry> = entries.extract_if(.., |entry| entry.key.tag() == Tag::Merge).collect();
+    let mut names: HashSet<Text> = entries.iter().map(|entry| entry.key.to_text()).collect();
+    let maps = merges.iter().flat_map(|merge| std::iter::once(&merge.value).chain(merge.value.items()));
+    entries.extend(maps.flat_map(Node::entries).filter(|entry| names.insert(entry.key.to_text())).cloned());
+    entries
 }

@@ -84,6 +84,14 @@ pub fn verbatim(source: &SourceFile) -> Result<Option<Node>> {
     first_document(source, Dialect::Verbatim)
 }
 
+/// As [`verbatim`], for every document that is not empty or null.
+pub fn verbatim_documents(source: &SourceFile) -> Result<Vec<Node>> {
+    let expansion = Expansion::default();
+    let read = |range| Parser::new(&Input::new(source, range)?, Dialect::Verbatim, &expansion).document();
+    let documents: Vec<Option<Node>> = split::documents(source).into_iter().map(read).collect::<Result<_>>()?;
+    Ok(documents.into_iter().flatten().filter(|root| !root.is_null()).collect())
+}
+
 fn first_document(source: &SourceFile, dialect: Dialect) -> Result<Option<Node>> {
     Parser::new(&Input::new(source, 0..source.text.len())?, dialect, &Expansion::default()).document()
 }

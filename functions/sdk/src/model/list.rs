@@ -44,3 +44,14 @@ impl ResourceList {
         self.results.iter().all(|finding| finding.severity != Severity::Error)
     }
 }
+
+#[test]
+fn the_configs_metadata_is_kept_apart_from_its_fields() {
+    let mut list = ResourceList::default();
+    let config = super::json!({"apiVersion": "v1", "kind": "A", "metadata": {"name": "a"}, "team": "b"});
+    let check = |fields: Value, list: &mut ResourceList| {
+        assert_eq!((fields, list.metadata["name"].as_str()), (super::json!({"team": "b"}), Some("a")));
+        Ok(())
+    };
+    assert!(list.pass_through(check, config));
+}
