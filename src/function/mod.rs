@@ -50,7 +50,7 @@ pub struct Host {
     settings: FunctionOptions,
     wasm: wasm::Runtime,
     filters: catalog::Filters,
-    keys: sops::Keys,
+    pub keys: sops::Keys,
 }
 
 impl Host {

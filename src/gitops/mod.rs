@@ -1,5 +1,6 @@
 //! What deploys what.
 
 pub mod argocd;
+pub mod flux;
 pub mod source;
 pub mod units;

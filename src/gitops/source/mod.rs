@@ -6,7 +6,7 @@ mod repos;
 
 use std::sync::Arc;
 
-pub use piece::{Piece, documents};
+pub use piece::{Piece, documents, retyped};
 pub use place::{Item, Place};
 pub use repos::{Listing, Repo, Repos, identity};
 

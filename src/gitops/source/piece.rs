@@ -58,11 +58,7 @@ impl Piece {
 
     /// With the types that Kubernetes' YAML 1.1 gives their scalars, so that printing them changes nothing.
     pub fn typed_objects(&self) -> Result<Vec<Node>> {
-        let retype = |written: &Node| {
-            let mut typed = json::from_value(&json::to_value_yaml11(written)?, written.span());
-            copy_spans(written, &mut typed);
-            Ok(typed)
-        };
+        let retype = |written: &Node| retyped(written, written, &Node::span);
         match self {
             Piece::Text(_) | Piece::Release(_) => self.objects()?.iter().map(retype).collect(),
             _ => self.objects(),
@@ -94,14 +90,21 @@ pub fn documents(file: &SourceFile) -> Result<Vec<Node>> {
     Ok(opened)
 }
 
-fn copy_spans(from: &Node, to: &mut Node) {
-    to.set_span(from.span());
-    from.items().iter().zip(to.items_mut()).for_each(|(from, to)| copy_spans(from, to));
+/// The node as YAML 1.1 reads it. Each part is placed where `place_of` puts the part of `like` at the same path.
+pub fn retyped(node: &Node, like: &Node, place_of: &dyn Fn(&Node) -> Span) -> Result<Node> {
+    let mut typed = json::from_value(&json::to_value_yaml11(node)?, like.span());
+    copy_spans(like, &mut typed, place_of);
+    Ok(typed)
+}
+
+fn copy_spans(from: &Node, to: &mut Node, place_of: &dyn Fn(&Node) -> Span) {
+    to.set_span(place_of(from));
+    from.items().iter().zip(to.items_mut()).for_each(|(from, to)| copy_spans(from, to, place_of));
     let written: HashMap<&str, &Entry> = from.entries().iter().map(|entry| (entry.key.text(), entry)).collect();
     for entry in to.entries_mut() {
         if let Some(original) = written.get(entry.key.text()) {
             entry.key.set_span(original.key.span());
-            copy_spans(&original.value, &mut entry.value);
+            copy_spans(&original.value, &mut entry.value, place_of);
         }
     }
 }

@@ -1,8 +1,11 @@
 //! How each kind of unit is rendered. A new kind implements [`Plan`], and adds its objects to [`targets_among`].
 
-use std::sync::Arc;
+mod flux;
+mod flux_links;
 
-use super::{Kind, Project, Side, Target, Unit, argocd};
+pub use flux::Neighbours;
+
+use super::{Kind, Project, Side, Target, argocd};
 use crate::diagnostic::{Diagnostic, Reporter, Result};
 use crate::io::tree::Tree;
 use crate::kube::resource::Resources;
@@ -15,7 +18,7 @@ pub trait Plan: Send + Sync {
     fn footprint(&self) -> Footprint;
 
     /// What it needs from the units of its cluster that are rendered so far.
-    fn consult(&self, _neighbours: &[Arc<Unit>]) -> Consulted {
+    fn consult(&self, _neighbours: &[&Neighbours]) -> Consulted {
         Consulted::default()
     }
 
@@ -37,8 +40,8 @@ pub struct Footprint {
 #[derive(Default)]
 pub struct Consulted {
     pub objects: Vec<Node>,
-    /// Then it waits for as long as other units are being rendered.
-    pub lacks_some: bool,
+    /// How much it lacks. It waits for as long as others lack less.
+    pub lack: usize,
 }
 
 pub struct Means<'a> {
@@ -58,7 +61,8 @@ pub fn mentions_a_deployer(text: &[u8]) -> bool {
 
 /// The units that these objects deploy.
 pub fn targets_among(objects: &[&Node], project: &Project, side: &Side, reporter: &Reporter) -> Vec<Target> {
-    objects.iter().flat_map(|object| argocd::targets_of(object, project, side, reporter)).collect()
+    let of_argocd = objects.iter().flat_map(|object| argocd::targets_of(object, project, side, reporter));
+    of_argocd.chain(flux::targets_among(objects, project, side, reporter)).collect()
 }
 
 struct Kustomization {
@@ -89,8 +93,8 @@ impl Plan for Refused {
         Footprint::default()
     }
 
-    fn consult(&self, _: &[Arc<Unit>]) -> Consulted {
-        Consulted { objects: vec![Node::string(self.0.headline())], lacks_some: false }
+    fn consult(&self, _: &[&Neighbours]) -> Consulted {
+        Consulted { objects: vec![Node::string(self.0.headline())], lack: 0 }
     }
 
     fn render(&self, _: &Means, _: &[Node]) -> Result<Resources> {

@@ -8,6 +8,7 @@ use super::argocd::Generators;
 use super::outline::Outline;
 use super::{Kind, Project, Unit};
 use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::gitops::flux::Objects;
 use crate::io::tree::git::{Files, Git};
 use crate::io::tree::{Found, Tree};
 use crate::kustomize::config::FILE_NAMES;
@@ -23,14 +24,15 @@ pub struct Side {
     files: OnceLock<Result<Files>>,
     pub(super) outlines: OnceEach<String, Option<Arc<Outline>>>,
     pub(super) generators: OnceLock<Result<Generators>>,
+    pub(super) given_objects: OnceLock<Arc<Objects>>,
     /// By kind, name and path. Several routes may lead to one rendering.
     pub(super) rendered: Mutex<HashMap<(Kind, Text, String), Vec<Arc<Unit>>>>,
 }
 
 impl Side {
     fn new(tree: Tree, name: &str, commit: Option<String>) -> Self {
-        let (files, outlines, generators, rendered) = Default::default();
-        Side { tree, name: name.to_owned(), commit, files, outlines, generators, rendered }
+        let (files, outlines, generators, given_objects, rendered) = Default::default();
+        Side { tree, name: name.to_owned(), commit, files, outlines, generators, given_objects, rendered }
     }
 
     /// Those that git has or would add, and those of a PATH that git passes over.

@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::outline::Outlines;
-use super::plan::{self, Means};
+use super::plan::{self, Means, Neighbours};
 use super::problems::{SKIPPED, outcome_of};
 use super::progress::Progress;
 use super::roots::{self, Root};
@@ -50,13 +50,14 @@ pub struct Survey<'a> {
     ids: HashSet<String>,
     /// By root and name.
     namesakes: HashMap<(usize, Text), Vec<usize>>,
-    neighbours: HashMap<Arc<str>, Vec<Arc<Unit>>>,
+    of_root: HashMap<usize, Neighbours>,
+    of_cluster: HashMap<Arc<str>, Neighbours>,
 }
 
 impl<'a> Survey<'a> {
     pub fn new(project: &'a Project, side: &'a Side, twin: Option<&'a Side>, progress: &'a Progress) -> Self {
-        let (entries, ids, namesakes, neighbours) = Default::default();
-        Survey { outlines: Outlines { project, side }, twin, progress, entries, ids, namesakes, neighbours }
+        let (entries, ids, namesakes, of_root, of_cluster) = Default::default();
+        Survey { outlines: Outlines { project, side }, twin, progress, entries, ids, namesakes, of_root, of_cluster }
     }
 
     /// Finds the roots, and unless all are to be rendered anyway, the rest: only what may deploy is rendered for that.
@@ -122,12 +123,17 @@ impl<'a> Survey<'a> {
 
     /// The objects besides files that its rendering follows from.
     pub fn consult(&self, entry: &Entry) -> plan::Consulted {
-        entry.target.plan.consult(self.neighbours.get(&entry.cluster).map_or(&[], Vec::as_slice))
+        let neighbours = self.of_root.get(&entry.root).into_iter().chain(self.of_cluster.get(&entry.cluster));
+        entry.target.plan.consult(&neighbours.collect::<Vec<_>>())
     }
 
     fn add_root(&mut self, target: Target, role: Role) {
         let is_file = target.kind != Kind::Kustomization && role == Role::Found;
         let cluster = if is_file { format!("{}/", paths::split(&target.origin).0) } else { target.origin.clone() };
+        if matches!(target.kind, Kind::Flux | Kind::HelmRelease) {
+            let beside = || Neighbours::beside(&target.origin, self.outlines.project, self.outlines.side);
+            self.of_cluster.entry(cluster.as_str().into()).or_insert_with(beside);
+        }
         self.push(target, None, cluster.into(), role);
     }
 
@@ -182,12 +188,12 @@ impl<'a> Survey<'a> {
             if waiting.is_empty() {
                 return Ok(());
             }
-            let (later, mut ready): (Vec<_>, Vec<_>) =
-                waiting.into_iter().partition(|index| self.consult(&self.entries[*index]).lacks_some);
-            waiting = later;
-            if ready.is_empty() {
-                ready = std::mem::take(&mut waiting);
-            }
+            let lacks: Vec<_> =
+                waiting.drain(..).map(|index| (self.consult(&self.entries[index]).lack, index)).collect();
+            let (least, mut ready) = (lacks.iter().map(|(lack, _)| *lack).min(), Vec::new());
+            lacks
+                .into_iter()
+                .for_each(|(lack, index)| if Some(lack) == least { &mut ready } else { &mut waiting }.push(index));
             self.render(&ready)?;
         }
     }
@@ -201,7 +207,8 @@ impl<'a> Survey<'a> {
             self.progress.during(&entry.target, || if indices.len() > 1 { work() } else { self.render_one(entry) })
         });
         for (&index, (unit, children)) in indices.iter().zip(outcomes) {
-            self.neighbours.entry(self.entries[index].cluster.clone()).or_default().push(unit.clone());
+            self.of_root.entry(self.entries[index].root).or_default().add(&unit);
+            self.of_cluster.entry(self.entries[index].cluster.clone()).or_default().add(&unit);
             self.entries[index].unit = Some(unit.clone());
             children.into_iter().try_for_each(|child| self.add_child(child, index, &unit))?;
         }
@@ -309,7 +316,7 @@ impl<'a> Survey<'a> {
 
 impl Project<'_> {
     /// A path of `allow` may be the warning's file or the unit's folder.
-    fn allows(&self, name: &str, warning: &Diagnostic, target: &Target) -> bool {
+    pub(super) fn allows(&self, name: &str, warning: &Diagnostic, target: &Target) -> bool {
         let file = || Some(self.reporter.sources.locate(warning.labels.first()?.0)?.source.name.clone());
         self.settings.allows_some(name)
             && (self.settings.allows(name, &format!("{}/", target.path))

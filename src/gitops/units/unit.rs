@@ -77,7 +77,7 @@ pub struct Unit {
     pub warnings: Vec<Diagnostic>,
     pub reads: Arc<Reads>,
     /// The objects of other units that went into it.
-    pub(super) consulted: Vec<Node>,
+    pub consulted: Vec<Node>,
     /// The settings allow `skipped-unit` for it.
     pub(super) may_be_skipped: bool,
 }

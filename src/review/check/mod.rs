@@ -57,9 +57,11 @@ pub fn run<'p>(project: &'p Project, request: &Request) -> Result<Report<'p>> {
     let judge = Judge::new(request.version, &project.reporter.sources);
     let pairs = base.as_ref().map(|base| project.compare(base, &head)).transpose()?.map(|changes| changes.pairs);
     let earlier_units = pairs.as_deref().map(|pairs| baseline::units(&units, pairs));
-    let earlier = earlier_units.as_deref().map(|units| Survey::take(&judge, units, &definitions, &HashMap::default()));
+    let earlier = earlier_units
+        .as_deref()
+        .map(|units| Survey::take(&judge, units, &definitions, &HashMap::default()).with_flux_links(project));
     let stored = earlier.as_ref().zip(pairs.as_deref()).map(|(earlier, pairs)| updates::stored(earlier, &units, pairs));
-    let mut survey = Survey::take(&judge, &units, &definitions, &stored.unwrap_or_default());
+    let mut survey = Survey::take(&judge, &units, &definitions, &stored.unwrap_or_default()).with_flux_links(project);
 
     let mut report = Report::new(project, request, &survey);
     let faults = report.without_allowed(std::mem::take(&mut survey.faults), &request.policy);

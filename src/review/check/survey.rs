@@ -10,7 +10,7 @@ use super::judge::Judge;
 use super::updates::{self, Stored};
 use super::{Units, collisions, map_all};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::gitops::units::{Outcome, Unit};
+use crate::gitops::units::{Outcome, Project, Unit};
 use crate::kube::resource::Resource;
 use crate::kube::validation::Finding;
 use crate::yaml::{Node, Text};
@@ -53,6 +53,13 @@ impl<'a> Fault<'a> {
 }
 
 impl<'a> Survey<'a> {
+    #[must_use]
+    pub fn with_flux_links(mut self, project: &Project) -> Self {
+        let warnings = project.broken_flux_links(self.units).into_iter();
+        self.faults.extend(warnings.map(|(unit, diagnostic)| Fault { unit, diagnostic, subject: None }));
+        self
+    }
+
     pub fn take(judge: &Judge, units: &'a Units, definitions: &'a [Node], stored: &Stored) -> Self {
         let catalogue = Catalogue::new(units, definitions);
         let objects = units.iter().flat_map(|unit| unit.resources().iter().enumerate().map(move |it| (unit, it)));

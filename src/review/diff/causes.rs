@@ -241,6 +241,9 @@ impl<'a> Inquiry<'a> {
                     }
                 }
             }
+            files.extend(
+                self.changed_consulted().into_iter().filter_map(|span| edits.locate(span)).map(|(file, _)| file),
+            );
             if files.is_empty() && suspects.is_empty() && self.pair.unit().kind != Kind::Kustomization {
                 files.extend(edits.all_files());
             }
@@ -253,17 +256,32 @@ impl<'a> Inquiry<'a> {
         })
     }
 
-    /// Those that changed an Application, if each can be told from where it is written.
+    /// Where Flux's variables, values and sources are written, in those objects that differ.
+    fn changed_consulted(&self) -> Vec<Span> {
+        let [old, new] =
+            [&self.pair.base, &self.pair.head].map(|unit| unit.as_ref().map_or(&[][..], |it| &it.consulted));
+        let mut spans = Vec::new();
+        for (own, others) in [(old, new), (new, old)] {
+            let mut waiting: Vec<&Node> =
+                own.iter().filter(|it| !others.iter().any(|other| are_same(it, other))).collect();
+            while let Some(node) = waiting.pop() {
+                spans.push(node.span());
+                waiting.extend(node.entries().iter().map(|entry| &entry.value).chain(node.items()));
+            }
+        }
+        spans
+    }
+
+    /// Those that changed the deploying object, if each can be told from where it is written.
     fn edits_of_object(&self) -> Option<Vec<Edit<'a>>> {
         match (self.pair.unit().kind, &self.pair.base, &self.pair.head) {
             (Kind::Kustomization, ..) => Some(Vec::new()),
-            (Kind::Application, Some(base), Some(head)) => {
+            (_, Some(base), Some(head)) => {
                 let (old, new) = (base.object.as_ref()?, head.object.as_ref()?);
                 let fields = if are_same(old, new) { Vec::new() } else { self.finder.comparer.fields(old, new) };
                 let of_spec = fields.iter().filter(|field| field.path.starts_with(&["spec"]));
                 of_spec.map(|field| self.by_position(field).map(|(edit, _)| edit)).collect()
             }
-            // Variables and values come from other objects too.
             _ => None,
         }
     }
