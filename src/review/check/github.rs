@@ -21,7 +21,11 @@ impl Report<'_> {
 
     fn annotation(&self, problem: &Problem) -> String {
         let place = self.files_of(&problem.diagnostic).into_iter().next().map_or(String::new(), |(place, _)| {
-            let extent = format!("col={}", place.column);
+            // GitHub takes columns only for a place within one line.
+            let extent = match place.end_line == place.line {
+                true => format!("col={},endColumn={}", place.column, place.end_column),
+                false => format!("endLine={}", place.end_line),
+            };
             format!("file={},line={},{extent},", property(&place.source.name), place.line)
         });
         let level = if problem.is_error { "error" } else { "warning" };

@@ -14,7 +14,7 @@ const ESCAPED_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').
 fn physical(place: &Location) -> Value {
     json!({
         "artifactLocation": {"uri": utf8_percent_encode(&place.source.name, ESCAPED_IN_PATHS).to_string(), "uriBaseId": "%SRCROOT%"},
-        "region": {"startLine": place.line, "startColumn": place.column},
+        "region": {"startLine": place.line, "startColumn": place.column, "endLine": place.end_line, "endColumn": place.end_column},
     })
 }
 

@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use crate::diagnostic::Span;
 use crate::yaml::scalar::{Value, read_printed};
-use crate::yaml::{Entry, Kind, Node};
+use crate::yaml::{Entry, Kind, Node, same_data};
 
 #[derive(Debug, PartialEq)]
 pub enum Data<'a> {
@@ -76,10 +76,7 @@ pub fn place_of(entry: &Entry) -> Span {
 }
 
 pub fn same(ours: &Node, theirs: &Node) -> bool {
-    if ours.is_scalar() || theirs.is_scalar() {
-        return Data::of(ours) == Data::of(theirs);
-    }
-    ours.shares_storage_with(theirs) || spelling(ours) == spelling(theirs)
+    ours.shares_storage_with(theirs) || same_data(ours, theirs, |ours, theirs| Data::of(ours) == Data::of(theirs))
 }
 
 /// A text that two nodes share if they hold the same data.

@@ -4,7 +4,6 @@ use std::net::Ipv6Addr;
 
 use super::patterns::Patterns;
 use super::uri::RequestUri;
-use crate::kube::validation::{KubeVersion, formats};
 
 const SECOND: i64 = 1_000_000_000;
 /// The last name of each is also a prefix, as of `minutes`.
@@ -20,7 +19,7 @@ const UNITS: [(&[&str], i64); 8] = [
 ];
 
 /// What the text has to be, if it is not.
-pub fn wanted(format: &str, text: &str, version: KubeVersion, patterns: &Patterns) -> Option<&'static str> {
+pub fn wanted(format: &str, text: &str, patterns: &Patterns) -> Option<&'static str> {
     let matches = |pattern: &str| patterns.finds(pattern, text) != Some(false);
     let (is_valid, wanted) = match format.replace('-', "").as_str() {
         "byte" => (is_base64(text), "base64, with its padding and on one line"),
@@ -46,8 +45,6 @@ pub fn wanted(format: &str, text: &str, version: KubeVersion, patterns: &Pattern
         "isbn13" => (is_isbn13(text), "an ISBN of 13 digits"),
         "creditcard" => (is_card_number(text), "a card number"),
         "ssn" => (matches(r"^\d{3}[- ]\d\d[- ]\d{4}$"), "a social security number"),
-        "k8sshortname" if version.minor() >= 34 => (formats::dns_label(text).is_ok(), "a DNS label"),
-        "k8slongname" if version.minor() >= 34 => (formats::dns_subdomain(text).is_ok(), "a DNS subdomain"),
         _ => return None,
     };
     (!is_valid).then_some(wanted)

@@ -26,6 +26,11 @@ pub fn check_embedded(site: Site, version: KubeVersion) -> Vec<Finding> {
         );
     }
     // It needs no name, and may have any that fits in a URL.
+    let name = site.node.get_path(&["metadata", "name"]);
+    if let Some(node) = name.filter(|name| name.text().contains(['/', '%']) || matches!(name.text(), "." | "..")) {
+        let name = Site { node, old: None, path: &Path::Field(site.path, "metadata.name"), at: node.span() };
+        findings.push(name.error(Code::InvalidValue, "may not hold `/` or `%`, or be `.` or `..`"));
+    }
     let is_about_name = |finding: &Finding| {
         matches!(&*finding.field, "metadata.name" | "metadata.generateName") && !finding.is(Code::WrongType)
     };

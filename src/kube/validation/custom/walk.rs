@@ -145,12 +145,12 @@ impl<'a> Walk<'a> {
     }
 
     fn text(&mut self, site: Site, schema: &Schema, text: &str) {
-        let Validator { version, patterns, .. } = self.validator;
+        let patterns = &self.validator.patterns;
         self.count(site, schema.length, text.chars().count(), "character");
         if !schema.pattern.is_empty() && patterns.finds(schema.pattern, text) == Some(false) {
             self.refuse(site, format!("must match `{}`", schema.pattern));
         }
-        if let Some(wanted) = formats::wanted(schema.format, text, *version, patterns) {
+        if let Some(wanted) = formats::wanted(schema.format, text, patterns) {
             self.refuse_shape(site.error(Code::InvalidValue, format!("must be {wanted}")));
         }
     }
@@ -169,9 +169,11 @@ impl<'a> Walk<'a> {
         {
             self.refuse(site, format!("must be {} {most}", if schema.excludes_most { "less than" } else { "at most" }));
         }
-        if let Some(factor) = schema.multiple_of {
+        // For a whole number, the server cuts off the factor's fraction.
+        let factor = schema.multiple_of.map(|factor| if number.fract() == 0.0 { factor.trunc() } else { factor });
+        if let Some(factor) = factor.filter(|factor| *factor > 0.0) {
             let times = number / factor;
-            let tolerance = if number.fract() == 0.0 && factor.fract() == 0.0 { 0.0 } else { 2e-9 * times.abs() };
+            let tolerance = if number.fract() == 0.0 { 0.0 } else { 2e-9 * times.abs() };
             if (times - times.round()).abs() > tolerance {
                 self.refuse(site, format!("must be a multiple of {factor}"));
             }

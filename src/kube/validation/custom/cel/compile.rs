@@ -206,6 +206,8 @@ impl Validator {
             refuse("fieldPath", "must lead to a field of the schema, as `.name` does")
         } else if rule.text_of("message").trim().contains(['\n', '\r']) {
             refuse("message", "must be on one line")
+        } else if rule.text_of("rule").trim().contains(['\n', '\r']) && rule.text_of("message").is_empty() {
+            refuse("message", "is required for a rule of several lines")
         } else if !rule.text_of("reason").is_empty() && !REASONS.contains(&rule.text_of("reason")) {
             refuse("reason", &format!("must be one of `{}`", REASONS.join("`, `")))
         } else {

@@ -6,6 +6,7 @@ use super::evaluate::{Outcome, Stop};
 use super::library;
 use super::value::{Key, Value, unescaped};
 use crate::kube::field::Pattern;
+use crate::kube::validation::Quantity;
 use crate::kube::validation::custom::formats::go_duration;
 use crate::kube::validation::custom::patterns::Patterns;
 use crate::kube::validation::custom::uri::RequestUri;
@@ -110,6 +111,8 @@ pub fn call(name: &str, target: Option<&Value>, arguments: &[Value], patterns: &
             return go_duration(text)
                 .map_or_else(|| fails("the value is not a duration"), |it| Ok(Value::Duration(it)));
         }
+        ("isQuantity", [Str(text)]) => Bool(is_quantity(text)),
+        ("quantity", [Str(text)]) if !is_quantity(text) => return fails("the value is not a quantity"),
         ("isURL", [Str(text)]) => Bool(RequestUri::parse(text).is_some()),
         ("url", [Str(text)]) if RequestUri::parse(text).is_some() => Value::Url(text.clone()),
         ("url", [Str(_)]) => return fails("the value is not a URL"),
@@ -129,6 +132,11 @@ pub fn call(name: &str, target: Option<&Value>, arguments: &[Value], patterns: &
         ("lists.range", [Value::Int(100_000..)]) => return Err(Stop::Unsupported),
         _ => return library::call(name, target, arguments),
     })
+}
+
+/// Unlike a field of a built-in kind, it may have no spaces around it.
+fn is_quantity(text: &str) -> bool {
+    !text.contains(char::is_whitespace) && Quantity::parse(text).is_some()
 }
 
 fn part_of_url(getter: &str, text: &str) -> Option<String> {

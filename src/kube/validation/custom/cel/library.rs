@@ -11,7 +11,7 @@ use super::evaluate::{Outcome, Stop};
 use super::value::{Key, Value};
 
 /// The server too fails where these do. Any other failure may be the crate's own.
-const CONVERSIONS: [&str; 7] = ["quantity", "ip", "cidr", "timestamp", "int", "uint", "double"];
+const EXACT: [&str; 8] = ["ip", "cidr", "timestamp", "int", "uint", "double", "substring", "charAt"];
 
 static FUNCTIONS: LazyLock<Context<'static>> = LazyLock::new(|| Context::default().with_all());
 
@@ -31,8 +31,8 @@ pub fn call(name: &str, target: Option<&Value>, arguments: &[Value]) -> Outcome 
     };
     match scope.resolve(&IdedExpr { id: 0, expr: Expr::Call(call) }) {
         Ok(value) => imported(value),
-        Err(ExecutionError::FunctionError { .. }) if CONVERSIONS.contains(&name) && arguments.len() == 1 => {
-            Err(Stop::Fails(format!("`{name}` cannot convert the value")))
+        Err(ExecutionError::FunctionError { .. }) if EXACT.contains(&name) => {
+            Err(Stop::Fails(format!("`{name}` cannot take the value")))
         }
         Err(_) => Err(Stop::Unsupported),
     }
