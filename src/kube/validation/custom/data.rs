@@ -76,7 +76,7 @@ pub fn place_of(entry: &Entry) -> Span {
 }
 
 pub fn same(ours: &Node, theirs: &Node) -> bool {
-    ours.shares_storage_with(theirs) || same_data(ours, theirs, |ours, theirs| Data::of(ours) == Data::of(theirs))
+    same_data(ours, theirs, |ours, theirs| Data::of(ours) == Data::of(theirs))
 }
 
 /// A text that two nodes share if they hold the same data.

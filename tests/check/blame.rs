@@ -1,0 +1,76 @@
+//! Which line a finding points at.
+
+use crate::support::tool;
+use crate::{NOTHING, WEB, list, shop};
+
+const PATCH: &str =
+    "apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: web}\nspec:\n  template:\n    spec:\n      containers:\n";
+
+#[test]
+fn a_fault_in_a_base_is_one_finding_with_all_its_units() {
+    let tree = shop();
+    assert_eq!(tree.findings(""), NOTHING);
+    tree.edit("base/web.yaml", "replicas: 2", "replicas: -2");
+    assert_eq!(tree.findings(""), ["invalid-value base/web.yaml:6"]);
+    let finding = &tree.report("")["findings"][0];
+    assert_eq!((list(&finding["units"]).len(), list(&finding["objects"]).len()), (2, 2));
+}
+
+#[test]
+fn a_prefix_is_blamed_only_if_it_spoils_the_name() {
+    let tree = shop();
+    tree.edit("base/web.yaml", "  name: web", "  name: my_web");
+    assert_eq!(tree.findings(""), ["invalid-value base/web.yaml:4"]);
+    tree.write("base/web.yaml", WEB);
+    tree.edit("prod/kustomization.yaml", "prod-", "Prod-\nnameSuffix: -1");
+    assert_eq!(tree.findings(""), ["invalid-value prod/kustomization.yaml:2"]);
+}
+
+#[test]
+fn of_two_bad_values_the_one_that_is_deployed_is_blamed() {
+    let tree = shop();
+    tree.edit("base/web.yaml", "replicas: 2", "replicas: -2");
+    tree.append("prod/kustomization.yaml", "replicas:\n- {name: web, count: -3}\n");
+    assert_eq!(tree.findings("prod"), ["invalid-value prod/kustomization.yaml:4"]);
+}
+
+#[test]
+fn two_sound_files_that_make_a_bad_object_are_both_shown() {
+    let tree = shop();
+    tree.append("prod/kustomization.yaml", "patches: [{path: patch.yaml}]\n");
+    let from_secret = "      - name: web\n        env:\n        - name: MODE\n          valueFrom: {secretKeyRef: {name: a, key: b}}\n";
+    tree.write("prod/patch.yaml", PATCH.to_owned() + from_secret);
+    assert_eq!(tree.findings(""), ["conflicting-fields prod/patch.yaml:11 base/web.yaml:18"]);
+    tree.write("prod/patch.yaml", PATCH.to_owned() + "      - name: webb\n        args: [-v]\n");
+    assert_eq!(tree.findings(""), ["missing-field prod/patch.yaml:8 base/web.yaml:1"]);
+}
+
+#[test]
+fn a_patch_that_removes_a_field_is_blamed() {
+    let tree = shop();
+    let patch = "patches:\n- target: {kind: Deployment}\n  patch: '[{\"op\": \"remove\", \"path\": \"/spec/template/spec/containers/0/image\"}]'\n";
+    tree.append("prod/kustomization.yaml", patch);
+    assert_eq!(tree.findings(""), ["missing-field prod/kustomization.yaml:4 base/web.yaml:14"]);
+}
+
+#[test]
+fn a_generator_is_blamed_at_its_literal() {
+    let tree = shop();
+    tree.append(
+        "base/kustomization.yaml",
+        "configMapGenerator:\n- name: settings\n  literals:\n  - good=1\n  - not good=2\n",
+    );
+    assert_eq!(tree.findings(""), ["invalid-value base/kustomization.yaml:6"]);
+}
+
+#[test]
+fn a_chart_is_blamed_at_its_template() {
+    let tree = shop();
+    tree.write("app/kustomization.yaml", "helmCharts:\n- {name: web, releaseName: web}\n");
+    tree.write("app/charts/web/Chart.yaml", "apiVersion: v2\nname: web\nversion: 1.0.0\n");
+    tree.write("app/charts/web/values.yaml", "variable: A=B\n");
+    let template = WEB.replace("name: MODE", "name: {{ .Values.variable }}");
+    tree.write("app/charts/web/templates/web.yaml", format!("{{{{- /* Two\nlines */ -}}}}\n{template}"));
+    let words = format!("app --enable-helm --helm-command {}", tool("helm").display());
+    assert_eq!(tree.findings(&words), ["invalid-value app/charts/web/templates/web.yaml:19"]);
+}
