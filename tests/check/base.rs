@@ -40,7 +40,7 @@ fn an_immutable_field_is_refused_unless_the_object_is_made_anew() {
     assert_eq!(tree.findings("--base HEAD"), ["immutable-field prod/kustomization.yaml:4"]);
     let relabelled = tree.read("prod/kustomization.yaml");
     for more in [
-        "nameSuffix: -2",
+        "nameSuffix: -new",
         "commonAnnotations: {argocd.argoproj.io/sync-options: 'Force=true,Replace=true'}",
         "commonAnnotations: {kustomize.toolkit.fluxcd.io/force: Enabled}",
         "commonAnnotations: {helm.sh/hook: pre-upgrade}",

@@ -22,7 +22,7 @@ fn a_prefix_is_blamed_only_if_it_spoils_the_name() {
     tree.edit("base/web.yaml", "  name: web", "  name: my_web");
     assert_eq!(tree.findings(""), ["invalid-value base/web.yaml:4"]);
     tree.write("base/web.yaml", WEB);
-    tree.edit("prod/kustomization.yaml", "prod-", "Prod-\nnameSuffix: -1");
+    tree.edit("prod/kustomization.yaml", "prod-", "Prod-\nnameSuffix: -new");
     assert_eq!(tree.findings(""), ["invalid-value prod/kustomization.yaml:2"]);
 }
 

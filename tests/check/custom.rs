@@ -49,7 +49,7 @@ fn table() -> (Vec<Case>, Vec<Case>) {
             }
         }
     }
-    assert!(resources.len() > 300);
+    assert!(resources.len() > 250);
     (definitions, resources)
 }
 

@@ -23,6 +23,11 @@ pub fn unnumbered(field: &str) -> String {
     parts.collect::<Vec<_>>().join("[")
 }
 
+/// A message without what it quotes, which a prefix or a hash may change.
+pub fn gist(message: &str) -> String {
+    message.split('`').step_by(2).collect()
+}
+
 /// What stays the same when lines move, a list is reordered, a hash changes or a unit is renamed.
 fn likeness(fault: &Fault) -> String {
     let object = fault.subject.as_ref().map(|subject| {
@@ -30,7 +35,8 @@ fn likeness(fault: &Fault) -> String {
         let value = value_at(&subject.resource.node, finding.span).filter(|_| finding.field != "metadata.name");
         (original.kind, original.name, unnumbered(&finding.field), value)
     });
-    format!("{:?}", (fault.diagnostic.name(), &fault.diagnostic.message, object))
+    let message = &fault.diagnostic.message;
+    format!("{:?}", (fault.diagnostic.name(), if object.is_some() { gist(message) } else { message.clone() }, object))
 }
 
 /// The unit and the exact field.

@@ -1,6 +1,7 @@
 //! Finds the step of a build that made an object bad. A value's own place is often not that: a prefix rewrites a
 //! name that was bad before, and a patch leaves no trace of what it removes.
 
+use super::baseline::{gist, unnumbered};
 use super::catalogue::Catalogue;
 use super::judge::Judge;
 use super::report::place_key;
@@ -66,12 +67,11 @@ impl Blamer<'_> {
 
     fn find_again(&self, finding: &Finding, object: &Node, unit: &Unit) -> Option<Finding> {
         let verdict = self.judge.verdict(object, None, &self.catalogue.candidates(object, unit))?;
-        let same_field =
-            |other: &Finding| super::baseline::unnumbered(&other.field) == super::baseline::unnumbered(&finding.field);
+        let same_field = |other: &Finding| unnumbered(&other.field) == unnumbered(&finding.field);
         let alike = verdict
             .findings
             .into_iter()
-            .filter(|it| (it.class, &it.message) == (finding.class, &finding.message) && same_field(it));
+            .filter(|it| (it.class, gist(&it.message)) == (finding.class, gist(&finding.message)) && same_field(it));
         // A patch may have moved the item within its list.
         let is_same_place =
             |other: &Finding| place_key(self.judge.sources, other.span) == place_key(self.judge.sources, finding.span);
@@ -92,7 +92,10 @@ impl Blamer<'_> {
                 // One bad value was written over another.
                 break;
             }
-            (last.span, earliest) = (then.span, Some(index));
+            if then.span != last.span {
+                last = then;
+            }
+            earliest = Some(index);
         }
         let Some(index) = earliest.filter(|index| *index > 0) else { return Some(last) };
         let (sound, cause) = (&resource.journal[index - 1].node, &resource.journal[index].cause);

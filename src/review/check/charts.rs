@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::report::is_in_repository;
+use super::report::{is_in_repository, place_key};
 use crate::diagnostic::{Diagnostic, Location, SourceFile, Span};
 use crate::gitops::units::{Project, Side, Unit};
 use crate::kube::validation::Finding;
@@ -11,6 +11,12 @@ use crate::yaml::{Node, parse};
 /// The finding, with a place in the repository. `entry` is where a kustomization takes the object in.
 pub fn locate(mut finding: Finding, entry: Option<Span>, unit: &Unit, project: &Project, side: &Side) -> Diagnostic {
     let sources = &project.reporter.sources;
+    // Two units may each have read the one line.
+    for (span, _) in &mut finding.related {
+        if place_key(sources, *span) == place_key(sources, finding.span) {
+            *span = finding.span;
+        }
+    }
     let mut note = None;
     for span in std::iter::once(&mut finding.span).chain(finding.related.iter_mut().map(|(span, _)| span)) {
         let Some(place) = sources.locate(*span).filter(|place| place.source.is_private) else { continue };

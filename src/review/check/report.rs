@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use super::baseline::unnumbered;
+use super::baseline::{gist, unnumbered};
 use super::survey::{Fault, Survey};
 use super::{Request, grouped};
-use crate::diagnostic::{Diagnostic, Location, SourceMap, Span};
+use crate::diagnostic::{Code, Diagnostic, Location, SourceMap, Span};
 use crate::gitops::units::{Outcome, Project, Unit, skipped_warnings};
 use crate::kube::resource::Id;
 use crate::kube::validation::KubeVersion;
-use crate::yaml::Text;
+use crate::yaml::{Entry, Node, Text};
 
 const NAMED: usize = 3;
 
@@ -64,6 +64,24 @@ fn some_of(names: impl ExactSizeIterator<Item = String>) -> String {
     if more == 0 { named } else { format!("{named} and {more} more") }
 }
 
+/// The places in fields that the server does not know. What a build says of those is the same fault again.
+fn within_unknown_fields(faults: &[Fault]) -> HashSet<Span> {
+    fn gather(node: &Node, keys: &HashSet<Span>, is_within: bool, spans: &mut HashSet<Span>) {
+        spans.extend(is_within.then(|| node.span()));
+        node.items().iter().for_each(|item| gather(item, keys, is_within, spans));
+        for Entry { key, value } in node.entries() {
+            gather(value, keys, is_within || keys.contains(&key.span()), spans);
+        }
+    }
+    let unknown = faults.iter().filter_map(|it| it.subject.as_ref()).filter(|it| it.finding.is(Code::UnexpectedField));
+    let mut spans = HashSet::default();
+    for subjects in grouped(unknown, |subject| std::ptr::from_ref(subject.resource)) {
+        let keys = subjects.iter().map(|subject| subject.finding.span).collect();
+        gather(&subjects[0].resource.node, &keys, false, &mut spans);
+    }
+    spans
+}
+
 impl Problem {
     /// With a note on what has it.
     pub fn explained(&self) -> Diagnostic {
@@ -111,7 +129,9 @@ impl<'p> Report<'p> {
             !(policy.is_shown)(diagnostic.name())
                 || paths.any(|path| self.project.settings.allows(diagnostic.name(), &path))
         };
-        faults.retain(|fault| !fault.diagnostic.is_warning() || !is_allowed(fault));
+        let moot = within_unknown_fields(&faults);
+        let is_moot = |fault: &Fault| fault.diagnostic.labels.first().is_some_and(|(span, _)| moot.contains(span));
+        faults.retain(|fault| !fault.diagnostic.is_warning() || !(is_moot(fault) || is_allowed(fault)));
         faults
     }
 
@@ -119,8 +139,11 @@ impl<'p> Report<'p> {
         grouped(faults, |Fault { diagnostic, subject, .. }| {
             let place = self.main_place(diagnostic);
             // What a build says of one line names each object that the line reaches.
-            let is_told_by_place = subject.is_none() && diagnostic.is_warning() && place.is_some();
-            let message = (!is_told_by_place).then(|| diagnostic.message.clone());
+            let message = match subject {
+                Some(_) => gist(&diagnostic.message),
+                None if diagnostic.is_warning() && place.is_some() => String::new(),
+                None => diagnostic.message.clone(),
+            };
             let last_name = diagnostic.field.last().map(|field| unnumbered(field.rsplit('.').next().unwrap_or(field)));
             (diagnostic.name(), place, message, last_name)
         })
