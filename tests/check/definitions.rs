@@ -119,3 +119,13 @@ fn a_tighter_definition_spares_stored_values_but_not_dropped_fields() {
     tree.write("operator/all.yaml", DEFINITION.replace("self.depth", "9").replace("depth:", "size:"));
     assert_eq!(tree.findings("--base HEAD"), ["unexpected-field jobs/all.yaml:5"]);
 }
+
+#[test]
+fn in_an_update_a_rule_on_the_status_depends_on_the_cluster() {
+    let tree = with_queue();
+    let rule = "x-kubernetes-validations: [{rule: self.spec == oldSelf.spec || self.status.phase == 'Idle'}]";
+    tree.edit("operator/all.yaml", "type: object", &format!("type: object\n        {rule}"));
+    tree.edit("jobs/all.yaml", "depth: 5", "depth: 6");
+    let summary = &tree.report("--base HEAD")["summary"];
+    assert_eq!((&summary["errors"], &summary["uncheckedRules"]), (&json!(0), &json!(1)));
+}

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::{list, shop};
+use crate::{WEB, list, shop};
 
 #[test]
 fn the_text_shows_the_line_and_ends_with_a_summary() {
@@ -46,7 +46,10 @@ fn no_format_shows_a_secret() {
     ];
     tree.add_unit("keys", &faulty.concat());
     tree.append("keys/kustomization.yaml", "secretGenerator:\n- name: d\n  literals: [bad key=hunter2]\n");
-    assert_eq!(tree.findings("--base HEAD").len(), 4);
+    tree.append("keys/all.yaml", &format!("---\n{WEB}"));
+    let copy = "- source: {name: a, fieldPath: data.key}\n  targets: [{select: {name: web}, fieldPaths: [spec.template.spec.containers.0.name]}]";
+    tree.append("keys/kustomization.yaml", &format!("replacements:\n{copy}\n"));
+    assert_eq!(tree.findings("--base HEAD").len(), 5);
     for format in ["text", "json", "sarif", "github"] {
         let run = tree.check(&format!("--base HEAD --format {format}"));
         let all = run.stdout + &run.stderr;

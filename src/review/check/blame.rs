@@ -1,9 +1,14 @@
 //! Finds the step of a build that made an object bad. A value's own place is often not that: a prefix rewrites a
 //! name that was bad before, and a patch leaves no trace of what it removes.
 
+mod quotes;
+
+use quotes::without_hidden_values;
+
 use super::baseline::{gist, unnumbered};
 use super::catalogue::Catalogue;
 use super::judge::Judge;
+
 use super::report::place_key;
 use super::survey::{Fault, Subject};
 use super::{charts, grouped, map_all};
@@ -56,8 +61,9 @@ impl Blamer<'_> {
                 let again = again.filter(|again| again.id().kind == resource.id().kind);
                 let traced = again.filter(|_| is_traced(&group[0])).and_then(|again| self.trace(finding, again, unit));
                 let entry = again.and_then(|again| again.journal.first()).map(|first| first.cause.span);
-                let diagnostic =
-                    charts::locate(traced.unwrap_or(finding.clone()), entry, unit, self.project, self.side);
+                let object = again.filter(|_| traced.is_some()).map_or(&resource.node, |again| &again.node);
+                let finding = without_hidden_values(traced.unwrap_or(finding.clone()), object, sources);
+                let diagnostic = charts::locate(finding, entry, unit, self.project, self.side);
                 group.iter().map(|fault| Fault { diagnostic: diagnostic.clone(), ..fault.clone() }).collect()
             };
             groups.iter().flat_map(blame).collect::<Vec<_>>()

@@ -72,6 +72,7 @@ impl Validator {
             // Between versions there may be a conversion that only the cluster can make.
             let old = old.filter(|old| old.text_of("apiVersion") == api_version && !is_encrypted(old));
             let old = old.map(|old| prepared(old, schema, served, &mut Vec::new()));
+            walk.lacks_status = old.is_some() && keeps_status_apart(served);
             walk.value(Site { node: &new, old: old.as_ref(), path: &Path::Root(""), at: object.span() }, schema);
             if walk.findings.is_empty() {
                 walk.findings.extend(resource::check_scale(&new, served));
@@ -81,10 +82,14 @@ impl Validator {
     }
 }
 
+fn keeps_status_apart(served: &Node) -> bool {
+    served.get_path(&["subresources", "status"]).is_some_and(Node::is_map)
+}
+
 fn prepared(object: &Node, schema: &Node, served: &Node, findings: &mut Vec<Finding>) -> Node {
     let root = Schema { is_resource: true, ..Schema::of(schema) };
     let mut object = prepare::prepare(object, &root, &Path::Root(""), object.span(), findings);
-    if served.get_path(&["subresources", "status"]).is_some_and(Node::is_map) {
+    if keeps_status_apart(served) {
         object.remove("status");
         findings.retain(|finding| finding.is_error() || !finding.field.starts_with("status."));
     }

@@ -34,6 +34,8 @@ pub struct Walk<'a> {
     /// Those that it never forgives.
     pub lasting: Vec<Finding>,
     pub unchecked_rules: Vec<Span>,
+    /// The server would put in the `status` that the cluster holds.
+    pub lacks_status: bool,
     /// How many findings leave a value so misshapen that no rule above it is run.
     misshapen: usize,
 }
@@ -57,7 +59,8 @@ fn key_of(item: &Node, schema: &Schema) -> Vec<Option<String>> {
 
 impl<'a> Walk<'a> {
     pub fn new(validator: &'a Validator) -> Self {
-        Walk { validator, findings: Vec::new(), lasting: Vec::new(), unchecked_rules: Vec::new(), misshapen: 0 }
+        let (findings, lasting, unchecked_rules) = Default::default();
+        Walk { validator, findings, lasting, unchecked_rules, lacks_status: false, misshapen: 0 }
     }
 
     pub fn finish(mut self) -> Verdict {

@@ -48,7 +48,8 @@ impl Walk<'_> {
         let (new, old) = (Value::of(site.node, Some(schema)), site.old.map(|old| Value::of(old, Some(schema))));
         for rule in rules {
             let program = validator.programs.parsed(rule.text_of("rule"));
-            let Ok(expr) = &*program else {
+            let reads_status = matches!(site.path, Path::Root("")) && rule.text_of("rule").contains("status");
+            let (Ok(expr), false) = (&*program, reads_status && self.lacks_status) else {
                 self.unchecked_rules.push(rule.span());
                 continue;
             };
