@@ -128,6 +128,7 @@ pub fn call(name: &str, target: Option<&Value>, arguments: &[Value], patterns: &
         ("or" | "orValue", [Value::Optional(None), other]) => (*other).clone(),
         ("first", [Value::List(items) | Value::Unordered(items)]) => Value::optional(items.first().cloned()),
         ("last", [Value::List(items) | Value::Unordered(items)]) => Value::optional(items.last().cloned()),
+        ("min" | "max", [list]) if list.items().is_some_and(<[_]>::is_empty) => return fails("a list is empty"),
         // It would take as much memory as it is asked to.
         ("lists.range", [Value::Int(100_000..)]) => return Err(Stop::Unsupported),
         _ => return library::call(name, target, arguments),
