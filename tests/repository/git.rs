@@ -32,6 +32,34 @@ fn an_edit_that_keeps_size_and_time_is_seen() {
 }
 
 #[test]
+fn staged_and_unstaged_changes_count_alike() {
+    let tree = shop();
+    tree.append("overlays/dev/kustomization.yaml", "namePrefix: a-\n");
+    tree.write("overlays/new/kustomization.yaml", "resources: [../../base]");
+    tree.git("add overlays/dev");
+    tree.git("add -N overlays/new");
+    tree.git("rm -q --cached overlays/prod/kustomization.yaml");
+    assert_eq!(tree.list("--changed HEAD"), ["overlays/dev", "overlays/new"]);
+    tree.git("write-tree");
+    assert_eq!(tree.list("--changed HEAD"), ["overlays/dev", "overlays/new"]);
+}
+
+#[test]
+fn line_ends_that_git_converts_are_no_change() {
+    let tree = shop();
+    tree.write(".gitattributes", "* text eol=crlf");
+    tree.commit();
+    tree.remove("base");
+    tree.git("checkout -q .");
+    // The index vouches only for files that are older than itself.
+    let later = std::time::SystemTime::now() + std::time::Duration::from_secs(60);
+    std::fs::File::options().write(true).open(tree.path(".git/index")).unwrap().set_modified(later).unwrap();
+    assert!(tree.read("base/web.yaml").contains('\r'));
+    tree.write("base/README.md", "Not read.");
+    assert_eq!(tree.list("--changed HEAD"), NOTHING);
+}
+
+#[test]
 fn a_shallow_clone_says_what_to_fetch() {
     let tree = shop();
     tree.git("checkout -qb topic");

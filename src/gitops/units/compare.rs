@@ -7,10 +7,11 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
+use super::nodes::{are_same, have_same_object};
 use super::outline::Suspects;
 use super::progress::Progress;
 use super::scope::Scope;
-use super::survey::{Entry, Survey, are_same, have_same_object};
+use super::survey::{Entry, Survey};
 use super::{Kind, Project, Side, Target, Unit};
 use crate::diagnostic::Result;
 

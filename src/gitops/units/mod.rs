@@ -4,6 +4,7 @@ mod application;
 mod argocd;
 mod compare;
 mod hydrated;
+mod nodes;
 mod outline;
 mod paths;
 mod plan;

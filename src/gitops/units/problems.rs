@@ -83,7 +83,7 @@ fn grouped<'u, K: Hash + Eq>(
 }
 
 fn some_of(group: &[(&Diagnostic, &Unit)]) -> String {
-    let named: Vec<_> = group.iter().take(UNITS_NAMED).map(|(_, unit)| format!("`{}`", unit.label())).collect();
+    let named: Vec<_> = group.iter().take(UNITS_NAMED).map(|(_, unit)| format!("`{}`", unit.route())).collect();
     match group.len() - named.len() {
         0 => named.join(", "),
         more => format!("{} and {more} more", named.join(", ")),

@@ -9,7 +9,7 @@ use super::outline::Outline;
 use super::{Kind, Project, Unit};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::gitops::flux::Objects;
-use crate::io::tree::git::{Files, Git};
+use crate::io::tree::git::{Files, Git, files_on_disk};
 use crate::io::tree::{Found, Tree};
 use crate::kustomize::config::FILE_NAMES;
 use crate::sync::OnceEach;
@@ -42,13 +42,13 @@ impl Side {
                 (Some(git), Some(commit)) => return git.files_at(commit),
                 (Some(git), None) => git.working_files()?,
                 (None, _) if project.paths.is_empty() => {
-                    Files::on_disk(&project.root, &project.root).into_iter().collect()
+                    files_on_disk(&project.root, &project.root, None).into_iter().collect()
                 }
                 (None, _) => Files::default(),
             };
             let unknown = project.paths.iter().filter(|path| known.below(path).is_empty());
             let folders = unknown.filter_map(|path| self.tree.find(&project.root, path).ok()).filter(Found::is_folder);
-            let more: Vec<_> = folders.flat_map(|found| Files::on_disk(&project.root, &found.path)).collect();
+            let more: Vec<_> = folders.flat_map(|found| files_on_disk(&project.root, &found.path, None)).collect();
             Ok(if more.is_empty() { known } else { known.all().iter().cloned().chain(more).collect() })
         };
         self.files.get_or_init(list).as_ref().map_err(Diagnostic::clone)

@@ -1,10 +1,13 @@
 //! The units of one side, as far as they are known. Rendering one may add those that it deploys.
 
+mod claims;
+
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
+use super::nodes::{are_same, have_same_object, have_same_places};
 use super::outline::Outlines;
 use super::plan::{self, Means, Neighbours};
 use super::problems::{SKIPPED, outcome_of};
@@ -13,7 +16,6 @@ use super::roots::{self, Root};
 use super::scope::Scope;
 use super::{Kind, Outcome, Project, Side, Target, Unit, paths};
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::kustomize::config::FILE_NAMES;
 use crate::sync::{locked, on_all_cores};
 use crate::yaml::{Node, Text};
 
@@ -235,82 +237,35 @@ impl<'a> Survey<'a> {
     fn rendering(&self, entry: &Entry) -> Arc<Unit> {
         let (Outlines { project, side }, target) = (self.outlines, &entry.target);
         let (key, consulted) = ((target.kind, target.name.clone(), target.path.clone()), self.consult(entry).objects);
-        let earlier = |side: &Side| {
+        let equals = |side: &Side| {
             let namesakes = locked(&side.rendered).get(&key).cloned().unwrap_or_default();
-            namesakes.into_iter().find(|unit| have_same_object(unit, target) && are_same(&unit.consulted, &consulted))
+            namesakes.into_iter().filter(|unit| have_same_object(unit, target) && are_same(&unit.consulted, &consulted))
         };
-        if let Some(unit) = earlier(side) {
+        // An equal object from other lines would lend its places to this one's errors and causes.
+        let is_from_same_lines = |unit: &Arc<Unit>| match (&unit.object, &target.object) {
+            (Some(one), Some(other)) => have_same_places(one, other, &project.reporter.sources),
+            _ => true,
+        };
+        if let Some(unit) = equals(side).find(is_from_same_lines) {
             return unit;
         }
-        let unit =
-            self.twin.and_then(earlier).filter(|unit| side.tree.would_repeat(&unit.reads)).unwrap_or_else(|| {
-                let (tree, reporter) = (side.tree.recording(), project.reporter.fork());
-                let means =
-                    Means { project, side, tree: tree.clone(), options: project.options.clone(), reporter: &reporter };
-                let outcome = target.plan.render(&means, &consulted);
-                Arc::new(Unit {
-                    target: target.clone(),
-                    outcome: outcome.map_or_else(outcome_of, |resources| Outcome::Rendered(Arc::new(resources))),
-                    warnings: reporter.into_distinct_warnings(),
-                    reads: tree.take_reads(),
-                    consulted: consulted.clone(),
-                    may_be_skipped: false,
-                })
-            });
+        let of_twin = self.twin.and_then(|twin| equals(twin).find(|unit| side.tree.would_repeat(&unit.reads)));
+        let unit = of_twin.unwrap_or_else(|| {
+            let (tree, reporter) = (side.tree.recording(), project.reporter.fork());
+            let means =
+                Means { project, side, tree: tree.clone(), options: project.options.clone(), reporter: &reporter };
+            let outcome = target.plan.render(&means, &consulted);
+            Arc::new(Unit {
+                target: target.clone(),
+                outcome: outcome.map_or_else(outcome_of, |resources| Outcome::Rendered(Arc::new(resources))),
+                warnings: reporter.into_distinct_warnings(),
+                reads: tree.take_reads(),
+                consulted: consulted.clone(),
+                may_be_skipped: false,
+            })
+        });
         locked(&side.rendered).entry(key).or_default().push(unit.clone());
         unit
-    }
-
-    /// For each root, the roots that it or its units deploy, each with the entry that does.
-    fn claims(&self) -> HashMap<usize, Vec<(usize, usize)>> {
-        let mut roots: HashMap<&str, Vec<usize>> = HashMap::default();
-        for (index, entry) in self.living().filter(|(_, entry)| entry.parent.is_none() && entry.role == Role::Found) {
-            roots.entry(&entry.target.origin).or_default().push(index);
-        }
-        let mut claims: HashMap<usize, Vec<_>> = HashMap::default();
-        for (index, entry) in self.living().filter(|(_, entry)| entry.target.kind != Kind::Kustomization) {
-            let real = |folder: String| self.outlines.real_folder(&folder).unwrap_or(folder);
-            let mut deployed: Vec<_> = entry.target.plan.footprint().folders.into_iter().map(real).collect();
-            for file in entry.unit.iter().flat_map(|unit| unit.reads.files()) {
-                let file = paths::from_root(&self.outlines.project.root, file).unwrap_or_default();
-                let (folder, name) = paths::split(&file);
-                deployed.extend(FILE_NAMES.contains(&name).then(|| folder.to_owned()));
-                deployed.push(file);
-            }
-            let claimed = deployed.iter().filter_map(|path| roots.get(path.as_str())).flatten();
-            claims.entry(entry.root).or_default().extend(claimed.map(|root| (*root, index)));
-        }
-        claims
-    }
-
-    /// Of roots that deploy each other, one stays. A kustomization that holds its own deployer gives way to that as a
-    /// new root; says whether there is one.
-    fn drop_deployed_roots(&mut self) -> bool {
-        let claims = self.claims();
-        let others = claims.iter().flat_map(|(root, claimed)| claimed.iter().filter(move |(other, _)| other != root));
-        let claimed_by_others: HashSet<usize> = others.map(|(root, _)| *root).collect();
-        let mut claimers: Vec<usize> = claims.keys().copied().collect();
-        claimers.sort_by_key(|root| (claimed_by_others.contains(root), std::cmp::Reverse(claims[root].len()), *root));
-        let known = self.entries.len();
-        for root in claimers {
-            if self.entries[root].role == Role::Dropped {
-                continue;
-            }
-            for &(claimed, deployer) in &claims[&root] {
-                let Entry { target, role, cluster, .. } = &self.entries[claimed];
-                if claimed == root && target.kind == Kind::Kustomization && *role == Role::Found {
-                    let heir = Target { parent: None, ..Target::clone(&self.entries[deployer].target) };
-                    let cluster = cluster.clone();
-                    // Its ID is that of the entry that it stands for, and so are those of its own units.
-                    self.ids.retain(|id| !id.starts_with(&format!("{} > ", heir.origin)));
-                    self.push(heir, None, cluster, Role::Fixed);
-                } else if claimed == root {
-                    continue;
-                }
-                self.entries[claimed].role = Role::Dropped;
-            }
-        }
-        self.entries.len() > known
     }
 }
 
@@ -330,25 +285,4 @@ fn in_parallel<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> 
         return items.iter().map(work).collect();
     }
     on_all_cores(|| items.par_iter().with_max_len(1 + items.len() / 256).map(&work).collect())
-}
-
-pub fn have_same_object(one: &Target, other: &Target) -> bool {
-    one.namespace == other.namespace && are_same(one.object.as_slice(), other.object.as_slice())
-}
-
-/// As they are written, but for comments and places.
-pub fn are_same(some: &[Node], others: &[Node]) -> bool {
-    some.len() == others.len() && some.iter().zip(others).all(|(one, other)| is_same(one, other))
-}
-
-fn is_same(one: &Node, other: &Node) -> bool {
-    let has_same_entries = || {
-        let mut pairs = one.entries().iter().zip(other.entries());
-        one.entries().len() == other.entries().len()
-            && pairs.all(|(one, other)| is_same(&one.key, &other.key) && is_same(&one.value, &other.value))
-    };
-    (one.kind(), one.text(), one.tag(), one.style()) == (other.kind(), other.text(), other.tag(), other.style())
-        && (one.is_scalar()
-            || one.shares_storage_with(other)
-            || (are_same(one.items(), other.items()) && has_same_entries()))
 }

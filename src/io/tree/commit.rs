@@ -5,11 +5,12 @@ use std::ffi::{OsStr, OsString};
 use std::io::{self, ErrorKind};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use gix::ObjectId;
 use gix::objs::tree::EntryKind;
 
+use super::disk::Disk;
 use super::{FileKind, Found, Listing, MAX_FILE_BYTES, Storage, Tree};
 use crate::diagnostic::{Code, Result};
 use crate::io::disk::is_within;
@@ -23,7 +24,10 @@ pub struct Repository {
     /// A handle serves one thread at a time, and keeps packs open.
     idle: Mutex<Vec<gix::Repository>>,
     /// By the ID of their tree, so commits share what did not change.
-    folders: OnceEach<ObjectId, Option<Arc<Entries>>>,
+    pub(super) folders: OnceEach<ObjectId, Option<Arc<Entries>>>,
+    /// The blobs and sizes of the working tree's unedited files, once a run has listed those. A commit that has the same
+    /// blob is read from there: that is quicker, and both sides then have it as git's filters leave it.
+    pub(super) unedited: OnceLock<foldhash::HashMap<PathBuf, (ObjectId, u64)>>,
     /// By their folder; `None` for one that is not checked out.
     submodules: OnceEach<PathBuf, Option<Arc<Repository>>>,
 }
@@ -37,8 +41,8 @@ impl Repository {
         let (git, root) = git.zip(root.canonicalize().ok()).ok_or_else(|| {
             Code::InvalidArgument.error(format!("`{}` is not the top folder of a git repository", root.display()))
         })?;
-        let (idle, folders, submodules) = Default::default();
-        Ok(Arc::new(Repository { root, git, idle, folders, submodules }))
+        let (idle, folders, unedited, submodules) = Default::default();
+        Ok(Arc::new(Repository { root, git, idle, folders, unedited, submodules }))
     }
 
     pub(super) fn with_handle<R>(&self, work: impl FnOnce(&gix::Repository) -> R) -> R {
@@ -161,7 +165,13 @@ impl Storage for Commit {
     }
 
     fn read(&self, file: &Found) -> io::Result<Vec<u8>> {
-        self.content(&file.path)
+        let on_disk = self.repository.unedited.get().and_then(|unedited| unedited.get(&file.path));
+        let is_same = |(id, size): &&(ObjectId, u64)| {
+            file.version.is_some_and(|own| own == id.as_bytes()) && *size <= MAX_FILE_BYTES
+        };
+        let content =
+            on_disk.filter(is_same).and_then(|(_, size)| Disk.read(&Found { size: *size, ..file.clone() }).ok());
+        content.map_or_else(|| self.content(&file.path), Ok)
     }
 
     fn list(&self, folder: &Path) -> io::Result<Listing> {

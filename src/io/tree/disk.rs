@@ -1,13 +1,16 @@
 //! The files of this machine.
 
+use std::ffi::OsString;
 use std::fs::{self, File, FileType};
 use std::io::{self, Read};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use rustix::buffer::spare_capacity;
 
 use super::{FileKind, Found, Listing, MAX_FILE_BYTES, Outside, Storage};
+use crate::sync::locked;
 
 pub struct Disk;
 
@@ -46,6 +49,8 @@ impl Storage for Disk {
 /// No commit holds a `.git`, so a working tree that has none reads as a commit does.
 pub struct WithoutGit {
     pub root: PathBuf,
+    /// Those that have been met. Every unit's path is followed from the top.
+    pub folders: Mutex<foldhash::HashSet<OsString>>,
 }
 
 impl Storage for WithoutGit {
@@ -53,7 +58,14 @@ impl Storage for WithoutGit {
         if path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(".git")) && path.starts_with(&self.root) {
             return Err(io::Error::other(Outside));
         }
-        Disk.inspect(path)
+        if locked(&self.folders).contains(path.as_os_str()) {
+            return Ok(Found::new(path, FileKind::Folder));
+        }
+        let found = Disk.inspect(path)?;
+        if found.is_folder() {
+            locked(&self.folders).insert(path.into());
+        }
+        Ok(found)
     }
 
     fn read_link(&self, path: &Path) -> io::Result<PathBuf> {

@@ -110,7 +110,7 @@ impl Tree {
 
     /// The disk, confined to `root`, and without git's own folders: in CI they hold the job's token.
     pub fn working(root: &Path) -> Self {
-        Tree::new(Arc::new(disk::WithoutGit { root: root.to_owned() })).confined(root)
+        Tree::new(Arc::new(disk::WithoutGit { root: root.to_owned(), folders: Default::default() })).confined(root)
     }
 
     pub fn empty() -> Self {

@@ -1,11 +1,6 @@
 //! A list of all the files of one side.
 
-use std::path::Path;
-
-use super::is_checkout;
-use crate::io::cache::holds_scratch;
 use crate::io::tree::FileKind;
-use crate::io::tree::disk::kind_of;
 
 /// Equal versions have equal content.
 pub type Version = [u8; 20];
@@ -34,24 +29,6 @@ impl FromIterator<File> for Files {
 }
 
 impl Files {
-    /// What is on disk below `folder`, less what git's rules there ignore, and less other checkouts.
-    pub fn on_disk(root: &Path, folder: &Path) -> Vec<File> {
-        let mut walk = ignore::WalkBuilder::new(folder);
-        walk.hidden(false).ignore(false).parents(false).require_git(false).current_dir(root).filter_entry(|entry| {
-            let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
-            entry.file_name() != ".git"
-                && !holds_scratch(entry.file_name())
-                && !(is_folder && is_checkout(entry.path()))
-        });
-        let file = |entry: ignore::DirEntry| {
-            let kind = entry.file_type().map(kind_of).filter(|kind| matches!(kind, FileKind::File | FileKind::Link))?;
-            let path = entry.path().strip_prefix(root).ok()?.to_string_lossy().into_owned();
-            Some(File { path, kind, version: None })
-        };
-        // Like git, pass over a folder that this user may not list.
-        walk.build().flatten().filter_map(file).collect()
-    }
-
     pub fn all(&self) -> &[File] {
         &self.0
     }

@@ -5,12 +5,14 @@ mod files;
 mod history;
 #[cfg(feature = "git")]
 mod index;
+mod walk;
 #[cfg(not(feature = "git"))]
 mod without_git;
 
 use std::path::{Path, PathBuf};
 
 pub use files::{File, Files, Version};
+pub use walk::files_on_disk;
 
 pub struct Git {
     /// The real path of the working tree's top.

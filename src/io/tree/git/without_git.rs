@@ -1,6 +1,6 @@
 //! What is left in a build without the `git` feature: the working tree.
 
-use super::{Files, Git};
+use super::{Files, Git, files_on_disk};
 use crate::diagnostic::{Code, Result};
 use crate::io::tree::Tree;
 
@@ -32,6 +32,6 @@ impl Git {
     }
 
     pub fn working_files(&self) -> Result<Files> {
-        Ok(Files::on_disk(&self.root, &self.root).into_iter().collect())
+        Ok(files_on_disk(&self.root, &self.root, Some(&self.root.join(".git/info/exclude"))).into_iter().collect())
     }
 }
