@@ -74,3 +74,18 @@ fn a_path_need_be_on_one_side_only() {
     tree.write("overlays/new/kustomization.yaml", "resources: [../../base]");
     assert_eq!(tree.list("--changed HEAD overlays/dev overlays/new"), ["overlays/new"]);
 }
+
+#[test]
+fn a_skipped_unit_is_listed_though_its_build_stopped_before_the_changed_file() {
+    let tree = shop();
+    let far = "'https://git.example.com/acme/x//base?ref=v1'";
+    tree.write("far/kustomization.yaml", format!("{{resources: [{far}], patches: [{{path: patch.yaml}}]}}"));
+    tree.write("far/patch.yaml", config_map("web", "one"));
+    tree.commit();
+    tree.write("base/web.yaml", config_map("web", "two"));
+    assert_eq!(tree.list("--changed HEAD"), OVERLAYS);
+    tree.commit();
+    tree.write("far/patch.yaml", config_map("web", "two"));
+    assert_eq!(tree.list("--changed HEAD"), ["far (skipped)"]);
+    assert_eq!(tree.list("--uses far/patch.yaml"), ["far (skipped)"]);
+}

@@ -1,7 +1,9 @@
 //! Which kustomizations are units.
 
+use tiny_http::Response;
+
 use crate::shop::{NOTHING, OVERLAYS, config_map, shop};
-use crate::support::Tree;
+use crate::support::{KRMFN, Tree, run, tool};
 
 #[test]
 fn bases_components_and_folders_of_plugins_are_no_units() {
@@ -32,6 +34,7 @@ fn a_path_is_a_unit_or_a_folder_to_search() {
     assert_eq!(tree.list("overlays overlays/dev"), OVERLAYS);
     assert_eq!(tree.list_in("overlays/dev", ". ../prod"), OVERLAYS[..2]);
     assert_eq!(tree.list("base/web.yaml"), NOTHING);
+    assert!(tree.ask("list base/web.yaml").stderr.contains("[no-units]"));
     assert!(tree.ask("list overlays/prd").failure().contains("did you mean `prod`?"));
 }
 
@@ -104,4 +107,38 @@ fn nothing_is_read_from_outside_the_repository_or_from_its_history() {
     let run = tree.ask("hydrate up linked history --load-restrictor LoadRestrictionsNone");
     assert_eq!(run.stderr.matches("outside the repository").count(), 3, "{}", run.stderr);
     assert_eq!((run.code, run.stdout.as_str()), (1, ""));
+}
+
+#[test]
+fn a_long_run_shows_its_progress_on_a_terminal_alone() {
+    let tree = shop();
+    let helm = tree.write_executable("../home/helm", "#!/bin/sh\nsleep 2\n");
+    tree.write("charted/kustomization.yaml", "helmCharts: [{name: web}]");
+    tree.write("charted/charts/web/Chart.yaml", "{apiVersion: v2, name: web, version: 1.0.0}");
+    let words = ["list", "charted", "--enable-helm", "--helm-command", helm.to_str().unwrap()];
+    let on_terminal = "import pty, sys; pty.spawn(sys.argv[1:])";
+    let shown = run(tree.command(tool("python3")).args(["-c", on_terminal, KRMFN]).args(words)).stdout;
+    assert!(shown.contains("rendering 1/1: charted\r\r\x1b[Kcharted  (skipped)"), "{shown:?}");
+    assert!(!tree.krmfn(&words).stderr.contains("rendering 1/1"));
+}
+
+#[test]
+fn the_remote_files_of_all_units_are_asked_for_at_once() {
+    let (tree, server) = (shop(), tiny_http::Server::http("127.0.0.1:0").unwrap());
+    for overlay in OVERLAYS {
+        let url = format!("http://{}/{overlay}.yaml", server.server_addr());
+        tree.write(&format!("{overlay}/kustomization.yaml"), format!("resources: [../../base, '{url}']"));
+    }
+    std::thread::scope(|scope| {
+        let answered = scope.spawn(|| {
+            let patience = std::time::Duration::from_secs(20);
+            let requests: Vec<_> = OVERLAYS.iter().map_while(|_| server.recv_timeout(patience).unwrap()).collect();
+            requests
+                .into_iter()
+                .flat_map(|request| request.respond(Response::from_string(config_map("far", "one"))))
+                .count()
+        });
+        let printed = run(tree.command(KRMFN).arg("hydrate").env("RAYON_NUM_THREADS", "1")).success();
+        assert_eq!((answered.join().unwrap(), printed.matches("name: far").count()), (3, 3));
+    });
 }

@@ -129,3 +129,15 @@ fn what_a_sparse_checkout_lacks_has_not_changed() {
     assert_eq!(tree.list(""), ["overlays/dev"]);
     assert_eq!(tree.list("--changed HEAD"), NOTHING);
 }
+
+#[test]
+fn a_partial_clone_says_how_to_get_what_it_lacks() {
+    let tree = shop();
+    tree.write("base/web.yaml", config_map("web", "two"));
+    tree.commit();
+    tree.git("config uploadpack.allowFilter true");
+    tree.git(&format!("clone -q --filter=blob:none file://{} ../partial", tree.root().display()));
+    let advice = tree.ask_in("../partial", "list --changed HEAD~").failure();
+    tree.git(&format!("-C ../partial {}", advice.split("`git ").nth(1).unwrap().split('`').next().unwrap()));
+    assert_eq!(tree.list_in("../partial", "--changed HEAD~"), OVERLAYS);
+}

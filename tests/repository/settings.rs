@@ -24,6 +24,8 @@ fn what_is_excluded_is_left_out_unless_it_is_named() {
     assert_eq!(tree.list("overlays/dev"), ["overlays/dev"]);
     tree.write(".krmfn.yaml", "exclude: [./overlays/]");
     assert_eq!(tree.list("overlays"), OVERLAYS);
+    tree.write("top/kustomization.yaml", "resources: [../overlays/dev]");
+    assert_eq!(tree.list(""), ["apps", "top"]);
 }
 
 #[test]

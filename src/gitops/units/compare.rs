@@ -13,7 +13,8 @@ use super::progress::Progress;
 use super::scope::Scope;
 use super::survey::{Entry, Survey};
 use super::{Kind, Project, Side, Target, Unit};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Code, Result};
+use crate::io::tree::git::Files;
 
 pub struct Comparison {
     /// Those that may differ, in the order of the head, and then those that only the base has.
@@ -41,6 +42,8 @@ impl Project<'_> {
         let (scope, progress) = (Scope::new(self, &[base, head])?, Progress::start());
         let changed_files = head.files(self)?.differences(base.files(self)?);
         let suspects = Suspects::new(changed_files.clone(), head.files(self)?);
+        let changed = Suspects::new(changed_files.clone(), &Files::default());
+        self.require_versions([base, head], &changed_files)?;
         // The head goes first, so that what both sides share has the head's places.
         let mut new = Survey::new(self, head, None, &progress);
         new.start(&scope, false)?;
@@ -63,10 +66,27 @@ impl Project<'_> {
                 let unit = |survey: &Survey, index: Option<usize>| survey.entries[index?].unit.clone();
                 let pairs =
                     pairs.into_iter().map(|(base, head)| Pair { base: unit(&old, base), head: unit(&new, head) });
-                let pairs = pairs.filter(|pair| !shares_its_rendering(pair)).collect();
+                let pairs = pairs
+                    .filter(|pair| !shares_its_rendering(pair) || new.outlines.might_have_read(pair.unit(), &changed))
+                    .collect();
                 return Ok(Comparison { pairs, changed_files, unit_count: new.unit_count() });
             }
         }
+    }
+
+    /// A file that cannot be read would otherwise look like one that deploys nothing.
+    fn require_versions(&self, sides: [&Side; 2], paths: &[String]) -> Result<()> {
+        let commits: Vec<_> = sides.iter().filter_map(|side| side.commit.as_deref()).collect();
+        for side in sides.into_iter().filter(|side| side.commit.is_some()) {
+            let files = side.files(self)?;
+            let mut changed = paths.iter().filter_map(|path| files.get(path));
+            if let Some(file) = changed.find(|file| self.git.as_ref().is_some_and(|git| git.lacks(file))) {
+                return Err(Code::UnknownRevision
+                    .error(format!("this partial clone lacks `{}` as it is in `{}`", file.path, side.name))
+                    .help(format!("`git diff --stat {}` fetches what is needed", commits.join(" "))));
+            }
+        }
+        Ok(())
     }
 }
 

@@ -21,16 +21,16 @@ mod unit;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-pub use compare::{Comparison, Pair};
+pub use compare::Pair;
 pub use problems::{failures, skipped_warnings};
 pub use settings::Settings;
 pub use side::Side;
 pub use unit::{Destination, Kind, Outcome, Target, Unit};
 
-use crate::diagnostic::{Reporter, Result};
+use crate::diagnostic::{Diagnostic, Reporter, Result};
 use crate::gitops::argocd::appset;
 use crate::io::tree::Tree;
-use crate::io::tree::git::Git;
+use crate::io::tree::git::{Files, Git};
 use crate::kube::resource::Resources;
 use crate::kustomize::build::{BuildOptions, Workspace};
 use outline::Suspects;
@@ -97,7 +97,14 @@ impl<'a> Project<'a> {
         let mut survey = Survey::new(self, side, None, &progress);
         survey.start(&scope, scope.names_only_kustomizations())?;
         survey.render_where(|_, _| true)?;
-        Ok(survey.into_units())
+        let units = survey.into_units();
+        if units.is_empty() {
+            let place = if self.paths.is_empty() { self.root.display().to_string() } else { self.paths.join("`, `") };
+            let warning = Diagnostic::warning("no-units", format!("nothing that is deployed was found in `{place}`"));
+            self.reporter
+                .warn(warning.note("a unit is a kustomization that no other uses, an Application or a Flux object"));
+        }
+        Ok(units)
     }
 
     /// The units that read a file, or any in a folder; also those that it defines.
@@ -110,7 +117,10 @@ impl<'a> Project<'a> {
         let is_defined_there = |target: &Target| target.parent.is_none() && paths::is_within(&target.origin, &real);
         survey.render_where(|outlines, target| is_defined_there(target) || outlines.may_read(target, &suspects))?;
         let place = self.root.join(&real);
-        let reads_it = |unit: &Unit| unit.reads.files().iter().any(|file| file.starts_with(&place));
+        let (outlines, it) = (survey.outlines, Suspects::new(vec![real.clone()], &Files::default()));
+        let reads_it = |unit: &Unit| {
+            unit.reads.files().iter().any(|file| file.starts_with(&place)) || outlines.might_have_read(unit, &it)
+        };
         Ok(survey.into_units().into_iter().filter(|unit| is_defined_there(unit) || reads_it(unit)).collect())
     }
 

@@ -1,16 +1,18 @@
 //! What can be told of kustomizations without building them: which use which, what each may read, and whether it may
 //! deploy other units. A wrong "may" costs a build and a wrong "cannot" loses a change, so every doubt is a "may".
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 use foldhash::HashSet;
 
 use super::plan::{Footprint, mentions_a_deployer};
-use super::{Project, Side, Target, paths};
+use super::{Outcome, Project, Side, Target, Unit, paths};
 use crate::diagnostic::SourceMap;
 use crate::io::tree::FileKind;
 use crate::io::tree::git::{File, Files, Version};
 use crate::kustomize::config::{FILE_NAMES, Kustomization};
+use crate::kustomize::loader::remote::Remote;
 use crate::sync::OnceEach;
 use crate::yaml::{Node, Text, parse};
 
@@ -19,6 +21,12 @@ use crate::yaml::{Node, Text, parse};
 pub struct KnownFiles {
     kustomizations: OnceEach<Version, Arc<Written>>,
     mentions: OnceEach<Version, Mentions>,
+    /// Whether any kustomization that was read lists one.
+    has_urls: AtomicBool,
+}
+
+fn is_url(entry: &str) -> bool {
+    entry.contains("://") || entry.starts_with("github.com/") || entry.starts_with("git@")
 }
 
 /// What a kustomization's file says. One that cannot be read says nothing, since its build goes no further.
@@ -47,7 +55,7 @@ pub struct Outline {
     folder: String,
     written: Arc<Written>,
     /// The kustomizations that it lists, by their real paths.
-    pub bases: Vec<String>,
+    bases: Vec<String>,
     /// Its other entries.
     files: Vec<String>,
     /// All that it may name, as written.
@@ -167,6 +175,7 @@ impl Outlines<'_> {
             let (folder, file) = self.kustomization_in(folder)?;
             let read = || Arc::new(self.read(&file).and_then(Written::read).unwrap_or_default());
             let written = self.by_content(&self.project.known_files.kustomizations, &file, read);
+            self.project.known_files.has_urls.fetch_or(written.entries.iter().any(|entry| is_url(entry)), Relaxed);
             let resolve = |path: &Text| paths::resolve(&self.project.root, &folder, path);
             let (mut bases, mut files, mut named) = (Vec::new(), vec![file], Vec::new());
             for entry in written.entries.iter().filter(|entry| !entry.contains("://")).filter_map(resolve) {
@@ -187,7 +196,7 @@ impl Outlines<'_> {
     }
 
     /// Whether it is true of the kustomization in one of these folders, or of one that they lead to.
-    fn any_reached(&self, folders: &[String], is_so: impl Fn(&Outline) -> bool) -> bool {
+    fn any_reached(&self, folders: &[String], mut is_so: impl FnMut(&Outline) -> bool) -> bool {
         let mut waiting: Vec<_> = folders.iter().filter_map(|folder| self.of(folder)).collect();
         let mut seen = HashSet::default();
         while let Some(outline) = waiting.pop() {
@@ -202,21 +211,57 @@ impl Outlines<'_> {
     }
 
     pub fn may_read(&self, target: &Target, suspects: &Suspects) -> bool {
-        let (Footprint { folders, paths, may_read_anything, .. }, options) =
-            (target.plan.footprint(), &self.project.options);
+        let (footprint, options) = (target.plan.footprint(), &self.project.options);
         // The configurations of plugins name files too, which as a rule must be in the kustomization's folder.
         let is_unbounded = |written: &Written| {
             (written.has_plugin_configs && (options.unrestricted || options.functions.may_start_programs()))
                 || (options.helm.enabled && (written.has_generators || written.has_climbing_chart))
         };
+        !suspects.0.is_empty() && (footprint.may_read_anything || self.names_any(&footprint, suspects, is_unbounded))
+    }
+
+    /// Whether it was skipped, and so did not read all that it would have, and has a suspect among its own files.
+    pub fn might_have_read(&self, unit: &Unit, suspects: &Suspects) -> bool {
+        matches!(unit.outcome, Outcome::Skipped(_)) && self.names_any(&unit.plan.footprint(), suspects, |_| false)
+    }
+
+    fn names_any(&self, footprint: &Footprint, suspects: &Suspects, names_all: impl Fn(&Written) -> bool) -> bool {
         let is_touched = |outline: &Outline| {
             let elsewhere = outline.named.iter().filter(|path| !paths::is_within(path, &outline.folder));
-            is_unbounded(&outline.written) || elsewhere.chain([&outline.folder]).any(|path| suspects.touch(path))
+            names_all(&outline.written) || elsewhere.chain([&outline.folder]).any(|path| suspects.touch(path))
         };
-        !suspects.0.is_empty()
-            && (may_read_anything
-                || folders.iter().chain(&paths).any(|path| suspects.touch(path))
-                || self.any_reached(&folders, is_touched))
+        footprint.folders.iter().chain(&footprint.paths).any(|path| suspects.touch(path))
+            || self.any_reached(&footprint.folders, is_touched)
+    }
+
+    /// Fetches the remote bases of all these at once, which the few threads that build could not.
+    pub fn prefetch<'t>(&self, targets: impl Iterator<Item = &'t Target>) {
+        let Project { options, workspace, .. } = self.project;
+        if options.offline || !self.project.known_files.has_urls.load(Relaxed) {
+            return;
+        }
+        let (folders, mut entries): (Vec<_>, _) =
+            (targets.flat_map(|target| target.plan.footprint().folders).collect(), Vec::new());
+        self.any_reached(&folders, |outline| {
+            entries.extend(outline.written.entries.iter().filter(|entry| is_url(entry)).cloned());
+            false
+        });
+        entries.sort();
+        entries.dedup();
+        Remote::new(workspace.remotes(false), false).prefetch(entries.iter().map(Text::as_str));
+    }
+
+    /// The kustomizations that it uses, and that `is_known` takes, directly or through others that it does not.
+    pub fn known_bases(&self, outline: &Outline, is_known: impl Fn(&str) -> bool) -> Vec<String> {
+        let (mut known, mut seen, mut waiting) = (Vec::new(), HashSet::default(), outline.bases.clone());
+        while let Some(base) = waiting.pop() {
+            if is_known(&base) {
+                known.push(base);
+            } else if let Some(other) = self.of(&base).filter(|_| seen.insert(base)) {
+                waiting.extend(other.bases.iter().cloned());
+            }
+        }
+        known
     }
 
     /// What is fetched from elsewhere is taken to deploy nothing from here, unless a file here gives it the URL.

@@ -90,15 +90,21 @@ fn search(outlines: Outlines, searched: &[String]) -> Result<(Vec<String>, Vec<S
             && outlines.mentions_a_deployer(path)
     };
     let loose = on_all_cores(|| files.all().par_iter().filter(is_loose).map(|file| file.path.clone()).collect());
-    let unused = unused(&found).into_iter().filter(|folder| is_searched(folder));
+    let unused = unused(outlines, &found).into_iter().filter(|folder| is_searched(folder));
     Ok((unused.map(str::to_owned).collect(), loose))
 }
 
 /// Of kustomizations that only use each other, one is given, so that its build tells of the cycle.
-fn unused<'a>(found: &[(&'a str, Arc<Outline>)]) -> Vec<&'a str> {
-    let position = |folder: &String| found.binary_search_by(|(other, _)| (*other).cmp(folder)).ok();
-    let bases: Vec<Vec<usize>> =
-        found.iter().map(|(_, outline)| outline.bases.iter().filter_map(position).collect()).collect();
+fn unused<'a>(outlines: Outlines, found: &[(&'a str, Arc<Outline>)]) -> Vec<&'a str> {
+    let position = |folder: &str| found.binary_search_by(|(other, _)| (*other).cmp(folder)).ok();
+    let bases_of = |outline: &Outline| -> Vec<usize> {
+        outlines
+            .known_bases(outline, |base| position(base).is_some())
+            .iter()
+            .filter_map(|base| position(base))
+            .collect()
+    };
+    let bases: Vec<_> = found.iter().map(|(_, outline)| bases_of(outline)).collect();
     let used: HashSet<usize> = bases.iter().flatten().copied().collect();
     let (mut tops, mut is_reached) = (Vec::new(), vec![false; found.len()]);
     let unused = (0..found.len()).filter(|index| !used.contains(index));

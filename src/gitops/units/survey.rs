@@ -202,6 +202,7 @@ impl<'a> Survey<'a> {
 
     pub fn render(&mut self, indices: &[usize]) -> Result<()> {
         self.progress.expect(indices.len());
+        self.outlines.prefetch(indices.iter().map(|index| &*self.entries[*index].target));
         let outcomes = in_parallel(indices, |index| {
             let entry = &self.entries[*index];
             // A thread that waits within one build takes up another, on top of it.

@@ -9,7 +9,7 @@ use super::{File, Files, Git};
 use crate::diagnostic::{Code, Diagnostic, Result, did_you_mean};
 use crate::io::net::redact;
 use crate::io::tree::commit::kind_of;
-use crate::io::tree::{Repository, Tree};
+use crate::io::tree::{FileKind, Repository, Tree};
 
 /// A few objects that each name the next many times stand for any number of files.
 const MAX_FILES: usize = 5_000_000;
@@ -49,6 +49,12 @@ impl Git {
             urls.map(|url| url.to_string()).collect()
         };
         self.repository().map(|repository| repository.with_handle(urls)).unwrap_or_default()
+    }
+
+    /// Whether the content of a commit's file was never fetched.
+    pub fn lacks(&self, file: &File) -> bool {
+        let id = file.version.filter(|_| file.kind != FileKind::Folder).map(ObjectId::from);
+        id.zip(self.repository().ok()).is_some_and(|(id, repository)| !repository.with_handle(|git| git.has_object(id)))
     }
 
     pub fn files_at(&self, commit: &str) -> Result<Files> {

@@ -1,6 +1,6 @@
 //! What is left in a build without the `git` feature: the working tree.
 
-use super::{Files, Git, files_on_disk};
+use super::{File, Files, Git, files_on_disk};
 use crate::diagnostic::{Code, Result};
 use crate::io::tree::Tree;
 
@@ -25,6 +25,10 @@ impl Git {
 
     pub fn files_at(&self, _: &str) -> Result<Files> {
         unsupported()
+    }
+
+    pub fn lacks(&self, _: &File) -> bool {
+        false
     }
 
     pub fn remotes(&self) -> Vec<String> {
