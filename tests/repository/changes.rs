@@ -30,6 +30,10 @@ fn a_unit_that_the_change_cannot_reach_is_not_built() {
     let helm = tree.write_executable("../home/helm", format!("#!/bin/sh\ntouch '{}'\n", mark.display()));
     tree.write("charted/kustomization.yaml", "helmCharts: [{name: web}]");
     tree.write("charted/charts/web/Chart.yaml", "{apiVersion: v2, name: web, version: 1.0.0}");
+    let generator = "{apiVersion: builtin, kind: HelmChartInflationGenerator, metadata: {name: g}, name: web}";
+    tree.write("generated/kustomization.yaml", "generators: [chart.yaml]");
+    tree.write("generated/chart.yaml", generator);
+    tree.write("generated/charts/web/Chart.yaml", tree.read("charted/charts/web/Chart.yaml"));
     tree.commit();
     tree.append("overlays/dev/kustomization.yaml", "namePrefix: a-\n");
     let flags = format!("--changed HEAD --enable-helm --helm-command {}", helm.display());
@@ -88,4 +92,26 @@ fn a_skipped_unit_is_listed_though_its_build_stopped_before_the_changed_file() {
     tree.write("far/patch.yaml", config_map("web", "two"));
     assert_eq!(tree.list("--changed HEAD"), ["far (skipped)"]);
     assert_eq!(tree.list("--uses far/patch.yaml"), ["far (skipped)"]);
+}
+
+#[test]
+fn a_chart_in_another_folder_is_followed() {
+    let tree = shop();
+    tree.write("charts/web/Chart.yaml", "{apiVersion: v2, name: web, version: 1.0.0}");
+    tree.write("charts/web/templates/web.yaml", config_map("web", "one"));
+    tree.write(
+        "field/kustomization.yaml",
+        "{helmGlobals: {chartHome: ../charts}, helmCharts: [{name: web, valuesFile: own.yaml}]}",
+    );
+    tree.write("plugin/kustomization.yaml", "generators: [chart.yaml]");
+    let fields = "chartHome: ../charts, name: web, valuesFile: own.yaml";
+    tree.write(
+        "plugin/chart.yaml",
+        format!("{{apiVersion: builtin, kind: HelmChartInflationGenerator, metadata: {{name: g}}, {fields}}}"),
+    );
+    tree.write("field/own.yaml", "a: b");
+    tree.write("plugin/own.yaml", "a: b");
+    tree.commit();
+    tree.write("charts/web/templates/web.yaml", config_map("web", "two"));
+    assert_eq!(tree.list("--changed HEAD --enable-helm"), ["field", "plugin"]);
 }

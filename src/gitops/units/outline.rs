@@ -1,20 +1,24 @@
 //! What can be told of kustomizations without building them: which use which, what each may read, and whether it may
 //! deploy other units. A wrong "may" costs a build and a wrong "cannot" loses a change, so every doubt is a "may".
 
+mod suspects;
+mod text;
+
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 use foldhash::HashSet;
+pub use suspects::Suspects;
+use text::{Mentions, Written};
 
-use super::plan::{Footprint, mentions_a_deployer};
+use super::plan::Footprint;
 use super::{Outcome, Project, Side, Target, Unit, paths};
-use crate::diagnostic::SourceMap;
 use crate::io::tree::FileKind;
-use crate::io::tree::git::{File, Files, Version};
-use crate::kustomize::config::{FILE_NAMES, Kustomization};
+use crate::io::tree::git::{File, Version};
+use crate::kustomize::config::FILE_NAMES;
 use crate::kustomize::loader::remote::Remote;
 use crate::sync::OnceEach;
-use crate::yaml::{Node, Text, parse};
+use crate::yaml::Text;
 
 /// By content, so that two sides share what did not change.
 #[derive(Default)]
@@ -27,28 +31,6 @@ pub struct KnownFiles {
 
 fn is_url(entry: &str) -> bool {
     entry.contains("://") || entry.starts_with("github.com/") || entry.starts_with("git@")
-}
-
-/// What a kustomization's file says. One that cannot be read says nothing, since its build goes no further.
-#[derive(Default)]
-struct Written {
-    is_component: bool,
-    /// Of the fields that take files and folders alike.
-    entries: Vec<Text>,
-    /// Any other text that may name a YAML file, or a place outside the folder.
-    mentioned: Vec<Text>,
-    has_charts: bool,
-    /// A chart's name is a path from `chartHome`.
-    has_climbing_chart: bool,
-    has_generators: bool,
-    has_plugin_configs: bool,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Mentions {
-    deployer: bool,
-    /// From values that hold one, a chart may make an Application.
-    repository_url: bool,
 }
 
 pub struct Outline {
@@ -66,70 +48,6 @@ pub struct Outline {
 impl Outline {
     pub fn is_component(&self) -> bool {
         self.written.is_component
-    }
-}
-
-impl Written {
-    fn read(bytes: Vec<u8>) -> Option<Self> {
-        let document = Kustomization::parse(&*parse::text("", bytes, &SourceMap::default()).ok()?).ok()?;
-        let mut written = Written::default();
-        for entry in document.entries().iter().filter(|entry| !entry.value.is_vacant()) {
-            let entries = entry.value.items().iter().map(Node::to_text);
-            match entry.key.text().to_ascii_lowercase().as_str() {
-                "kind" => written.is_component = entry.value.text() == "Component",
-                "resources" | "bases" | "components" => written.entries.extend(entries),
-                field @ ("generators" | "transformers" | "validators") => {
-                    written.entries.extend(entries);
-                    written.has_generators |= field == "generators";
-                    written.has_plugin_configs = true;
-                }
-                "helmcharts" | "helmchartinflationgenerator" => {
-                    let fields = entry.value.items().iter().flat_map(Node::entries);
-                    let mut names = fields.filter(|field| !field.key.text().to_ascii_lowercase().contains("values"));
-                    written.has_climbing_chart |= names.any(|field| field.value.text().contains(".."));
-                    written.has_charts = true;
-                    written.take_mentions(&entry.value);
-                }
-                _ => written.take_mentions(&entry.value),
-            }
-        }
-        Some(written)
-    }
-
-    fn take_mentions(&mut self, node: &Node) {
-        node.items().iter().for_each(|item| self.take_mentions(item));
-        node.entries().iter().for_each(|entry| self.take_mentions(&entry.value));
-        let text = node.text();
-        if !text.contains('\n')
-            && (paths::is_yaml(text) || text.contains("..") || text.starts_with('/') || text.contains("=/"))
-        {
-            self.mentioned.push(node.to_text());
-            // A generator's file may be written `KEY=PATH`.
-            self.mentioned.extend(text.split_once('=').map(|(_, path)| path.into()));
-        }
-    }
-}
-
-/// Paths whose content may differ from what it was. What a link leads to is not worked out, so each link is one.
-pub struct Suspects(Vec<String>);
-
-impl Suspects {
-    pub fn new(mut paths: Vec<String>, files: &Files) -> Self {
-        if !paths.is_empty() {
-            paths.extend(files.all().iter().filter(|file| file.kind == FileKind::Link).map(|link| link.path.clone()));
-        }
-        paths.sort();
-        Suspects(paths)
-    }
-
-    /// Whether one is at `path`, below it, or on the way to it.
-    fn touch(&self, path: &str) -> bool {
-        let has = |path: &str| self.0.binary_search_by(|suspect| suspect.as_str().cmp(path)).is_ok();
-        let prefix = format!("{path}/");
-        let next = self.0.get(self.0.partition_point(|suspect| *suspect < prefix));
-        (path == "." && !self.0.is_empty())
-            || next.is_some_and(|suspect| suspect.starts_with(&prefix))
-            || paths::folders_above(path).chain([path, "."]).any(has)
     }
 }
 
@@ -212,12 +130,18 @@ impl Outlines<'_> {
 
     pub fn may_read(&self, target: &Target, suspects: &Suspects) -> bool {
         let (footprint, options) = (target.plan.footprint(), &self.project.options);
-        // The configurations of plugins name files too, which as a rule must be in the kustomization's folder.
-        let is_unbounded = |written: &Written| {
-            (written.has_plugin_configs && (options.unrestricted || options.functions.may_start_programs()))
-                || (options.helm.enabled && (written.has_generators || written.has_climbing_chart))
+        let is_unbounded = |Outline { folder, written, .. }: &Outline| {
+            // A plugin's configuration names files too. As a rule only a chart may lie outside the folder.
+            let may_lead_out = |entry: &Text| {
+                let file = paths::resolve(&self.project.root, folder, entry).filter(|file| self.listed(file).is_some());
+                file.is_none_or(|file| self.mentions(&file).other_folder)
+            };
+            let is_open = options.unrestricted || (options.helm.enabled && written.has_generators);
+            (!written.plugin_configs.is_empty() && options.functions.may_start_programs())
+                || (options.helm.enabled && written.has_climbing_chart)
+                || (is_open && written.plugin_configs.iter().any(may_lead_out))
         };
-        !suspects.0.is_empty() && (footprint.may_read_anything || self.names_any(&footprint, suspects, is_unbounded))
+        !suspects.is_empty() && (footprint.may_read_anything || self.names_any(&footprint, suspects, is_unbounded))
     }
 
     /// Whether it was skipped, and so did not read all that it would have, and has a suspect among its own files.
@@ -225,10 +149,10 @@ impl Outlines<'_> {
         matches!(unit.outcome, Outcome::Skipped(_)) && self.names_any(&unit.plan.footprint(), suspects, |_| false)
     }
 
-    fn names_any(&self, footprint: &Footprint, suspects: &Suspects, names_all: impl Fn(&Written) -> bool) -> bool {
+    fn names_any(&self, footprint: &Footprint, suspects: &Suspects, names_all: impl Fn(&Outline) -> bool) -> bool {
         let is_touched = |outline: &Outline| {
             let elsewhere = outline.named.iter().filter(|path| !paths::is_within(path, &outline.folder));
-            names_all(&outline.written) || elsewhere.chain([&outline.folder]).any(|path| suspects.touch(path))
+            names_all(outline) || elsewhere.chain([&outline.folder]).any(|path| suspects.touch(path))
         };
         footprint.folders.iter().chain(&footprint.paths).any(|path| suspects.touch(path))
             || self.any_reached(&footprint.folders, is_touched)
@@ -296,16 +220,7 @@ impl Outlines<'_> {
     }
 
     fn mentions(&self, file: &str) -> Mentions {
-        self.by_content(&self.project.known_files.mentions, file, || {
-            let mut bytes = self.read(file).unwrap_or_default();
-            // Without the zero halves, what is ASCII in UTF-16 can be searched too.
-            if bytes.iter().take(4).any(|byte| *byte == 0) {
-                bytes.retain(|byte| *byte != 0);
-            }
-            Mentions {
-                deployer: mentions_a_deployer(&bytes),
-                repository_url: memchr::memmem::find(&bytes, b"repoURL").is_some(),
-            }
-        })
+        let read = || Mentions::read(self.read(file).unwrap_or_default(), &self.project.root);
+        self.by_content(&self.project.known_files.mentions, file, read)
     }
 }
