@@ -34,3 +34,17 @@ fn names_stay_text() {
         assert!(shown.lines().all(|line| !line.trim_start().starts_with("::error")), "{shown}");
     }
 }
+
+#[test]
+fn helm_debug_hides_a_badly_indented_value_whatever_it_looks_like() {
+    for value in ["-----BEGIN KEY-----\\nhunter2", "a\\n---\\nkind: ConfigMap\\nb: hunter2: ["] {
+        let tree = Tree::new(&[
+            ("kustomization.yaml", "helmCharts: [{name: web, releaseName: a}]"),
+            ("charts/web/Chart.yaml", "{apiVersion: v2, name: web, version: 1.0.0}"),
+            ("charts/web/values.yaml", &format!("key: \"{value}\"")),
+            ("charts/web/templates/tls.yaml", "kind: Secret\nstringData:\n  key: |\n{{ .Values.key }}\n"),
+        ]);
+        let stderr = tree.krmfn(&["build", "--enable-helm", "--helm-debug"]).failure();
+        assert!(stderr.contains("tls.yaml") && !stderr.contains("hunter2"), "{stderr}");
+    }
+}

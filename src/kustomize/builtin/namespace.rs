@@ -46,10 +46,11 @@ impl Namespace {
         let (id, _, node) = resource.parts();
         if !id.cluster_scoped {
             let metadata = child_map(node, "metadata");
-            // Here, unlike in a subject, a null that is spelt out counts as set.
-            if !self.unset_only || metadata.get("namespace").is_none_or(|old| !old.is_null() || old.text().is_empty()) {
-                self.set_in(metadata)?;
+            // Here, unlike in a subject, a null loses its type, so one that is spelt out counts as set.
+            if let Some(null) = metadata.get_mut("namespace").filter(|old| old.is_null()) {
+                null.set_tag(Tag::Untyped);
             }
+            self.set_in(metadata)?;
         }
         let is_binding = |kind: &str| matches!(kind, "RoleBinding" | "ClusterRoleBinding");
         if is_binding(&id.kind) {
