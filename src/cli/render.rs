@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Arg, ArgAction, ArgMatches};
 
 use super::Console;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Result, one_line, printable};
 use crate::gitops::argocd::plugin::settings::{ALL, Form, STRICT, Setting, Written};
 use crate::gitops::argocd::plugin::{self, Environment, Request};
 
@@ -77,7 +77,8 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
     let request =
         Request { workspace: &console.workspace, app, environment, flags: &args.settings.0, offline: args.offline };
     if args.discover {
-        return console.print(plugin::discover(&request, &console.reporter)?);
+        let parts = plugin::discover(&request, &console.reporter)?;
+        return console.print(parts.iter().map(|part| printable(&one_line(part.trim_end()), "") + "\n"));
     }
     let rendered = plugin::render(&request, &console.reporter)?;
     if rendered.is_strict {
