@@ -2,7 +2,7 @@
 
 use std::io::{ErrorKind, IoSlice};
 use std::process::ExitCode;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU8, Ordering::Relaxed};
 
 use clap::builder::PossibleValuesParser;
 
@@ -42,6 +42,7 @@ pub struct Console {
     pub workspace: Workspace,
     pub reporter: Reporter,
     strict: AtomicBool,
+    success: AtomicU8,
     args: Args,
 }
 
@@ -49,7 +50,8 @@ impl Console {
     pub fn new(args: Args) -> Self {
         interrupt::enable();
         let workspace = Workspace::showing_progress();
-        Console { reporter: workspace.reporter(), workspace, strict: AtomicBool::new(args.strict), args }
+        let (strict, success) = (AtomicBool::new(args.strict), AtomicU8::new(0));
+        Console { reporter: workspace.reporter(), workspace, strict, success, args }
     }
 
     /// For the files on disk as they are now.
@@ -60,6 +62,15 @@ impl Console {
     /// As if `--strict` had been given.
     pub fn make_strict(&self) {
         self.strict.store(true, Relaxed);
+    }
+
+    pub fn is_strict(&self) -> bool {
+        self.strict.load(Relaxed)
+    }
+
+    /// The exit code, unless the run fails.
+    pub fn succeed_with(&self, code: u8) {
+        self.success.store(code, Relaxed);
     }
 
     /// Shows the warnings so far; under `--strict` they fail the run. Call it before writing a result.
@@ -97,9 +108,10 @@ impl Console {
         let flushed = self.flush_warnings();
         let failure = outcome.and(flushed).err();
         self.show(failure.as_slice());
+        let success = self.success.load(Relaxed);
         // The process is about to end, and need not free the texts that it has read.
         std::mem::forget(self);
-        if failure.is_some() { ExitCode::FAILURE } else { ExitCode::SUCCESS }
+        if failure.is_some() { ExitCode::FAILURE } else { success.into() }
     }
 
     fn show(&self, diagnostics: &[Diagnostic]) {

@@ -5,8 +5,10 @@ use std::path::PathBuf;
 use super::{Console, repository};
 use crate::diagnostic::Result;
 use crate::gitops::units::{Outcome, skipped_warnings};
-use crate::io::process::path_variable;
+use crate::io::process::{path_variable, stdout_is_terminal};
 use crate::review::diff::{self, Status, UnitChange, report};
+
+const SOMETHING_CHANGED: u8 = 2;
 
 /// Show what a change does to all that the repository deploys, and which lines do it
 #[derive(clap::Args)]
@@ -22,7 +24,9 @@ pub struct Args {
     paths: Vec<PathBuf>,
     #[arg(long, default_value = "text")]
     format: Format,
-
+    /// Exit with 2 if anything changes
+    #[arg(long)]
+    exit_code: bool,
     #[command(flatten)]
     repository: repository::Flags,
 }
@@ -44,8 +48,12 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
         Format::Markdown => report::markdown(&changes, sources),
         Format::Json => report::json(&changes, sources)?,
     }])?;
-
-    let outcome = conclude(&changes.units, console);
+    if args.exit_code && changes.units.iter().any(|unit| unit.status != Status::Skipped) {
+        console.succeed_with(SOMETHING_CHANGED);
+    }
+    // On a terminal, the report has just said what was skipped.
+    let warns = console.is_strict() || !(matches!(args.format, Format::Text) && stdout_is_terminal());
+    let outcome = conclude(&changes.units, warns, console);
     // The process is about to end, and need not free every unit of both sides.
     std::mem::forget((changes, base, head));
     outcome
@@ -53,13 +61,14 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
 
 fn wants_colour() -> bool {
     let is_forced = || path_variable("CLICOLOR_FORCE").is_some_and(|value| value.as_os_str() != "0");
-    path_variable("NO_COLOR").is_none() && is_forced()
+    path_variable("NO_COLOR").is_none() && (stdout_is_terminal() || is_forced())
 }
 
 /// A unit that failed before the change too is not held against it.
-fn conclude(units: &[UnitChange], console: &Console) -> Result<()> {
+fn conclude(units: &[UnitChange], warns_of_skipped: bool, console: &Console) -> Result<()> {
     let (broken, others): (Vec<_>, Vec<_>) = units.iter().partition(|change| change.status == Status::Broken);
-    skipped_warnings(others.iter().map(|change| &change.unit)).into_iter().for_each(|it| console.reporter.warn(it));
+    let skipped = others.iter().filter(|_| warns_of_skipped).map(|change| &change.unit);
+    skipped_warnings(skipped).into_iter().for_each(|warning| console.reporter.warn(warning));
     let (failed, refused): (Vec<_>, Vec<_>) =
         broken.into_iter().partition(|change| matches!(change.unit.outcome, Outcome::Failed(_)));
     let failures = repository::conclude(failed.iter().map(|change| &change.unit), console).err();

@@ -47,6 +47,8 @@ pub struct Helm {
     offline: bool,
     cache: Cache,
     keeps_renders: bool,
+    /// By the digest of their inputs, if they are to be repeated.
+    first_renders: Option<OnceEach<Vec<u8>, Option<Vec<u8>>>>,
     binary: OnceLock<Option<program::Binary>>,
     major_version: OnceLock<Result<u32>>,
     pulls: OnceEach<Key, Result<PathBuf>>,
@@ -84,6 +86,7 @@ impl Helm {
             offline,
             cache,
             keeps_renders: variable("KRMFN_NO_HELM_CACHE").is_none(),
+            first_renders: None,
             binary: OnceLock::new(),
             major_version: OnceLock::new(),
             pulls: OnceEach::default(),
@@ -95,6 +98,12 @@ impl Helm {
     #[must_use]
     pub fn with_variables(self, variables: Vec<(String, String)>) -> Self {
         Helm { variables, ..self }
+    }
+
+    /// Whether the first output for some inputs stands for all later ones, though the chart makes random values.
+    #[must_use]
+    pub fn repeating(self, repeats: bool) -> Self {
+        Helm { first_renders: repeats.then(OnceEach::default), ..self }
     }
 
     /// Maps `items` in order, several at once, for work that mostly waits for helm.

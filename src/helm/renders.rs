@@ -12,9 +12,10 @@ use ring::rand::{SystemRandom, generate};
 
 use super::files::{self, File};
 use super::{Helm, Parameter, Release, purity};
+use crate::diagnostic::Result;
 use crate::io::cache::Key;
 use crate::io::disk::read_file;
-use crate::io::process::{path_variable, variable};
+use crate::io::process::{Output, path_variable, variable};
 
 /// A later release may judge more charts to be unsteady, and then must not find what this one has stored.
 const FORMAT: &str = concat!("1 ", env!("CARGO_PKG_VERSION"));
@@ -37,13 +38,15 @@ pub(super) struct Render<'a> {
     release: &'a Release,
     files: Vec<File>,
     inputs: Digest,
+    is_stored: bool,
 }
 
 impl<'a> Render<'a> {
     /// `None` if not all inputs are known.
     pub fn of(helm: &'a Helm, folder: &'a Path, release: &'a Release) -> Option<Self> {
         let is_plain = release.extra_arguments.is_empty() && release.name_template.is_empty() && !release.debug;
-        (is_plain && helm.keeps_renders && !release.skips_cache).then_some(())?;
+        let is_stored = helm.keeps_renders && !release.skips_cache;
+        (is_plain && (is_stored || helm.first_renders.is_some())).then_some(())?;
         let mut inputs = Inputs(Context::new(&SHA256));
         inputs.add([FORMAT.as_bytes(), &helm.binary()?.digest]);
         inputs.add(helm.variables.iter().flat_map(|(name, value)| [name, value]));
@@ -64,10 +67,30 @@ impl<'a> Render<'a> {
         }));
         let files = files::read_all(folder)?;
         inputs.add(files.iter().flat_map(|file| [file.path.as_bytes(), &file.content]));
-        Some(Render { helm, folder, release, files, inputs: inputs.0.finish() })
+        Some(Render { helm, folder, release, files, inputs: inputs.0.finish(), is_stored })
     }
 
-    pub fn recall(&self) -> Option<Vec<u8>> {
+    /// What was stored or is to be repeated, or else what `run` gives.
+    pub fn or_run(&self, run: impl Fn() -> Result<Output>) -> Result<Output> {
+        let known =
+            |stdout| Ok(Output { status: Default::default(), stdout, stderr: String::new(), ignored_input: false });
+        let anew = || match self.recall() {
+            Some(stdout) => known(stdout),
+            None => run().inspect(|output| {
+                output.status.success().then(|| self.keep(&output.stdout));
+            }),
+        };
+        let Some(first_renders) = &self.helm.first_renders else { return anew() };
+        let mut own = None;
+        let first = first_renders.get(self.inputs.as_ref().to_vec(), || {
+            let output = own.insert(anew()).as_ref().ok()?;
+            output.status.success().then(|| output.stdout.clone())
+        });
+        own.or_else(|| first.map(known)).unwrap_or_else(anew)
+    }
+
+    fn recall(&self) -> Option<Vec<u8>> {
+        self.is_stored.then_some(())?;
         let mut stored = self.helm.cache.read(&self.name())?;
         let nonce = Nonce::try_assume_unique_for_key(&stored.split_off(stored.len().checked_sub(NONCE_LEN)?)).ok()?;
         let length = self.cipher()?.open_in_place(nonce, Aad::empty(), &mut stored).ok()?.len();
@@ -76,8 +99,8 @@ impl<'a> Render<'a> {
     }
 
     /// Does nothing if the next render could differ, or if an input has changed while helm ran.
-    pub fn keep(&self, manifests: &[u8]) -> Option<()> {
-        purity::is_steady(&self.files, self.release).then_some(())?;
+    fn keep(&self, manifests: &[u8]) -> Option<()> {
+        (self.is_stored && purity::is_steady(&self.files, self.release)).then_some(())?;
         (Render::of(self.helm, self.folder, self.release)?.inputs.as_ref() == self.inputs.as_ref()).then_some(())?;
         let nonce: [u8; NONCE_LEN] = generate(&SystemRandom::new()).ok()?.expose();
         let mut stored = manifests.to_vec();

@@ -10,7 +10,6 @@ use super::renders::Render;
 use super::{Chart, Helm, Logins};
 use crate::diagnostic::{Code, Reporter, Result};
 use crate::io::cache;
-use crate::io::process::Output;
 
 /// A values file. The caller reads it, and so decides what may be read.
 #[derive(Clone)]
@@ -78,17 +77,16 @@ impl Helm {
         let (logins, rebuilds) = (&release.logins, release.rebuilds_dependencies);
         let subject = Subject { helm: self, chart, logins, default_values, rebuilds, reporter, parent: None };
         let output = subject.run(scratch, &mut wording, |folder| {
-            let render = Render::of(self, folder, release);
-            if let Some(stdout) = render.as_ref().and_then(Render::recall) {
-                return Ok(Output { status: Default::default(), stdout, stderr: String::new(), ignored_input: false });
-            }
-            let command = match release.extra_arguments[..] {
-                [] => self.bare_command(scratch),
-                _ => self.command(scratch).current_dir(if chart.tree.is_on_disk() { &chart.folder } else { folder }),
+            let run = || {
+                let command = match release.extra_arguments[..] {
+                    [] => self.bare_command(scratch),
+                    _ => {
+                        self.command(scratch).current_dir(if chart.tree.is_on_disk() { &chart.folder } else { folder })
+                    }
+                };
+                self.run(command.arg("template").args(&arguments).arg(folder))
             };
-            let output = self.run(command.arg("template").args(&arguments).arg(folder))?;
-            render.filter(|_| output.status.success()).and_then(|render| render.keep(&output.stdout));
-            Ok(output)
+            Render::of(self, folder, release).map_or_else(run, |render| render.or_run(run))
         })?;
         if output.status.success() {
             return Ok(output.stdout);

@@ -3,7 +3,9 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod applications;
 mod causes;
+mod charts;
 mod ci;
 mod fields;
 mod manual;

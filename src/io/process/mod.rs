@@ -21,7 +21,7 @@ pub use environment::{
     find_on_path, is_bad_format, is_executable, link_own_program, own_arguments, own_program, path_variable,
     text_variable, text_variables, variable, working_directory,
 };
-pub use streams::{print_to_stderr, read_stdin, stderr_is_terminal, write_to_stdout};
+pub use streams::{print_to_stderr, read_stdin, stderr_is_terminal, stdout_is_terminal, write_to_stdout};
 
 /// The most standard output that a program may print, unless the caller says otherwise.
 pub const DEFAULT_OUTPUT_LIMIT: usize = 256 << 20;

@@ -34,6 +34,10 @@ pub fn stderr_is_terminal() -> bool {
     io::stderr().is_terminal()
 }
 
+pub fn stdout_is_terminal() -> bool {
+    io::stdout().is_terminal()
+}
+
 /// Goes round the standard library's line buffering, which would search every chunk for its last line.
 pub fn write_to_stdout(chunks: &mut [IoSlice]) -> io::Result<()> {
     write_all(io::stdout(), chunks)

@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::BuildOptions;
 use super::memo::Memo;
@@ -20,6 +21,7 @@ use crate::sync::{OnceEach, Pool};
 pub struct Workspace {
     pub pool: Pool,
     shows_progress: bool,
+    repeats_charts: AtomicBool,
     /// It holds the texts that the spans of everything here point into.
     root_reporter: Reporter,
     remotes: OnceEach<bool, Arc<Remotes>>,
@@ -36,6 +38,11 @@ impl Workspace {
         Workspace { shows_progress: true, ..Workspace::default() }
     }
 
+    /// For comparing: a chart gives the same output for the same inputs, random values and all. Call it before any build.
+    pub fn repeat_charts(&self) {
+        self.repeats_charts.store(true, Relaxed);
+    }
+
     /// A session's reporter must come from here, or be a fork of one that does.
     pub fn reporter(&self) -> Reporter {
         self.root_reporter.fork()
@@ -49,7 +56,8 @@ impl Workspace {
     pub(super) fn helm(&self, BuildOptions { helm, offline, .. }: &BuildOptions) -> Arc<Helm> {
         let program = helm.command.clone().unwrap_or_else(|| "helm".into());
         self.helms.get((program.clone(), helm.variables.clone(), *offline), || {
-            Arc::new(Helm::new(program, *offline, Cache::from_env()).with_variables(helm.variables.clone()))
+            let made = Helm::new(program, *offline, Cache::from_env()).with_variables(helm.variables.clone());
+            Arc::new(made.repeating(self.repeats_charts.load(Relaxed)))
         })
     }
 

@@ -29,6 +29,7 @@ use crate::sync::on_all_cores;
 pub fn compare(project: &Project, base: &Side, head: &Side) -> Result<Report> {
     let version = project.settings.kube_version.as_ref();
     let version = version.map(|it| KubeVersion::parse(&it.value).map_err(|error| error.or_at(it.span))).transpose()?;
+    project.workspace.repeat_charts();
     let comparison = project.compare(base, head)?;
     let sources = &project.reporter.sources;
     let edits = Edits::new(&project.root, [&base.tree, &head.tree], &comparison.changed_files, sources);
@@ -37,6 +38,7 @@ pub fn compare(project: &Project, base: &Side, head: &Side) -> Result<Report> {
     let change = |pair| unit_change(pair, &finder, version.unwrap_or_default());
     let mut units: Vec<UnitChange> = on_all_cores(|| comparison.pairs.par_iter().filter_map(change).collect());
     dangers::find_handovers(&mut units);
+    causes::inherit(&mut units);
     Ok(Report { units, unit_count: comparison.unit_count })
 }
 

@@ -90,7 +90,7 @@ fn field_blocks<'a>(changes: Vec<(Member, &'a ResourceChange)>) -> Vec<Block<'a>
         })
         .collect();
     // The same values in the same resource, whichever line each unit has them from.
-    let equal = group_by(&occurrences, |it| (&it.path, &it.values, first_name(it.change), it.field.is_ignored));
+    let equal = group_by(&occurrences, |it| (&it.path, unhashed(it), first_name(it.change), it.field.is_ignored));
     let equal = equal.into_iter().map(|group| (distinct(group.iter().flat_map(|it| it.field.causes.clone())), group));
     // And the same edit, in whichever resource.
     let alike = group_by(equal, |(causes, group)| {
@@ -112,6 +112,15 @@ fn field_blocks<'a>(changes: Vec<(Member, &'a ResourceChange)>) -> Vec<Block<'a>
         Block { members, fields: group.into_iter().map(|it| it.2).collect(), causes: Vec::new(), varies: false }
     };
     group_by(shared, |(members, ..)| members.clone()).into_iter().map(block).collect()
+}
+
+/// A name that each unit gives another hash counts as one value.
+fn unhashed<'a>(occurrence: &'a Occurrence) -> [Option<&'a [u8]>; 2] {
+    let FieldChange { old, new, .. } = occurrence.field;
+    [(old, 0), (new, 1)].map(|(node, side)| match node.as_ref().map(Node::text) {
+        Some(name) if without_hash(name) != name => Some(without_hash(name).as_bytes()),
+        _ => occurrence.values[side].as_deref(),
+    })
 }
 
 /// What is left of a change without the text that both values share.

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use super::super::change::{Cause, Side};
-use super::super::fields::text_of;
+use super::super::change::{Cause, FieldChange, Side};
+use super::super::fields::{Comparer, text_of};
+use super::super::resources::without_hash;
 use super::groups::Shared;
 use crate::yaml::{Node, Tag, emit, json, scalar};
 
@@ -12,7 +13,7 @@ const MAX_LINES: usize = 40;
 const MAX_LINE_LENGTH: usize = 400;
 /// How much stays of what two long lines share.
 const CONTEXT_LENGTH: usize = 60;
-const MAX_CAUSES: usize = 3;
+const MAX_CAUSES_LENGTH: usize = 110;
 
 pub enum Line {
     /// A path, and its causes.
@@ -28,7 +29,12 @@ pub fn causes(causes: &[Cause]) -> String {
     let place = |cause: &Cause| {
         format!("{}:{}{}", cause.file, cause.line, if cause.side == Side::Base { " (deleted)" } else { "" })
     };
-    let shown = if causes.len() > MAX_CAUSES { MAX_CAUSES - 1 } else { causes.len() };
+    let mut length = 0;
+    let fitting = causes.iter().take_while(|cause| {
+        length += cause.file.len() + 6;
+        length <= MAX_CAUSES_LENGTH
+    });
+    let shown = fitting.count().max(1).min(causes.len());
     let places: Vec<String> = causes[..shown].iter().map(place).collect();
     places.join(", ")
         + &if shown < causes.len() { format!(" and {} more", causes.len() - shown) } else { String::new() }
@@ -55,7 +61,7 @@ pub fn of_field(shared: &Shared) -> Vec<Line> {
         (Some(value), _) => printed(value),
     };
     let (mut old, mut new) = (side(&field.old), side(&field.new));
-    if let (Some(_), true) = (&field.excerpt, old == new && !field.is_secret) {
+    if old == new && field.excerpt.is_some() && !field.is_secret {
         lines.push(Line::Remark("the line break at the end differs".into()));
     } else if old == new && field.is_secret {
         lines.push(Line::Remark("the value changes, and is hidden".into()));
@@ -71,6 +77,24 @@ pub fn of_field(shared: &Shared) -> Vec<Line> {
     lines.extend(field.excerpt.iter().flat_map(|excerpt| context(&excerpt.below)));
     lines.extend(shared.varies.then(|| Line::Remark("and likewise in the others".into())));
     lines
+}
+
+/// An added resource by how it differs from one that has been shown, if that is shorter.
+pub fn of_variant(shown: &Node, manifest: &Node, comparer: &Comparer) -> Option<Vec<Line>> {
+    let mut lines = vec![Line::Remark("as the first of this name, but for:".into())];
+    let is_hashed =
+        without_hash(manifest.get("metadata")?.text_of("name")) == without_hash(shown.get("metadata")?.text_of("name"));
+    for field in comparer.fields(shown, manifest) {
+        if !(is_hashed && field.path.starts_with(&["metadata", "name"])) {
+            let is_replaced = field.new.is_some() && field.excerpt.is_none();
+            let field = FieldChange { old: field.old.clone().filter(|_| !is_replaced), ..field };
+            lines.extend(of_field(&Shared { field: &field, causes: Vec::new(), varies: false }));
+        }
+    }
+    if lines.len() == 1 {
+        return Some(vec![Line::Remark("like the first of this name".into())]);
+    }
+    (lines.len() < of_manifest(manifest).len()).then_some(lines)
 }
 
 pub fn of_manifest(manifest: &Node) -> Vec<Line> {

@@ -81,9 +81,9 @@ fn written(item: &Item, folds_units: bool) -> String {
     if !item.causes.is_empty() {
         text += &format!(" ← {}", code(&item.causes));
     }
-    let units = |most| phrase(&Phrase::default().list(&item.units, most));
+
     if !item.units.is_empty() {
-        text += &format!("<br>in {}", units(MAX_UNITS));
+        text += &format!("<br>in {}", phrase(&Phrase::default().paths(&item.units, MAX_UNITS)));
     }
     text.push('\n');
     text.extend(item.notes.iter().take(MAX_NOTES).map(|note| format!("- {}\n", phrase(note))));
@@ -93,7 +93,8 @@ fn written(item: &Item, folds_units: bool) -> String {
     }
     if folds_units && item.units.len() > MAX_UNITS + 1 {
         let all = count(item.units.len(), "unit");
-        text += &format!("\n<details><summary>{all}</summary>\n\n{}\n\n</details>\n", units(MAX_FOLDED_UNITS));
+        let units = phrase(&Phrase::default().list(&item.units, MAX_FOLDED_UNITS));
+        text += &format!("\n<details><summary>{all}</summary>\n\n{units}\n\n</details>\n");
     }
     text
 }

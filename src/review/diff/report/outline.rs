@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use foldhash::{HashMap, HashSet};
 
 use super::super::change::{Cause, Danger, Report, ResourceChange, Status, UnitChange, distinct};
+use super::super::fields::Comparer;
 use super::super::path::{Path, Step};
 use super::super::resources::without_hash;
 use super::groups::{Block, Member, blocks, first_name, group_by};
@@ -13,6 +14,8 @@ use crate::diagnostic::{Diagnostic, SourceMap};
 use crate::gitops::units::Kind;
 
 const MAX_NAMES: usize = 4;
+/// Of a list that is written out in full.
+const ROOMY_LENGTH: usize = 80;
 
 pub enum Piece {
     Ours(String),
@@ -32,6 +35,31 @@ impl Phrase {
     fn quote(mut self, text: impl Into<String>) -> Self {
         self.0.push(Piece::Theirs(text.into()));
         self
+    }
+
+    /// The first few of many paths, of which neighbours in one folder share its name where room is short.
+    pub fn paths(self, paths: &[String], most: usize) -> Self {
+        let shown = &paths[..if paths.len() > most + 1 { most } else { paths.len() }];
+        if shown.iter().map(String::len).sum::<usize>() <= ROOMY_LENGTH {
+            return self.list(paths, most);
+        }
+        // A label may end with its root, in brackets.
+        let parts = shown.iter().map(|path| {
+            let (rest, end) = path.strip_suffix(')').map_or((path.as_str(), ""), |rest| (rest, ")"));
+            let (folder, name) = rest.split_at(rest.rfind('/').map_or(0, |at| at + 1));
+            (folder, name, end)
+        });
+        let joined = |group: Vec<(&str, &str, &str)>| {
+            let ((folder, _, end), names) = (group[0], group.iter().map(|it| it.1).collect::<Vec<_>>().join(", "));
+            if group.len() == 1 { format!("{folder}{names}{end}") } else { format!("{folder}{{{names}}}{end}") }
+        };
+        let groups = group_by(parts, |(folder, name, end)| (if folder.is_empty() { *name } else { *folder }, *end));
+        let phrase = self.list(&groups.into_iter().map(joined).collect::<Vec<_>>(), most);
+        if shown.len() < paths.len() {
+            phrase.say(format!(" and {} more", number(paths.len() - shown.len())))
+        } else {
+            phrase
+        }
     }
 
     /// The first few of `names`.
@@ -263,7 +291,7 @@ impl Writer<'_> {
                 _ => (Mark::Added, " renders again", " render again"),
             };
             let title = say(if first.unit.kind == Kind::Kustomization { "Kustomization " } else { "" })
-                .list(&labels, 2 * MAX_NAMES)
+                .paths(&labels, 2 * MAX_NAMES)
                 .say(if labels.len() == 1 { one } else { several });
             let mut item = Item::new(mark, title);
             item.causes = hunks::causes(&distinct(group.iter().flat_map(|(unit, _)| unit.causes.clone())));
@@ -288,16 +316,33 @@ impl Writer<'_> {
             let gravest = block.members.iter().flat_map(|member| &self.change(*member).dangers).min().cloned();
 
             let is_grave = gravest.is_some_and(|danger| danger != Danger::Restart);
-            (!is_grave, first.status != Status::Removed, first.status == Status::Added, block.members[0])
+            (
+                !is_grave,
+                first.status != Status::Removed,
+                first.status == Status::Added,
+                first_name(first),
+                usize::MAX - block.members.len(),
+            )
         });
         // Resources that one line removes need no heading each.
         let key = |(index, block): &(usize, Block)| match self.change(block.members[0]).status {
             Status::Removed => Err((block.causes.clone(), self.units_of(&block.members))),
             _ => Ok(*index),
         };
+        let (mut shown, comparer) = (HashMap::default(), Comparer::new(self.sources));
         let merge = |group: Vec<(usize, Block)>| {
             let members: Vec<Member> = group.iter().flat_map(|(_, block)| block.members.clone()).collect();
-            self.block(&group[0].1, &members)
+            let (block, first) = (&group[0].1, self.change(members[0]));
+            let mut item = self.block(block, &members);
+            if first.status == Status::Added {
+                let (manifest, earlier) = (&first.resource.node, shown.get(&first_name(first)).copied());
+                let variant = earlier.and_then(|earlier| hunks::of_variant(earlier, manifest, &comparer));
+                item.lines = variant.unwrap_or_else(|| hunks::of_manifest(manifest));
+                item.lines
+                    .extend(block.varies.then(|| Line::Remark("as in the first unit; the others adapt it".into())));
+                shown.entry(first_name(first)).or_insert(manifest);
+            }
+            item
         };
         group_by(blocks.into_iter().enumerate(), key).into_iter().map(merge).collect()
     }
@@ -332,10 +377,7 @@ impl Writer<'_> {
         }
         item.causes = hunks::causes(&block.causes);
         item.lines = block.fields.iter().flat_map(hunks::of_field).collect();
-        if first.status == Status::Added {
-            item.lines = hunks::of_manifest(&first.resource.node);
-            item.lines.extend(block.varies.then(|| Line::Remark("as in the first unit; the others adapt it".into())));
-        }
+
         item
     }
 

@@ -92,7 +92,7 @@ impl Page {
         };
         self.put(colour, sign).phrase(&item.title, colour, BOLD).causes(&item.causes).end();
         if !item.units.is_empty() {
-            self.put(DIM, "  in ").phrase(&Phrase::default().list(&item.units, MAX_UNITS), DIM, DIM).end();
+            self.put(DIM, "  in ").phrase(&Phrase::default().paths(&item.units, MAX_UNITS), DIM, DIM).end();
         }
         for note in &item.notes {
             self.put("", "  ").phrase(note, "", "").end();

@@ -1,0 +1,84 @@
+//! Argo CD's Applications, below a root and an ApplicationSet.
+
+use serde_json::Value;
+
+use crate::shop::{Shop, causes, changes_of, items};
+
+const ROOT: &str = "\
+apiVersion: argoproj.io/v1alpha1
+kind: Application
+metadata: {name: root, namespace: argocd}
+spec:
+  project: default
+  destination: {name: in-cluster}
+  source: {repoURL: 'https://git.example.com/acme/deploy', path: apps}
+";
+const SET: &str = "\
+apiVersion: argoproj.io/v1alpha1
+kind: ApplicationSet
+metadata: {name: web, namespace: argocd}
+spec:
+  generators:
+  - list:
+      elements:
+      - {folder: dev, team: a}
+      - {folder: prod, team: a}
+  template:
+    metadata: {name: 'web-{{folder}}'}
+    spec:
+      project: default
+      destination: {name: in-cluster}
+      source:
+        repoURL: https://git.example.com/acme/deploy
+        path: '{{folder}}'
+        kustomize:
+          commonAnnotations: {team: '{{team}}'}
+      ignoreDifferences:
+      - {group: apps, kind: Deployment, jsonPointers: [/spec/replicas]}
+      - group: apps
+        kind: Deployment
+        jqPathExpressions: ['.spec.template.spec.containers[] | select(.name == \"web\") | .image']
+";
+
+fn shop() -> Shop {
+    Shop::new(&[("root.yaml", ROOT), ("apps/set.yaml", SET)])
+}
+
+fn unit(shop: &Shop, name: &str) -> Value {
+    shop.units(&[]).into_iter().find(|unit| unit["name"] == name).unwrap()
+}
+
+#[test]
+fn a_generator_s_element_is_the_cause_of_what_the_template_makes_of_it() {
+    let shop = shop();
+    shop.replace("apps/set.yaml", "prod, team: a", "prod, team: b");
+    shop.replace("base/web.yaml", "replicas: 2", "replicas: 3");
+    let changes = changes_of(&unit(&shop, "web-prod"));
+    assert!(changes.contains(&"metadata.annotations.team: a > b @ apps/set.yaml:9".to_owned()), "{changes:#?}");
+    assert!(changes.contains(&"spec.replicas: 2 > 3 @ base/web.yaml:6".to_owned()), "{changes:#?}");
+}
+
+#[test]
+fn an_application_appears_or_goes_away() {
+    let shop = shop();
+    shop.replace("apps/set.yaml", "folder: dev", "folder: stage");
+    shop.replace("base/web.yaml", "replicas: 2", "replicas: 3");
+    let report = shop.diff(&[]).success();
+    assert!(
+        report.contains("Application web-stage appears") && report.contains("Application web-dev goes away"),
+        "{report}"
+    );
+    assert_eq!(causes(&unit(&shop, "web-stage")), "apps/set.yaml:8");
+}
+
+#[test]
+fn ignored_differences_are_marked() {
+    let shop = shop();
+    shop.replace("base/web.yaml", "replicas: 2", "replicas: 3\n  minReadySeconds: 5");
+    shop.replace("base/web.yaml", "1.0.0", "1.1.0");
+    let unit = unit(&shop, "web-prod");
+    let ignored = items(&unit["resources"][0]["fields"]).iter().filter(|field| field["ignored"] == true);
+    let paths: Vec<_> = ignored.map(|field| &field["path"]).collect();
+    assert_eq!(paths, ["spec.replicas", "spec.template.spec.containers.[name=web].image"]);
+    assert!(shop.diff(&[]).success().contains("spec.replicas (in ignoreDifferences)"));
+}
