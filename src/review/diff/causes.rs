@@ -334,8 +334,8 @@ pub fn inherit(units: &mut [UnitChange]) {
     for UnitChange { unit, status, resources, causes, .. } in units {
         if let (Some(parent), Some(object), Status::Added | Status::Removed) = (&unit.parent, &unit.object, *status) {
             let own = of_objects.get(&(parent.id.clone(), object.text_of("kind").into(), unit.name.clone()));
-            let of_set = || of_objects.get(&(parent.id.clone(), "ApplicationSet".into(), unit.maker.clone()?));
-            if let Some(inherited) = own.or_else(of_set).filter(|inherited| !inherited.is_empty()) {
+
+            if let Some(inherited) = own.filter(|inherited| !inherited.is_empty()) {
                 causes.clone_from(inherited);
                 resources.iter_mut().for_each(|change| change.causes.clone_from(inherited));
             }
