@@ -148,5 +148,7 @@ pub fn run() -> ExitCode {
     };
     let console = Console::new(cli.console);
     let outcome = console.workspace.pool.enter(|| cli.command.run(&console));
-    console.finish(outcome)
+    let code = console.finish(outcome);
+    crate::io::process::interrupt::remove_temporaries();
+    code
 }

@@ -18,6 +18,7 @@ const UNSTEADY_PREFIXES: [&str; 3] = ["rand", "gen", "uuid"];
 const UNORDERED: [&str; 2] = ["keys", "values"];
 /// What they give may be a template that no file shows.
 const DECODERS: [&str; 3] = ["b64dec", "b32dec", "decryptAES"];
+const SHARING: [&str; 6] = ["tpl", "define", "block", "set", "merge", "mustMerge"];
 /// All that a template within a string may say: any other word could be a placeholder for a function's name.
 #[rustfmt::skip]
 const PLAIN_WORDS: [&str; 16] = [
@@ -27,7 +28,7 @@ const PLAIN_WORDS: [&str; 16] = [
 
 pub(super) fn is_steady(files: &[File], release: &Release) -> bool {
     let mut own = Scan::default();
-    files.iter().filter(|file| is_template(file)).for_each(|file| own.text(&file.content, false));
+    files.iter().filter(|file| is_template(file)).for_each(|file| own.template(file));
     if own.is_unsteady || files.iter().any(has_remote_schema) {
         return false;
     }
@@ -92,9 +93,21 @@ struct Scan {
     reads_files: bool,
     /// An action may be put together from pieces, or be decoded, before `tpl` gets it.
     may_assemble: bool,
+    /// The present template can hand text to `tpl` or to another template.
+    shares_text: bool,
 }
 
 impl Scan {
+    fn template(&mut self, file: &File) {
+        let before = self.may_assemble;
+        self.shares_text = false;
+        self.text(&file.content, false);
+        // The notes that `helm create` writes print a template for kubectl.
+        if is_named(file, &["NOTES.txt"]) && !self.shares_text {
+            self.may_assemble = before;
+        }
+    }
+
     fn yaml(&mut self, content: &[u8]) {
         self.may_assemble |= memmem::find(content, b"!binary").is_some();
         match parse::text("", content.to_vec(), &SourceMap::default()).and_then(|source| parse::documents(&source)) {
@@ -175,6 +188,7 @@ impl Scan {
         self.is_unsteady |= UNSTEADY.contains(&name) || UNSTEADY_PREFIXES.iter().any(|start| name.starts_with(start));
         self.may_assemble |= DECODERS.contains(&name);
         self.has_tpl |= name == "tpl";
+        self.shares_text |= SHARING.iter().any(|start| name.starts_with(start));
     }
 
     /// Returns the length between the quotes. What a string holds counts only if `tpl` may get it.
@@ -228,6 +242,16 @@ mod tests {
         }
         let wrapper = r#"{{ tpl (cat "{{- with $.Scope -}}" .Values.a "{{- end }}") . }}"#;
         assert!(judge(wrapper, "# {{ now }}\na: '{{ .Release.Name | upper }} now'", "{{ now }}"));
+    }
+
+    #[test]
+    fn notes_count_unless_they_only_print() {
+        let judge_notes = |notes: &str| {
+            let files = [("/templates/NOTES.txt", notes), ("/templates/a.yaml", "{{ tpl .Values.a . }}")];
+            is_steady(&files.map(|(path, text)| File { path: path.into(), content: text.into() }), &Release::default())
+        };
+        assert!(judge_notes(r#"{{ "{{ index .status 0 }}" }}"#));
+        assert!(!judge_notes(r#"{{ set .Values "a" (print "{{" "now }}") }}"#) && !judge_notes("{{ now }}"));
     }
 
     #[test]

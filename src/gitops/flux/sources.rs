@@ -8,6 +8,7 @@ use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::gitops::source::Repo;
 use crate::helm::Reference;
 use crate::io::disk::clean_text;
+use crate::io::remote::versions::{Range, parse_version};
 use crate::kustomize::config::SpannedText;
 
 /// A path in a source. Flux stops `..` at the root.
@@ -45,8 +46,15 @@ impl Surroundings<'_> {
         }
         let spec = self.source_spec(wanted)?;
         let Revision { commit, name, semver, tag, branch, .. } = &spec.revision;
-        let revision = [commit, name, semver, tag, branch].into_iter().find(|revision| !revision.is_empty());
-        let repo = self.repos.open(filled(&spec.url)?, revision.map_or("master", |revision| revision));
+        let revisions = [("", commit), ("", name), ("", semver), ("refs/tags/", tag), ("refs/heads/", branch)];
+        let revision = match revisions.into_iter().find(|(_, revision)| !revision.is_empty()) {
+            // A branch such as `1.x` is no range.
+            Some((kind, revision)) if Range::parse(revision).is_some() && parse_version(revision).is_none() => {
+                format!("{kind}{revision}")
+            }
+            other => other.map_or("master", |(_, revision)| revision).to_owned(),
+        };
+        let repo = self.repos.open(filled(&spec.url)?, &revision);
         Ok((repo.map_err(|error| error.or_at(spec.url.span))?, spec))
     }
 

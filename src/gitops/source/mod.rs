@@ -52,9 +52,11 @@ impl Source {
                 let input = Input { file_name: USUAL_FILE_NAME.to_owned(), resources };
                 Piece::Built(postrender::apply(session, job, input)?)
             }
-            Source::Chart { place, release } => {
+            Source::Chart { place, mut release } => {
                 let chart = Chart { shown: place.show("."), folder: place.path, tree: place.tree };
-                Piece::release(&format!("chart `{}`", chart.shown), session.helm.template(&chart, &release)?, sources)?
+                release.skips_cache = session.settings.helm.skips_cache;
+                let manifests = session.helm.render(&chart, &release, session.reporter)?;
+                Piece::release(&format!("chart `{}`", chart.shown), manifests, sources)?
             }
             Source::Folder { place, files, read } => {
                 return Diagnostic::gather(files.iter().map(|file| read(place.text(file, sources)?)));

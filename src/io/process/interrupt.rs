@@ -37,6 +37,11 @@ pub fn yield_to_signal() {
     drop(ENDING.read());
 }
 
+/// For the end of a run that does not drop all that it has made.
+pub fn remove_temporaries() {
+    locked(&TEMPORARY).iter().for_each(|path| remove(path));
+}
+
 /// A file or a folder that goes when this is dropped, or when a signal ends the run.
 #[derive(Debug)]
 pub struct Temporary(PathBuf);
@@ -82,7 +87,7 @@ fn watch() {
         let Some(signal) = signals.forever().find(|signal| *signal != SIGXFSZ) else { return };
         let _ending = ENDING.write();
         stop::all_descendants();
-        locked(&TEMPORARY).iter().for_each(|path| remove(path));
+        remove_temporaries();
         let _ = signal_hook::low_level::emulate_default_handler(signal);
     };
     if std::thread::Builder::new().stack_size(256 << 10).spawn(watcher).is_ok() {
