@@ -17,7 +17,6 @@ mod protocol;
 mod results;
 mod run;
 mod settings;
-#[allow(dead_code)]
 pub mod sops;
 mod spans;
 #[cfg(feature = "wasm")]

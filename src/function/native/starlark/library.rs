@@ -13,8 +13,10 @@ use super::values::{failure, to_json};
 use crate::diagnostic::{Diagnostic, SourceMap, Span};
 use crate::yaml::{emit, json, parse};
 
+type Members = fn(&mut GlobalsBuilder);
+
 /// Each file, the one name in it, and that name's members.
-const MODULES: [(&str, &str, fn(&mut GlobalsBuilder)); 4] = [
+const MODULES: [(&str, &str, Members); 4] = [
     ("krmfn.star", "krmfn", matchers),
     ("encoding/base64.star", "base64", base64_members),
     ("encoding/json.star", "json", json_members),
