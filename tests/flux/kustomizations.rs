@@ -22,6 +22,9 @@ fn a_bootstrapped_cluster_is_followed_once_to_any_depth() {
         assert_eq!(json!(units), json!([["flux-system", null], ["apps", "flux-system"], ["web", "apps"]]));
         assert_eq!((report.names("web"), report.run.stderr.as_str()), (vec!["a"], ""));
     }
+    tree.write("clusters/prod/kustomization.yaml", "resources: [flux-system, apps.yaml]");
+    let names: Vec<_> = hydrate(&tree, &["clusters/prod"]).units.iter().map(|unit| unit["name"].clone()).collect();
+    assert_eq!(json!(names), json!([null, "flux-system", "apps", "web"]));
 }
 
 #[test]

@@ -134,18 +134,23 @@ fn a_chart_repository_serves_ranges_and_the_cache_exact_versions() {
 fn a_registry_serves_tags_and_ranges() {
     with_each_helm(|workshop| {
         let registry = Registry::start(workshop);
-        let artifact = |name, revision| {
+        let pull = format!("helm pull oci://{}/charts/web --plain-http -d ~ 2>&1 | grep -o 'sha256:.*'", registry.host);
+        let by_digest = format!("digest: '{}'", workshop.shell(&pull).success().trim());
+        let artifact = |name, revision: &str| {
             let spec = format!("{{url: 'oci://{}/charts/web', ref: {{{revision}}}}}", registry.host);
             source("OCIRepository", name, &spec)
                 + &release(name, &format!("chartRef: {{kind: OCIRepository, name: {name}}}"))
         };
         let objects = [
             artifact("tag", "tag: 1.0.0"),
+            artifact("digest", &by_digest),
+            artifact("latest", ""),
             artifact("range", "semver: '>=1.0.0', tag: absent"),
             source("HelmRepository", "charts", &format!("{{type: oci, url: 'oci://{}/charts'}}", registry.host)),
             release("typed", "chart: {spec: {chart: web, sourceRef: {kind: HelmRepository, name: charts}}}"),
         ];
         let report = hydrate(workshop, &objects, "--enable-helm");
-        assert_eq!(["tag", "range", "typed"].map(|name| version(&report, name)), ["1.0.0"; 3]);
+        assert_eq!(["tag", "digest", "range", "typed"].map(|name| version(&report, name)), ["1.0.0"; 4]);
+        assert_eq!(report.unit("latest")["status"], "skipped");
     });
 }

@@ -78,7 +78,13 @@ impl Surroundings<'_> {
             () if semver::Version::parse(version.trim_start_matches('v')).is_ok() => {
                 (name.to_owned(), version.as_str())
             }
-            () => (format!("{name}:{}", super::or(&tag, "latest")), ""),
+            () => {
+                let message = format!("helm cannot pull the tag `{}`, which is no version", super::or(&tag, "latest"));
+                return Err(Code::Unsupported
+                    .error(message)
+                    .at(url.span)
+                    .help("give a `digest`, a `semver` or a version"));
+            }
         };
         let reference = Reference { repository, name: &name, version, devel: false };
         Repo::of_chart(reference, self.session).map_err(|error| error.or_at(url.span))
