@@ -3,6 +3,8 @@
 mod application;
 mod argocd;
 mod compare;
+mod flux;
+mod flux_links;
 mod hydrated;
 mod nodes;
 mod outline;

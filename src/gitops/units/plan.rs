@@ -1,10 +1,6 @@
 //! How each kind of unit is rendered. A new kind implements [`Plan`], and adds its objects to [`targets_among`].
 
-mod flux;
-mod flux_links;
-
-pub use flux::Neighbours;
-
+use super::flux::{self, Neighbours};
 use super::{Kind, Project, Side, Target, argocd};
 use crate::diagnostic::{Diagnostic, Reporter, Result};
 use crate::io::tree::Tree;

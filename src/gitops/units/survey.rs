@@ -7,9 +7,10 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
+use super::flux::{Neighbours, without_repeats};
 use super::nodes::{are_same, have_same_object, have_same_places};
 use super::outline::Outlines;
-use super::plan::{self, Means, Neighbours};
+use super::plan::{self, Means};
 use super::problems::{SKIPPED, outcome_of};
 use super::progress::Progress;
 use super::roots::{self, Root};
@@ -226,7 +227,7 @@ impl<'a> Survey<'a> {
         let children = if entry.role == Role::Counterpart {
             Vec::new()
         } else {
-            plan::targets_among(&objects, project, side, &reporter)
+            without_repeats(plan::targets_among(&objects, project, side, &reporter), &unit)
         };
         unit.warnings.extend(entry.target.own_warnings.iter().cloned().chain(reporter.into_distinct_warnings()));
         unit.warnings.retain(|warning| !project.allows(warning.name(), warning, &entry.target));

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use super::{Consulted, Footprint, Means, Plan, Refused};
+use super::plan::{Consulted, Footprint, Means, Plan, Refused};
+use super::{Destination, Kind, Project, Side, Target, Unit, paths};
 use crate::diagnostic::{Reporter, Result};
 use crate::gitops::flux::{self, Deployer, Objects, Surroundings, Wanted};
 use crate::gitops::source::documents;
-use crate::gitops::units::{Destination, Kind, Project, Side, Target, Unit, paths};
 use crate::kube::resource::Resources;
 use crate::kustomize::build::Session;
 use crate::kustomize::config::FILE_NAMES;
@@ -89,6 +89,16 @@ pub fn targets_among(objects: &[&Node], project: &Project, side: &Side, reporter
         Target { name, namespace, object: Some((*object).clone()), ..target }
     };
     objects.iter().filter(|object| is_deployer(object)).map(target).collect()
+}
+
+/// A folder that holds its own Kustomization deploys the rest through that one, and as that one edits it.
+pub fn without_repeats(mut children: Vec<Target>, parent: &Target) -> Vec<Target> {
+    let deploys_parent =
+        |child: &Target| child.kind == Kind::Flux && child.plan.footprint().folders == [parent.path.as_str()];
+    if parent.kind == Kind::Kustomization && children.iter().any(deploys_parent) {
+        children.retain(deploys_parent);
+    }
+    children
 }
 
 fn plan(kind: Kind, deployer: Deployer, nearby: [Arc<Objects>; 2], project: &Project, side: &Side) -> Target {

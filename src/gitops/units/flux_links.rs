@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
+use super::{Kind, Project, Unit, paths};
 use crate::diagnostic::{Diagnostic, Reporter};
 use crate::gitops::flux::{self, Deployer, Objects, Wanted};
-use crate::gitops::units::{Kind, Project, Unit, paths};
 use crate::yaml::{Node, Text};
 
 /// A cluster's entry folder, and an object's kind, namespace and name.
