@@ -15,6 +15,8 @@ use crate::kustomize::config::FILE_NAMES;
 use crate::sync::OnceEach;
 use crate::yaml::Text;
 
+type KindNameAndPath = (Kind, Text, String);
+
 pub struct Side {
     pub tree: Tree,
     /// As the user wrote it.
@@ -25,8 +27,8 @@ pub struct Side {
     pub(super) outlines: OnceEach<String, Option<Arc<Outline>>>,
     pub(super) generators: OnceLock<Result<Generators>>,
     pub(super) given_objects: OnceLock<Arc<Objects>>,
-    /// By kind, name and path. Several routes may lead to one rendering.
-    pub(super) rendered: Mutex<HashMap<(Kind, Text, String), Vec<Arc<Unit>>>>,
+    /// Several routes may lead to one rendering.
+    pub(super) rendered: Mutex<HashMap<KindNameAndPath, Vec<Arc<Unit>>>>,
 }
 
 impl Side {
