@@ -60,10 +60,6 @@ pub struct Release {
 
 impl Helm {
     /// The chart's manifests, as helm prints them. Missing dependencies are fetched, and the chart is left as it is.
-    pub fn template(&self, chart: &Chart, release: &Release) -> Result<Vec<u8>> {
-        self.render(chart, release, &Reporter::default())
-    }
-
     pub fn render(&self, chart: &Chart, release: &Release, reporter: &Reporter) -> Result<Vec<u8>> {
         check_operand("release name", &release.name)?;
         let scratch = self.cache.scratch()?;
