@@ -74,3 +74,12 @@ fn a_chart_is_blamed_at_its_template() {
     let words = format!("app --enable-helm --helm-command {}", tool("helm").display());
     assert_eq!(tree.findings(&words), ["invalid-value app/charts/web/templates/web.yaml:19"]);
 }
+
+#[test]
+fn an_object_that_is_bad_throughout_is_cut_short() {
+    let tree = shop();
+    tree.append("base/web.yaml", &(0..3000).map(|number| format!("field{number}: 1\n")).collect::<String>());
+    let report = tree.report("");
+    assert_eq!(list(&report["findings"]).len(), 100);
+    assert_eq!(report["findings"][99]["help"][0], "the object has 2900 more findings, which are not shown");
+}

@@ -11,6 +11,8 @@ use crate::kube::validation::{KubeVersion, check_object, check_update, is_built_
 use crate::sync::OnceEach;
 use crate::yaml::Node;
 
+const MOST_FINDINGS: usize = 100;
+
 /// The nodes are kept so that no other takes their addresses, from which the key was made.
 type Remembered = (Vec<Node>, Verdict);
 
@@ -35,6 +37,18 @@ fn identify(node: &Node, levels: usize, hasher: &mut impl Hasher) {
     }
 }
 
+/// Blaming a finding means going through its object, so an object that is bad throughout would take quadratic time.
+fn shortened(mut verdict: Verdict) -> Verdict {
+    let findings = &mut verdict.findings;
+    if findings.len() > MOST_FINDINGS {
+        let more = findings.len() - MOST_FINDINGS;
+        findings.sort_by_key(|finding| !finding.is_error());
+        findings.truncate(MOST_FINDINGS);
+        findings[MOST_FINDINGS - 1].hint = Some(format!("the object has {more} more findings, which are not shown"));
+    }
+    verdict
+}
+
 impl<'a> Judge<'a> {
     pub fn new(version: KubeVersion, sources: &'a SourceMap) -> Self {
         let (hasher, verdicts) = Default::default();
@@ -45,7 +59,7 @@ impl<'a> Judge<'a> {
         let mut hasher = self.hasher.build_hasher();
         question.hash(&mut hasher);
         nodes.iter().for_each(|node| identify(node, if node.get("kind").is_some() { 3 } else { 0 }, &mut hasher));
-        let remember = || Arc::new((nodes.iter().copied().cloned().collect(), judge()));
+        let remember = || Arc::new((nodes.iter().copied().cloned().collect(), shortened(judge())));
         self.verdicts.get(hasher.finish(), remember).1.clone()
     }
 
