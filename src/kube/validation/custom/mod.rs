@@ -1,4 +1,5 @@
 //! Custom resources, judged by their definitions as the API server does it.
+#![cfg_attr(not(feature = "cel"), allow(dead_code, reason = "only rules read some fields"))]
 
 #[cfg(feature = "cel")]
 mod cel;
