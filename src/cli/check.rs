@@ -4,8 +4,9 @@ use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 
 use super::{Console, repository};
-use crate::diagnostic::{Code, Result};
+use crate::diagnostic::{Appearance, Code, Result};
 use crate::gitops::units::Project;
+use crate::io::process::{path_variable, stdout_is_terminal};
 use crate::kube::validation::KubeVersion;
 use crate::review::check::{self, Policy, Request};
 
@@ -45,11 +46,14 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
     let mut project = ManuallyDrop::new(args.flags.open(&args.paths, console)?);
     let version = settle_version(args.kube_version.as_deref(), &mut project)?;
     let whole = &|| (!args.paths.is_empty()).then(|| args.flags.open(&[], console).ok()).flatten();
-    let policy = Policy { is_strict: false, is_shown: &|_| true };
+    let policy = Policy { is_strict: console.is_strict(), is_shown: &|name| console.shows(name) };
     let request = Request { version, base: args.base.as_deref(), schemas: &args.schemas, whole, policy };
     let report = ManuallyDrop::new(check::run(&project, &request)?);
     console.print([match args.format {
-        Format::Text => report.text(Default::default()),
+        Format::Text => {
+            let colour = path_variable("NO_COLOR").is_none() && stdout_is_terminal();
+            report.text(Appearance { colour, warnings_are_errors: console.is_strict() })
+        }
         Format::Json => report.json(),
         Format::Sarif => report.sarif(),
         Format::Github => report.github(),

@@ -68,6 +68,11 @@ impl Console {
         self.strict.load(Relaxed)
     }
 
+    /// Whether the flags leave warnings of this kind to be shown.
+    pub fn shows(&self, warning: &str) -> bool {
+        (self.is_strict() || !self.args.quiet) && !self.args.allow.iter().any(|name| name == warning)
+    }
+
     /// The exit code, unless the run fails.
     pub fn succeed_with(&self, code: u8) {
         self.success.store(code, Relaxed);

@@ -32,3 +32,17 @@ fn a_broken_unit_is_a_finding_and_stops_no_other() {
     tree.edit("base/web.yaml", "replicas: 2", "replicas: -2");
     assert_eq!(tree.findings(""), ["invalid-value base/web.yaml:6", "file-not-found dev/kustomization.yaml:3"]);
 }
+
+#[test]
+fn warnings_fail_only_when_strict_and_can_be_allowed() {
+    let tree = shop();
+    tree.append("base/kustomization.yaml", "images: [{name: absent, newTag: v2}]\n");
+    tree.write("chart/kustomization.yaml", "helmCharts: [{name: web}]\n");
+    let both = ["image-no-match base/kustomization.yaml:2", "skipped-unit chart/kustomization.yaml:1"];
+    assert_eq!(tree.findings(""), both);
+    assert_eq!((tree.check("").code, tree.check("--strict").code), (0, 1));
+    assert_eq!(tree.findings("--strict --quiet"), both);
+    assert_eq!(tree.findings("--quiet"), NOTHING);
+    tree.write(".krmfn.yaml", "allow: [{warnings: [skipped-unit], paths: [chart/]}]\n");
+    assert_eq!(tree.findings("--strict --allow image-no-match"), NOTHING);
+}
