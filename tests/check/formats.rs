@@ -20,7 +20,7 @@ fn sarif_and_annotations_keep_users_text_as_text() {
     let lines: Vec<&str> = annotations.lines().collect();
     assert_eq!(lines.len(), 2, "{annotations}");
     assert!(lines[0].starts_with("::error file=a b%2Cc/all.yaml,line=4,col=1,endColumn=19,title=unexpected-field::"));
-    assert!(lines[0].contains("x%0A::error::100%25") && lines[1].starts_with("::notice "), "{annotations}");
+    assert!(lines[0].contains(r"x%0A\::error::100%25") && lines[1].starts_with("::notice "), "{annotations}");
 
     let log: Value = serde_json::from_str(&tree.check("--format sarif").stdout).unwrap();
     let run = &log["runs"][0];
