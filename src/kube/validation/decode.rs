@@ -69,7 +69,10 @@ impl<'a> Decoder<'a> {
         self.checks_enums &= is_heeded && member.name != "status" && !is_claims;
         let value = self.value(node, member, member.around);
         self.checks_enums = before;
-        (is_heeded && (member.is_pointer || member.shape == Shape::Any || !is_zero(&value))).then_some(value)
+        let is_free_form = member.around.is_empty() && matches!(member.shape, Shape::Any | Shape::StructOrOther(_));
+        // An autoscaler's `policies` are the one list for which a rule tells empty from absent.
+        let counts_when_zero = member.is_pointer || is_free_form || member.name == "policies";
+        (is_heeded && (counts_when_zero || !is_zero(&value))).then_some(value)
     }
 
     fn value(&mut self, node: &'a Node, member: &Member, around: &str) -> Node {

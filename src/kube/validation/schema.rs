@@ -68,10 +68,12 @@ pub enum Shape {
 const GATED: &[(&str, &str, u8)] = &[
     ("Container", "resizePolicy", 33),
     ("Container", "restartPolicyRules", 35),
+    ("EnvVarSource", "fileKeyRef", 35),
     ("HPAScalingRules", "tolerance", 35),
     ("JobSpec", "managedBy", 32),
     ("JobSpec", "successPolicy", 31),
     ("Lifecycle", "stopSignal", u8::MAX),
+    ("LifecycleHandler", "sleep", 30),
     ("PersistentVolumeClaimSpec", "volumeAttributesClassName", 34),
     ("PersistentVolumeSpec", "volumeAttributesClassName", 34),
     ("PodAffinityTerm", "matchLabelKeys", 31),
@@ -87,6 +89,8 @@ const GATED: &[(&str, &str, u8)] = &[
     ("SecurityContext", "procMount", 33),
     ("ServiceSpec", "trafficDistribution", 31),
     ("VolumeMount", "recursiveReadOnly", 31),
+    ("VolumeProjection", "clusterTrustBundle", 37),
+    ("VolumeProjection", "podCertificate", 37),
 ];
 
 impl Table {

@@ -259,9 +259,9 @@ fn secret(object: Change) {
             None => _ = Change { old: object.old, new: *field }.refuse(SEALED),
         }
     }
-    for key in old.keys().filter(|key| !new.contains_key(*key)) {
-        let list = if object.old.get("stringData").has(key) { "stringData" } else { "data" };
-        Change { old: object.old, new: object.new.get(list).key(key) }.refuse(SEALED);
+    // What came from `stringData` stays in the cluster's `data` when it is no longer applied.
+    for key in old.keys().filter(|key| !new.contains_key(*key) && object.old.get("data").has(key)) {
+        Change { old: object.old, new: object.new.get("data").key(key) }.refuse(SEALED);
     }
 }
 

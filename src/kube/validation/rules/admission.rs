@@ -125,7 +125,11 @@ fn matched_resources(matched: Field) {
 
 pub fn policy(spec: Field) {
     matched_resources(spec.need("matchConstraints").need_all(&["resourceRules"]));
-    spec.get("paramKind").need_all(&["apiVersion", "kind"]);
+    spec.get("paramKind").need("kind").is(|kind| dns_1035_label(&kind.to_lowercase()));
+    spec.get("paramKind").need("apiVersion").is(|text| match text.split_once('/') {
+        Some((group, version)) if !group.is_empty() => dns_subdomain(group).and(dns_1035_label(version)),
+        _ => dns_1035_label(text.trim_start_matches('/')),
+    });
     conditions(spec.get("matchConditions"));
     if spec.exists() && !spec.has("auditAnnotations") {
         spec.get("validations").needed_by(spec.get("auditAnnotations"));

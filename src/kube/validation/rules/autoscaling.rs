@@ -33,7 +33,11 @@ pub fn autoscaler(spec: Field) {
         rules.get("stabilizationWindowSeconds").within(0..=3600);
         rules.get("selectPolicy").one_of(&["Max", "Min", "Disabled"]);
         rules.get("tolerance").not_negative();
-        for policy in rules.get("policies").items() {
+        let policies = rules.get("policies");
+        if policies.exists() && policies.count() == 0 {
+            policies.missing("needs an entry, unless it is left out");
+        }
+        for policy in policies.items() {
             policy.need("type").one_of(&["Pods", "Percent"]);
             policy.need("value").at_least(1);
             policy.need("periodSeconds").within(1..=1800);

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use crate::kube::validation::Quantity;
 use crate::kube::validation::field::{Field, distinct_by};
-use crate::kube::validation::formats::{Verdict, demand, qualified_name};
+use crate::kube::validation::formats::{Verdict, demand, dns_label, qualified_name};
 
 const HUGE_PAGES: &str = "hugepages-";
 
@@ -82,6 +82,7 @@ pub fn of_container<'a>(resources: Field<'a>, pod: Field<'a>) {
     requirements(resources);
     let claims = resources.get("claims").items();
     for claim in claims.clone() {
+        claim.get("request").is(dns_label);
         let known = pod.get("resourceClaims").items().map(|claim| claim.get("name"));
         claim.need("name").is_among(known, "entry of the pod's `resourceClaims`");
     }

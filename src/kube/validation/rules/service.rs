@@ -69,7 +69,10 @@ fn ports<'a>(ports: Field<'a>, sort: Field<'a>) {
         if !port.get("name").is(dns_label).exists() && ports.count() > 1 {
             port.get("name").missing("is required when there are several ports");
         }
-        port.need("port").port();
+        let number = port.need("port").port();
+        if number.int() == Some(10250) && sort.text() == "LoadBalancer" && !port.since(33) {
+            number.conflicts(sort, "is the kubelet's port, which a `LoadBalancer` may not expose");
+        }
         port_or_name(port.get("targetPort"));
         port.get("appProtocol").is(qualified_name);
         if sort.text() == "ClusterIP" {

@@ -18,6 +18,10 @@ pub const VOLUME_SOURCES: &[&str] = &[
 ];
 
 pub fn volume(volume: Field, is_in_pod: bool) {
+    // Earlier releases drop such a volume, and its mounts.
+    if volume.has("image") && !volume.since(35) {
+        return;
+    }
     volume.need("name").is(dns_label);
     let Some((sort, source)) = volume.at_most_one(VOLUME_SOURCES) else { return };
     mode(source.get("defaultMode"));

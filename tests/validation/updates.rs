@@ -1,0 +1,48 @@
+use crate::support::run;
+use crate::{briefly, object, pod, report, tree};
+
+#[track_caller]
+fn changing(before: &str, from: &str, to: &str, expected: &[&str]) {
+    assert!(before.contains(from));
+    let tree = tree(before);
+    for step in ["init", "add .", "-c user.name=test -c user.email=test@example.invalid commit -m before"] {
+        run(tree.command("git").args(step.split(' '))).success();
+    }
+    tree.write("object.yaml", before.replace(from, to));
+    assert_eq!(briefly(&report(&tree, &["--base", "HEAD", "--kube-version", "1.34"])), expected, "{to}");
+}
+
+#[test]
+fn the_innermost_change_is_named() {
+    let before = pod("env: [{name: A, value: b}]", "");
+    changing(&before, "value: b", "value: c", &["immutable-field spec.containers[0].env[0].value"]);
+    changing(&before, "image: main", "image: main:2", &[]);
+}
+
+#[test]
+fn values_are_compared_as_the_server_holds_them() {
+    let before = pod("resources: {limits: {memory: 1Gi}}, securityContext: {runAsUser: 1}", "");
+    changing(&before, "1Gi", "1024Mi", &[]);
+    changing(&before, "image: main", "image: main, tty: false, terminationMessagePolicy: File", &[]);
+    changing(&before, "limits: ", "requests: {memory: 1Gi}, limits: ", &[]);
+    let field = "immutable-field spec.containers[0].securityContext.privileged";
+    changing(&before, "runAsUser: 1", "runAsUser: 1, privileged: false", &[field]);
+}
+
+#[test]
+fn a_suspended_job_may_move() {
+    let pods = "{restartPolicy: Never, nodeSelector: {zone: a}, containers: [{name: a, image: a}]}";
+    let job = |suspend| object("batch/v1", "Job", &format!("spec: {{suspend: {suspend}, template: {{spec: {pods}}}}}"));
+    changing(&job(true), "zone: a", "zone: b", &[]);
+    changing(&job(true), "image: a", "image: b", &["immutable-field spec.template.spec.containers[0].image"]);
+    changing(&job(false), "zone: a", "zone: b", &["immutable-field spec.template.spec.nodeSelector[zone]"]);
+}
+
+#[test]
+fn what_the_cluster_has_filled_in_is_not_known() {
+    let claim = "spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}";
+    let claim = object("v1", "PersistentVolumeClaim", claim);
+    changing(&claim, "spec: {", "spec: {storageClassName: fast, ", &["may-be-refused spec.storageClassName"]);
+    changing(&claim, "1Gi", "1G", &["immutable-field spec.resources.requests[storage]"]);
+    changing(&claim, "1Gi", "'${SIZE}'", &["placeholder spec.resources.requests[storage]"]);
+}
