@@ -30,7 +30,7 @@ class Server:
         media = "application/apply-patch+yaml" if method == "PATCH" else "application/json"
         headers = {"Authorization": f"Bearer {self.token}", "Content-Type": media}
         try:
-            self.link.request(method, path, body and json.dumps(body).encode(), headers)
+            self.link.request(method, path, json.dumps(body).encode() if body else None, headers)
             reply = self.link.getresponse()
             return reply.status, reply.read().decode()
         except OSError:

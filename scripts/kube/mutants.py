@@ -11,9 +11,9 @@ from typing import Any
 
 from api_server import Json
 
-TEXTS = ["", "a", "web", "Web", "a_b", "a.b", "a-", "9a", "80", "a b", " a", "a/b", "example.com/a", "a/b/c", "a:b", "*"]
+TEXTS = ["", "a", "web", "Web", "a_b", "a.b", "a-", "9a", "80", "a b", " a", "a/b", "example.com/a", "a/b/c", "a:b"]
 TEXTS += ["*.example.com", "/", "/a", "/a/../b", "../a", ".a", "a" * 16, "a" * 53, "a" * 64, "a" * 254, "None", "v1"]
-TEXTS += ["10.96.0.77", "10.0.0.0/8", "127.0.0.1", "fd00::1", "cpu", "a=b", "a%", "é"]
+TEXTS += ["*", "10.96.0.77", "10.0.0.0/8", "127.0.0.1", "fd00::1", "cpu", "a=b", "a%", "é"]
 NUMBERS = [-1, 0, 1, 2, 5, 31, 100, 101, 512, 700, 3601, 30100, 65536, 200_000, 2**31 - 1]
 POOLS: dict[str, list[Any]] = {
     "string": TEXTS,
@@ -34,7 +34,7 @@ LEFT_ALONE = {"status", "managedFields", "resourceVersion", "uid", "deletionTime
 @dataclass
 class Place:
     holder: Any
-    key: str | int
+    key: Any
     shape: str
     role: str
     path: str

@@ -58,6 +58,9 @@ fn releases_differ() {
     let variable = pod("env: [{name: 1st, value: a}]", "");
     gives("1.31", &variable, &["invalid-value spec.containers[0].env[0].name"]);
     gives("1.32", &variable, &[]);
+    let restarting = pod("restartPolicy: Never", "");
+    gives("1.33", &restarting, &["invalid-value spec.containers[0].restartPolicy"]);
+    gives("1.34", &restarting, &[]);
     let level =
         object("flowcontrol.apiserver.k8s.io/v1beta3", "FlowSchema", "spec: {priorityLevelConfiguration: {name: a}}");
     gives("1.31", &level, &[]);
@@ -122,4 +125,17 @@ fn messages_hold_no_value_of_a_secret() {
     let found = findings("1.34", &object("v1", "Secret", data));
     let text = Value::from(found.clone()).to_string();
     assert!(found.len() == 3 && !text.contains("swordfish") && !text.contains("736451"), "{text}");
+}
+
+#[test]
+fn a_schema_may_be_deep() {
+    let depth = 200;
+    let schema = format!("{}{{}}{}", "{type: array, items: ".repeat(depth), "}".repeat(depth));
+    let version = format!(
+        "{{name: v1, storage: true, schema: {{openAPIV3Schema: {{type: object, properties: {{a: {schema}}}}}}}}}"
+    );
+    let spec = format!("spec: {{group: a.b, scope: Cluster, names: {{kind: A, plural: as}}, versions: [{version}]}}");
+    let definition = object("apiextensions.k8s.io/v1", "CustomResourceDefinition", &spec).replace("one", "as.a.b");
+    let found = briefly(&findings("1.34", &definition));
+    assert!(found.len() == 1 && found[0].ends_with(".items.items.type"), "{found:?}");
 }

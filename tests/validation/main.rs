@@ -17,7 +17,7 @@ fn report(tree: &Tree, flags: &[&str]) -> Vec<Value> {
     let run = tree.krmfn(&[&["check", ".", "--format", "json"], flags].concat());
     let report: Value = serde_json::from_str(&run.stdout).unwrap_or_else(|_| panic!("{run:?}"));
     let findings = report["findings"].as_array().unwrap().clone();
-    assert_eq!(run.code, findings.iter().any(|finding| finding["severity"] == "error").into(), "{run:?}");
+    assert_eq!(run.code, i32::from(findings.iter().any(|finding| finding["severity"] == "error")), "{run:?}");
     findings
 }
 

@@ -51,7 +51,7 @@ pub fn dns_subdomain(text: &str) -> Verdict {
 pub fn qualified_name(text: &str) -> Verdict {
     let name = match text.split_once('/') {
         Some((prefix, name)) => {
-            dns_subdomain(prefix).map_err(|wanted| format!("the part before `/` {wanted}"))?;
+            dns_subdomain(prefix).map_err(|wanted| format!("has a part before `/` that {wanted}"))?;
             demand(!name.contains('/'), "must have at most one `/`")?;
             name
         }

@@ -1,4 +1,4 @@
-//! What the API server refuses. As there, an object is decoded, given its defaults, and then held to the rules of its kind.
+//! What the API server refuses. As there, an object is decoded, given its defaults, and held to its kind's rules.
 
 pub mod custom;
 mod decode;

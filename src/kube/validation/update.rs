@@ -166,7 +166,7 @@ fn job(object: Change) {
     } else if completions.difference(&[]).is_some() && completions.new.text() != spec.new.text_of("parallelism") {
         completions.refuse("can change only together with `parallelism`, and to the same number");
     }
-    let mut free = Vec::new();
+    let mut free = if spec.new.since(35) { Vec::new() } else { vec!["spec.containers.restartPolicy"] };
     if spec.old.get("suspend").is_true() {
         free.extend(["metadata.labels", "metadata.annotations", "spec.nodeSelector", "spec.affinity.nodeAffinity"]);
         free.extend(["spec.tolerations", "spec.schedulingGates"]);
@@ -180,6 +180,7 @@ fn job(object: Change) {
 fn pod(object: Change) {
     let spec = object.at("spec");
     let mut free = vec!["containers.image", "initContainers.image", "activeDeadlineSeconds", "tolerations"];
+    free.extend((!spec.new.since(35)).then_some("containers.restartPolicy"));
     if spec.old.has("schedulingGates") {
         free.extend(["schedulingGates", "nodeSelector", "affinity.nodeAffinity"]);
     }

@@ -23,7 +23,8 @@ pub struct Surroundings<'a> {
 pub fn regular<'a>(container: Field<'a>, around: &Surroundings<'a>) {
     common(container, around);
     probes_and_hooks(container, around.pod);
-    if let Some(policy) = container.get("restartPolicy").found().filter(|_| !container.since(35)) {
+    // 1.34 drops it, and later releases heed it.
+    if let Some(policy) = container.get("restartPolicy").found().filter(|_| !container.since(34)) {
         policy.invalid("can be set only for the pod, or for one of its `initContainers`");
     }
 }
@@ -31,7 +32,7 @@ pub fn regular<'a>(container: Field<'a>, around: &Surroundings<'a>) {
 pub fn init<'a>(container: Field<'a>, around: &Surroundings<'a>) {
     common(container, around);
     let policy = container.get("restartPolicy");
-    if !container.since(35) {
+    if !container.since(34) {
         policy.one_of(&["Always"]);
     }
     if policy.text() == "Always" {

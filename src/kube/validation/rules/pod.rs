@@ -52,9 +52,7 @@ pub fn spec<'a>(spec: Field<'a>, claims: &[Field<'a>], is_pod: bool) {
         volumes.insert(each.text_of("name"), (each.get("name"), Some(*each)));
         volume::volume(*each, is_pod);
     }
-    if claims.is_empty() {
-        distinct(own.iter().map(|each| each.get("name")));
-    }
+    distinct(own.iter().map(|each| each.get("name")));
     let around = Surroundings { pod: spec, volumes };
     spec.need("containers").items().for_each(|each| container::regular(each, &around));
     spec.get("initContainers").items().for_each(|each| container::init(each, &around));

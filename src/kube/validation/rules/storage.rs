@@ -1,5 +1,7 @@
 //! Persistent volumes, claims, classes and drivers.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use super::selector::{label_selector, node_selector};
 use super::volume::{VOLUME_SOURCES, shared_source};
 use crate::kube::validation::field::{Field, distinct};
@@ -88,11 +90,17 @@ pub fn volume(spec: Field) {
     }
 }
 
-pub fn class(object: Field) {
+pub fn class<'a>(object: Field<'a>) {
     object.need("provisioner").is(|name| qualified_name(&name.to_lowercase()));
     object.get("reclaimPolicy").one_of(&["Delete", "Retain"]);
     parameters(object.get("parameters"));
+    let mut seen = BTreeMap::new();
     for term in object.get("allowedTopologies").items() {
+        let values = |each: Field<'a>| (each.text_of("key"), each.get("values").items().map(Field::text).collect());
+        let asked: BTreeMap<_, BTreeSet<_>> = term.get("matchLabelExpressions").items().map(values).collect();
+        if let Some(twin) = seen.insert(asked, term) {
+            term.conflicts(twin, format!("is the same as `{}`", twin.name()));
+        }
         for expression in term.need("matchLabelExpressions").distinct_in("key").items() {
             expression.need("key").is(qualified_name);
             distinct(expression.need("values").items());

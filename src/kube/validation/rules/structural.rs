@@ -45,7 +45,8 @@ fn whole_object(schema: Field) {
 
 /// The one `anyOf` that may name types spells out "an integer or a string".
 fn branches(schema: Field<'_>, may_be_int_or_string: bool) -> Vec<Field<'_>> {
-    let bare_types = || schema.get("anyOf").items().map(|each| (each.count(), each.text_of("type")));
+    let weight = |each: Field| each.count() - ["example", "externalDocs"].iter().filter(|name| each.has(name)).count();
+    let bare_types = || schema.get("anyOf").items().map(|each| (weight(each), each.text_of("type")));
     let is_exempt = |name| name == "anyOf" && may_be_int_or_string && bare_types().eq([(1, "integer"), (1, "string")]);
     let lists = ["allOf", "anyOf", "oneOf"].into_iter().filter(|name| schema.has(name) && !is_exempt(*name));
     lists.flat_map(|name| schema.get(name).items()).chain(schema.has("not").then(|| schema.get("not"))).collect()
