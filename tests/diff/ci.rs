@@ -25,7 +25,6 @@ esac
 "#;
 const FORGED: &str =
     r#"{"comments": [{"body": "<!-- krmfn diff: krmfn -->", "viewerDidAuthor": false, "url": "x-0"}]}"#;
-const MISSPELT: (&str, &str) = ("replicas: 2", "replica: 2");
 
 fn yaml(path: &str) -> Value {
     serde_yaml::from_str(&std::fs::read_to_string(repository().join(path)).unwrap()).unwrap()
@@ -171,10 +170,13 @@ fn the_gitlab_job_and_the_hook_show_the_change() {
 #[test]
 fn each_can_check_instead() {
     let request = PullRequest::new();
-    let runs =
-        || [request.action(&[("command", "check")], true), request.gitlab(".krmfn-check"), request.hook("krmfn-check")];
+    let runs = || {
+        let hook = request.hook("krmfn-check");
+        request.shop.git(&["commit", "--allow-empty", "-qam", "change"]);
+        [request.action(&[("command", "check")], true), request.gitlab(".krmfn-check"), hook]
+    };
     runs().into_iter().for_each(|run| drop(run.success()));
-    request.push(MISSPELT);
+    request.shop.replace("base/web.yaml", "replicas: 2", "replica: 2");
     let runs = runs();
     assert!(runs.iter().all(|run| run.code == 1 && run.stdout.contains("base/web.yaml")), "{runs:?}");
     assert!(runs[0].stdout.contains("::error "));

@@ -89,6 +89,21 @@ fn yaml_and_json_in_a_string_are_compared_by_field() {
 }
 
 #[test]
+fn of_equal_edits_in_a_string_each_field_has_its_own() {
+    let shop = Shop::with_resources(&config_map("app.yaml", "a:\n  level: info\nb:\n  level: info"));
+    shop.write("base/more.yaml", shop.read("base/more.yaml").replace("info", "warn"));
+    let change = |key, line| format!("data.[app.yaml].{key}.level: info > warn @ base/more.yaml:{line}");
+    assert_eq!(shop.changes(), [change("a", 7), change("b", 9)]);
+}
+
+#[test]
+fn braces_do_not_make_a_query_a_document() {
+    let shop = Shop::with_resources(&config_map("query", r#"{job="a", level="b"}"#));
+    shop.replace("base/more.yaml", "level", "tier");
+    assert!(shop.changes()[0].starts_with("data.query: {job="));
+}
+
+#[test]
 fn other_text_is_compared_by_line() {
     let shop = Shop::with_resources(&config_map("run", "one\ntwo\nthree\nfour\nfive\nsix\nseven"));
     shop.replace("base/more.yaml", "two", "2");

@@ -30,6 +30,18 @@ fn the_same_edit_in_each_overlay_is_one_hunk_too() {
 }
 
 #[test]
+fn a_resource_that_takes_another_s_place_is_shown_by_what_differs() {
+    let shop = Shop::new(&[]);
+    shop.append("prod/kustomization.yaml", "nameSuffix: -x\n");
+    let report = shop.diff(&[]).success();
+    assert!(
+        report.contains("prod/web is removed") && report.contains("  metadata.name\n    - web\n    + web-x\n"),
+        "{report}"
+    );
+    assert!(!report.contains("replicas"), "{report}");
+}
+
+#[test]
 fn dangers_come_first_and_the_gravest_of_them() {
     let shop = Shop::with_resources(
         "apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata: {name: data}\n---\n\
@@ -45,7 +57,7 @@ fn dangers_come_first_and_the_gravest_of_them() {
         dangers,
         [
             "! PersistentVolumeClaim data is deleted, and with it perhaps its data  ← base/more.yaml:2",
-            "! DaemonSet agent changes an immutable field, spec.selector  ← base/more.yaml:9",
+            "! DaemonSet agent changes an immutable field, spec.selector.matchLabels[app]  ← base/more.yaml:9",
             "! Deployment web restarts its pods  ← base/web.yaml:15",
         ]
     );

@@ -45,6 +45,15 @@ fn a_unit_that_needs_the_network_is_skipped_with_its_edits() {
 }
 
 #[test]
+fn so_is_one_that_is_skipped_before_it_comes_to_read_the_edited_file() {
+    let shop = Shop::new(&[("dev/values.yaml", "a: 1\n")]);
+    shop.append("dev/kustomization.yaml", "helmCharts: [{name: app, valuesFile: values.yaml}]\n");
+    shop.commit();
+    shop.write("dev/values.yaml", "a: 2\n");
+    assert!(statuses(&shop)[0].starts_with("dev skipped"));
+}
+
+#[test]
 fn a_renamed_folder_hands_its_resources_over() {
     let shop = Shop::with_resources("apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata: {name: data}\n");
     shop.git(&["mv", "prod", "live"]);

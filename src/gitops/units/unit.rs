@@ -56,7 +56,7 @@ pub struct Target {
     /// The folder or the file at which its route starts.
     pub(super) origin: String,
     /// The name of the ApplicationSet that made it.
-    pub(super) maker: Option<Text>,
+    pub maker: Option<Text>,
     pub(super) plan: Arc<dyn Plan>,
     /// About the deploying object.
     pub(super) own_warnings: Vec<Diagnostic>,

@@ -8,7 +8,7 @@ use std::cell::OnceCell;
 
 use foldhash::HashMap;
 
-use super::change::{Cause, FieldChange, ResourceChange, Side, Status, UnitChange, distinct};
+use super::change::{Cause, Clue, FieldChange, ResourceChange, Side, Status, UnitChange, distinct};
 use super::edits::{Edit, EditedFile, Edits, split};
 use super::fields::{Comparer, are_same};
 use super::resources;
@@ -148,8 +148,8 @@ impl<'a> Inquiry<'a> {
         if let Some((edit, cause)) = self.by_position(field) {
             // An image may have its name from one line and its tag from another.
             let text = field.new.as_ref().map_or("", Node::text);
-            let mut lines = edit.lines(Side::Head).skip_while(|(number, _)| *number < cause.line).take(1);
-            let is_whole = field.old.is_none() || lines.any(|(_, line)| holds(line, text.as_bytes()));
+            let line = edit.line(Side::Head, cause.line);
+            let is_whole = field.old.is_none() || line.is_none_or(|line| holds(line, text.as_bytes()));
             let others = if is_whole { &[] } else { self.searched_suspects() };
             return distinct(spelling_it(others, field, SHORTEST_TELLING_VALUE).into_iter().chain([cause]));
         }
@@ -169,21 +169,24 @@ impl<'a> Inquiry<'a> {
         })
     }
 
-    /// The edited line that reads as a changed line of a text does; the nearest, if the text is in the same file.
+    /// The edited line that reads as a changed line of a text does.
     fn by_clues(&self, field: &FieldChange) -> Option<Cause> {
-        field.clues.iter().find_map(|(side, clue)| {
-            let holder = if *side == Side::Head { &field.new } else { &field.old };
-            let is_clue = |(_, line): &(usize, &[u8])| *line == clue.as_bytes();
-            let find = |edit: Edit, from: usize| {
-                let (number, _) = edit.lines(*side).filter(|(number, _)| *number >= from).find(is_clue)?;
-                Some(edit.cause_at(*side, number))
+        field.clues.iter().find_map(|Clue { side, number, line }| {
+            let is_clue = |(_, edited): &(usize, &[u8])| *edited == line.as_bytes();
+            // A block starts below its key.
+            let in_block = || {
+                let holder = if *side == Side::Head { &field.new } else { &field.old };
+                let (file, start) = self.finder.edits.locate(holder.as_ref()?.span())?;
+                let edit = file.edit_at(*side, start + number)?;
+                is_clue(&(0, edit.line(*side, start + number)?)).then(|| edit.cause_at(*side, start + number))
             };
-            let beside = holder.as_ref().and_then(|holder| self.finder.edits.locate(holder.span()));
-            let beside = beside.and_then(|(file, line)| {
-                let later = file.edits().skip_while(|edit| edit.lines(*side).all(|(number, _)| number < line));
-                later.take(MAX_SEARCHED_SUSPECTS).find_map(|edit| find(edit, line))
-            });
-            beside.or_else(|| self.searched_suspects().iter().find_map(|edit| find(*edit, 0)))
+            // A file that is taken in whole keeps the numbers of its lines.
+            let anywhere = || {
+                let suspects = self.searched_suspects().iter();
+                let found = suspects.flat_map(|edit| edit.lines(*side).filter(is_clue).map(move |(at, _)| (at, edit)));
+                found.min_by_key(|(at, _)| at.abs_diff(*number)).map(|(at, edit)| edit.cause_at(*side, at))
+            };
+            in_block().or_else(anywhere)
         })
     }
 
@@ -324,7 +327,7 @@ impl<'a> Inquiry<'a> {
     }
 }
 
-/// A unit comes or goes for the same lines as the object that deploys it, or changes the set that makes it.
+/// A unit comes or goes for the lines that did it to the object that deploys it, or changed the set that makes it.
 pub fn inherit(units: &mut [UnitChange]) {
     if !units.iter().any(|it| it.unit.parent.is_some() && matches!(it.status, Status::Added | Status::Removed)) {
         return;
@@ -335,7 +338,8 @@ pub fn inherit(units: &mut [UnitChange]) {
         if let (Some(parent), Some(object), Status::Added | Status::Removed) = (&unit.parent, &unit.object, *status) {
             let own = of_objects.get(&(parent.id.clone(), object.text_of("kind").into(), unit.name.clone()));
 
-            if let Some(inherited) = own.filter(|inherited| !inherited.is_empty()) {
+            let of_set = || of_objects.get(&(parent.id.clone(), "ApplicationSet".into(), unit.maker.clone()?));
+            if let Some(inherited) = own.or_else(of_set).filter(|inherited| !inherited.is_empty()) {
                 causes.clone_from(inherited);
                 resources.iter_mut().for_each(|change| change.causes.clone_from(inherited));
             }

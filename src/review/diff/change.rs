@@ -80,7 +80,7 @@ pub struct FieldChange {
     /// Set where `old` and `new` are some lines of a longer text.
     pub excerpt: Option<Excerpt>,
     /// For a change inside a text, its lines there, by which the edit is recognised. Never shown.
-    pub clues: Vec<(Side, Text)>,
+    pub clues: Vec<Clue>,
     /// The same entries, in another order. `old` and `new` list their keys.
     pub is_order: bool,
     /// A reference to a resource that is renamed.
@@ -89,6 +89,15 @@ pub struct FieldChange {
     /// By the Application's `ignoreDifferences`.
     pub is_ignored: bool,
     pub causes: Vec<Cause>,
+}
+
+#[derive(Clone)]
+pub struct Clue {
+    pub side: Side,
+    /// Within the text, from 1.
+    pub number: usize,
+    /// Without its indentation.
+    pub line: Text,
 }
 
 #[derive(Clone)]

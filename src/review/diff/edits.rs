@@ -78,9 +78,7 @@ impl<'a> Edits<'a> {
     /// The edit at a position on one side, if there is one, and its line as a cause.
     pub fn at(&self, span: Span, side: Side) -> Option<(Edit<'_>, Cause)> {
         let (file, line) = self.locate(span)?;
-        let hunk = file.hunks.get(file.hunks.partition_point(|hunk| hunk.on(side).end < line))?;
-        let edit = Edit { file, hunk };
-        hunk.on(side).contains(&(line - 1)).then(|| (edit, edit.cause_at(side, line)))
+        file.edit_at(side, line).map(|edit| (edit, edit.cause_at(side, line)))
     }
 
     /// The newer side without these edits, which are of one file, and with the deleted files among `restored` back.
@@ -161,6 +159,12 @@ impl EditedFile {
         self.hunks.iter().map(|hunk| Edit { file: self, hunk })
     }
 
+    /// `line` counts from 1.
+    pub fn edit_at(&self, side: Side, line: usize) -> Option<Edit<'_>> {
+        let hunk = self.hunks.get(self.hunks.partition_point(|hunk| hunk.on(side).end < line))?;
+        hunk.on(side).contains(&(line - 1)).then_some(Edit { file: self, hunk })
+    }
+
     pub fn is_deleted(&self) -> bool {
         self.new.is_none()
     }
@@ -189,6 +193,11 @@ impl<'a> Edit<'a> {
         lines
             .iter()
             .flat_map(move |it| self.hunk.on(side).clone().map(|index| (index + 1, it.line(index).trim_ascii())))
+    }
+
+    pub fn line(self, side: Side, number: usize) -> Option<&'a [u8]> {
+        let lines = if side == Side::Head { &self.file.new } else { &self.file.old }.as_ref()?;
+        self.hunk.on(side).contains(&(number - 1)).then(|| lines.line(number - 1).trim_ascii())
     }
 
     fn first_content(self, side: Side) -> Option<usize> {

@@ -62,7 +62,7 @@ impl<'a> Mask<'a> {
 
     /// Afterwards no part of the change that a report may show holds a secret.
     pub fn apply(&self, change: &mut ResourceChange, shows_manifest: bool) {
-        if shows_manifest && change.status == Status::Added {
+        if shows_manifest && matches!(change.status, Status::Added | Status::Removed) {
             self.mask(&mut change.resource.node, false);
         }
         for field in &mut change.fields {

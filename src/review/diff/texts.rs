@@ -1,17 +1,16 @@
 //! Changes inside a string: by field where it holds YAML or JSON, and otherwise by line.
 
-use std::sync::Arc;
-
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
-use super::change::{Excerpt, FieldChange, Side};
+use super::change::{Clue, Excerpt, FieldChange, Side};
 use super::fields::{Walk, text_of};
 use super::path::Step;
-use crate::diagnostic::{SourceFile, SourceMap, Span};
-use crate::yaml::{Entry, Kind, Node, Text, parse};
+use crate::diagnostic::{SourceMap, Span};
+use crate::yaml::{Entry, Kind, Node, json, parse};
 
 const CONTEXT_LINES: usize = 2;
 const MAX_CLUES: usize = 8;
+const MAX_CLUE_LENGTH: usize = 1000;
 /// A text in a text in a text is compared by line.
 const MAX_TEXT_DEPTH: usize = 2;
 
@@ -49,9 +48,7 @@ impl Walk<'_> {
         for mut change in inner.found {
             if change.clues.is_empty() {
                 let sides = [(Side::Head, &new, &change.new), (Side::Base, &old, &change.old)];
-                let clue = |(side, document, node): (_, &Document, &Option<Node>)| {
-                    Some((side, document.line_of(node.as_ref()?)?))
-                };
+                let clue = |(side, document, node): (_, &Document, &Option<Node>)| document.clue(node.as_ref()?, side);
                 change.clues = sides.into_iter().filter_map(clue).collect();
             }
             change.old = change.old.map(|node| placed_at(&node, spans[0]));
@@ -79,21 +76,25 @@ impl Walk<'_> {
             if *tag == DiffTag::Equal {
                 continue;
             }
-            let (line, gone, come) = (come.start + 1, &old[gone.clone()], &new[come.clone()]);
+            let (old_line, line) = (gone.start + 1, come.start + 1);
+            let (gone, come) = (&old[gone.clone()], &new[come.clone()]);
             let (above, below) = (same_lines(number.checked_sub(1)), same_lines(Some(number + 1)));
             let excerpt = Excerpt {
                 line,
                 above: context(&above[above.len().saturating_sub(CONTEXT_LINES)..]),
                 below: context(&below[..below.len().min(CONTEXT_LINES)]),
             };
-            let clues = |side, lines: &[&str]| {
-                let lines = lines.iter().map(|line| line.trim()).filter(|line| !line.is_empty());
-                lines.take(MAX_CLUES).map(|line| (side, Text::from(line))).collect::<Vec<_>>()
+            let clues = |side, first: usize, lines: &[&str]| {
+                let lines = (first..).zip(lines).filter(|(_, line)| !line.trim().is_empty());
+                lines
+                    .take(MAX_CLUES)
+                    .map(|(number, line)| Clue { side, number, line: line.trim().into() })
+                    .collect::<Vec<_>>()
             };
             let joined = |lines: &[&str], span| (!lines.is_empty()).then(|| Node::string(lines.concat()).at(span));
             self.found.push(FieldChange {
                 excerpt: Some(excerpt),
-                clues: [clues(Side::Head, come), clues(Side::Base, gone)].concat(),
+                clues: [clues(Side::Head, line, come), clues(Side::Base, old_line, gone)].concat(),
                 ..self.change(joined(gone, spans[0]).as_ref(), joined(come, spans[1]).as_ref())
             });
         }
@@ -101,7 +102,7 @@ impl Walk<'_> {
 }
 
 struct Document {
-    source: Arc<SourceFile>,
+    sources: SourceMap,
     root: Node,
 }
 
@@ -110,21 +111,26 @@ impl Document {
     fn read(text: &str, name: &str) -> Option<Document> {
         let suffix = name.rsplit_once('.').map_or("", |(_, suffix)| suffix);
         let is_other_format = ["sh", "py", "md", "txt", "toml", "ini", "properties", "tmpl", "tpl"].contains(&suffix);
-        let may_be_one = text.trim_start().starts_with(['{', '[']) || text.trim_end().contains('\n');
+        // PromQL and templates have braces too.
+        let may_be_one = match text.trim_start().starts_with(['{', '[']) {
+            true => serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok(),
+            false => text.trim_end().contains('\n'),
+        };
         if is_other_format || !may_be_one || text.starts_with("#!") {
             return None;
         }
-        let source = SourceMap::default().add("", text.to_owned()).ok()?;
+        let sources = SourceMap::default();
+        let source = sources.add("", text.to_owned()).ok()?;
         let [root] = <[Node; 1]>::try_from(parse::documents(&source).ok()?).ok()?;
         let is_key = |entry: &Entry| entry.key.is_scalar() && !entry.key.text().contains(char::is_whitespace);
         let is_data = !root.is_scalar() && root.entries().iter().all(is_key) && source.warning.get().is_none();
-        (is_data && crate::yaml::json::write(&root, &mut Vec::new()).is_ok()).then_some(Document { source, root })
+        (is_data && json::write(&root, &mut Vec::new()).is_ok()).then_some(Document { sources, root })
     }
 
-    fn line_of(&self, node: &Node) -> Option<Text> {
-        let (text, offset) = (&self.source.text, self.source.offset(node.span())?);
-        let start = text.get(..offset)?.rfind('\n').map_or(0, |at| at + 1);
-        Some(text[start..].lines().next()?.trim().into())
+    fn clue(&self, node: &Node, side: Side) -> Option<Clue> {
+        let place = self.sources.locate(node.span())?;
+        let (_, line) = place.source.line(place.line).filter(|(_, line)| line.len() <= MAX_CLUE_LENGTH)?;
+        Some(Clue { side, number: place.line, line: line.trim().into() })
     }
 }
 

@@ -97,6 +97,15 @@ pub fn of_variant(shown: &Node, manifest: &Node, comparer: &Comparer) -> Option<
     (lines.len() < of_manifest(manifest).len()).then_some(lines)
 }
 
+/// An added resource by how it differs from the removed one whose place it takes, if that is shorter.
+pub fn of_successor(removed: &Node, manifest: &Node, comparer: &Comparer) -> Option<Vec<Line>> {
+    let mut lines = vec![Line::Remark("as the one that is removed, but for:".into())];
+    for field in &comparer.fields(removed, manifest) {
+        lines.extend(of_field(&Shared { field, causes: Vec::new(), varies: false }));
+    }
+    (lines.len() < of_manifest(manifest).len()).then_some(lines)
+}
+
 pub fn of_manifest(manifest: &Node) -> Vec<Line> {
     some_of(printed(manifest), Line::New)
 }

@@ -329,6 +329,11 @@ impl Writer<'_> {
             Status::Removed => Err((block.causes.clone(), self.units_of(&block.members))),
             _ => Ok(*index),
         };
+        let mut removed = HashMap::default();
+        for (unit, UnitChange { resources, .. }) in self.report.units.iter().enumerate() {
+            let gone = resources.iter().filter(|change| change.status == Status::Removed);
+            removed.extend(gone.map(|change| ((unit, first_name(change)), &change.resource.node)));
+        }
         let (mut shown, comparer) = (HashMap::default(), Comparer::new(self.sources));
         let merge = |group: Vec<(usize, Block)>| {
             let members: Vec<Member> = group.iter().flat_map(|(_, block)| block.members.clone()).collect();
@@ -337,6 +342,9 @@ impl Writer<'_> {
             if first.status == Status::Added {
                 let (manifest, earlier) = (&first.resource.node, shown.get(&first_name(first)).copied());
                 let variant = earlier.and_then(|earlier| hunks::of_variant(earlier, manifest, &comparer));
+                let predecessor =
+                    removed.get(&(members[0].0, first_name(first))).filter(|_| first.resource.id().kind != "Secret");
+                let variant = variant.or_else(|| hunks::of_successor(predecessor?, manifest, &comparer));
                 item.lines = variant.unwrap_or_else(|| hunks::of_manifest(manifest));
                 item.lines
                     .extend(block.varies.then(|| Line::Remark("as in the first unit; the others adapt it".into())));
