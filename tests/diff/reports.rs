@@ -35,7 +35,7 @@ fn a_resource_that_takes_another_s_place_is_shown_by_what_differs() {
     shop.append("prod/kustomization.yaml", "nameSuffix: -x\n");
     let report = shop.diff(&[]).success();
     assert!(
-        report.contains("prod/web is removed") && report.contains("  metadata.name\n    - web\n    + web-x\n"),
+        report.contains("prod/web are removed") && report.contains("  metadata.name\n    - web\n    + web-x\n"),
         "{report}"
     );
     assert!(!report.contains("replicas"), "{report}");
