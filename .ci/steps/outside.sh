@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# git servers, registries, certificates and Argo CD's sidecar, and a cache on a full disk.
+# The services around krmfn, and its files, streams, signals and limits.
 set -euo pipefail
 
-"$SHARED/scenarios/run" --bin "$KRMFN" outside robustness/a-full-cache-disk-does-not-fail-a-build.sh
+"$SHARED/scenarios/run" --bin "$KRMFN" outside robustness
 cargo test --locked --test remote -- --ignored

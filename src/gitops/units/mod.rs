@@ -130,6 +130,6 @@ impl<'a> Project<'a> {
     pub fn render_with_journal(&self, side: &Side, unit: &Unit) -> Result<Resources> {
         let (options, reporter) = (BuildOptions { journal: true, ..self.options.clone() }, self.reporter.fork());
         let tree = side.tree.recording();
-        unit.plan.render(&Means { project: self, side, tree, options, reporter: &reporter }, &unit.consulted)
+        unit.plan.render(&Means { project: self, tree, options, reporter: &reporter }, &unit.consulted)
     }
 }

@@ -42,7 +42,6 @@ pub struct Consulted {
 
 pub struct Means<'a> {
     pub project: &'a Project<'a>,
-    pub side: &'a Side,
     /// The side's, recording.
     pub tree: Tree,
     pub options: BuildOptions,

@@ -254,9 +254,8 @@ impl<'a> Survey<'a> {
         let of_twin = self.twin.and_then(|twin| equals(twin).find(|unit| side.tree.would_repeat(&unit.reads)));
         let unit = of_twin.unwrap_or_else(|| {
             let (tree, reporter) = (side.tree.recording(), project.reporter.fork());
-            let means =
-                Means { project, side, tree: tree.clone(), options: project.options.clone(), reporter: &reporter };
-            let outcome = target.plan.render(&means, &consulted);
+            let means = Means { project, tree: tree.clone(), options: project.options.clone(), reporter: &reporter };
+            let outcome = target.plan.render(&means, &consulted).map_err(|error| error.concealed(&reporter.sources));
             Arc::new(Unit {
                 target: target.clone(),
                 outcome: outcome.map_or_else(outcome_of, |resources| Outcome::Rendered(Arc::new(resources))),

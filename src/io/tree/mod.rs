@@ -11,8 +11,9 @@ mod memory;
 pub mod output;
 mod reads;
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::io::{self, ErrorKind};
+use std::os::unix::ffi::OsStrExt;
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
@@ -217,19 +218,23 @@ impl Tree {
     /// Only the parts that are not shared with `base` are looked at, which saves most of a build's system calls.
     fn follow(&self, base: &Path, path: &Path) -> io::Result<Found> {
         let storage = &self.snapshot.storage;
-        let shared = path.ancestors().find(|part| is_within(base, part)).unwrap_or(path);
-        let rest = path.strip_prefix(shared).unwrap_or(path);
-        let (mut place, mut last, mut followed) = (shared.to_owned(), None, 0);
-        for part in rest {
-            place.push(part);
-            last = Some(storage.inspect(&place)?);
-            if last.take_if(|found| found.kind == FileKind::Link).is_some() {
-                let target = storage.read_link(&place)?;
-                place.pop();
-                place = self.follow_each(place, &target, &mut followed)?;
+        // Both are clean, so they can be compared as bytes.
+        let (base, bytes) = (base.as_os_str().as_bytes(), path.as_os_str().as_bytes());
+        let ends_a_part = |path: &[u8], end: usize| path.get(end).is_none_or(|byte| *byte == b'/');
+        let common = base.iter().zip(bytes).take_while(|(a, b)| a == b).count();
+        let shared = (0..=common).rfind(|end| ends_a_part(base, *end) && ends_a_part(bytes, *end)).unwrap_or(0);
+        let up_to = |end: usize| Path::new(OsStr::from_bytes(&bytes[..end]));
+        let mut last = None;
+        for end in (shared + 1..=bytes.len()).filter(|end| ends_a_part(bytes, *end)) {
+            let found = storage.inspect(up_to(end))?;
+            if found.kind == FileKind::Link {
+                let folder = up_to(end).parent().unwrap_or(path);
+                let rest = path.strip_prefix(folder).unwrap_or(path);
+                return storage.inspect(&self.follow_each(folder.to_owned(), rest, &mut 0)?);
             }
+            last = Some(found);
         }
-        last.map_or_else(|| storage.inspect(&place), Ok)
+        last.map_or_else(|| storage.inspect(path), Ok)
     }
 
     /// As the system does it: `..` leaves the folder that a link has led to.

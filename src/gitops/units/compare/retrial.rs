@@ -32,7 +32,7 @@ impl Project<'_> {
         };
         let is_it = |it: &&Target| (it.kind, &it.name, &it.namespace) == (unit.kind, &unit.name, &unit.namespace);
         let (tree, options) = (side.tree.recording(), self.options.clone());
-        let means = Means { project: self, side, tree, options, reporter: &reporter };
+        let means = Means { project: self, tree, options, reporter: &reporter };
         candidates.iter().find(is_it)?.plan.render(&means, &unit.consulted).ok()
     }
 }
