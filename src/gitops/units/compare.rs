@@ -1,7 +1,5 @@
 //! The units of two sides in pairs, of which only those that a change may reach are rendered.
 
-mod retrial;
-
 use std::hash::Hash;
 use std::sync::Arc;
 

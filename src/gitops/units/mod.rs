@@ -13,6 +13,7 @@ mod plan;
 mod problems;
 mod progress;
 mod repos;
+mod retrial;
 mod roots;
 mod scope;
 mod settings;

@@ -154,6 +154,7 @@ impl Cache {
     }
 
     /// For content that carries a checksum of its own, and that is opened by the path from [`Cache::get`].
+    #[cfg(feature = "wasm")]
     pub fn put_bare_file(&self, key: &Key, content: &[u8]) -> Result<()> {
         self.put_parts(key, &[content])
     }

@@ -32,6 +32,7 @@ impl Request {
 
     /// Asks for the headers alone.
     #[must_use]
+    #[cfg(feature = "wasm")]
     pub fn head(self) -> Self {
         Request { is_head: true, ..self }
     }

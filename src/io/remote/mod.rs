@@ -15,6 +15,7 @@ use crate::io::cache::{Cache, Key, cannot_write};
 use crate::io::net::{self, Client, ErrorKind, Request};
 use crate::io::process::{print_to_stderr, stderr_is_terminal};
 use crate::sync::OnceEach;
+#[cfg_attr(not(feature = "git"), expect(unused_imports))]
 pub use spec::{RepoSpec, Syntax};
 
 /// Whether a path in a checkout cannot be opened because a link on the way led out of the repository.

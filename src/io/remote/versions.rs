@@ -24,6 +24,7 @@ impl<'a> Range<'a> {
     }
 
     /// The item whose name is the highest version in the range; of equals, the first.
+    #[cfg_attr(not(feature = "git"), expect(dead_code))]
     pub fn highest<T>(&self, items: impl IntoIterator<Item = T>, name: impl Fn(&T) -> &str) -> Option<T> {
         let admitted = |item: T| Some((parse_version(name(&item)).filter(|version| self.admits(version))?, item));
         items.into_iter().filter_map(admitted).min_by(|(a, _), (b, _)| b.cmp_precedence(a)).map(|(_, item)| item)

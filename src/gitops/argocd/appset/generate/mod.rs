@@ -79,11 +79,10 @@ impl Generator {
         if all.is_empty() {
             let help =
                 format!("the generators are {}; write one with no settings as `clusters: {{}}`", KINDS.join(", "));
-            return Err(Code::InvalidApplicationSet
-                .error("this entry holds no generator")
-                .at(entry.span())
-                .help(help)
-                .into());
+            // `{}` is what an operator's template leaves for the operator to fill in.
+            let code =
+                if entry.is_map() && entry.is_vacant() { Code::NeedsCluster } else { Code::InvalidApplicationSet };
+            return Err(code.error("this entry holds no generator").at(entry.span()).help(help).into());
         }
         Ok(all)
     }

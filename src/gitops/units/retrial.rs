@@ -1,8 +1,8 @@
 //! One unit as it would be if some files were otherwise.
 
-use crate::gitops::units::outline::Outlines;
-use crate::gitops::units::plan::{self, Means};
-use crate::gitops::units::{Kind, Project, Side, Target, Unit, roots};
+use super::outline::Outlines;
+use super::plan::{self, Means};
+use super::{Kind, Project, Side, Target, Unit, roots};
 use crate::io::tree::Tree;
 use crate::kube::resource::Resources;
 use crate::yaml::Node;
