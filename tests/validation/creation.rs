@@ -139,3 +139,16 @@ fn a_schema_may_be_deep() {
     let found = briefly(&findings("1.34", &definition));
     assert!(found.len() == 1 && found[0].ends_with(".items.items.type"), "{found:?}");
 }
+
+#[test]
+fn a_schema_may_have_unknown_keywords_only_below_items() {
+    let definition = |property: &str| {
+        let schema = format!("{{openAPIV3Schema: {{type: object, properties: {{a: {property}}}}}}}");
+        let rest = "group: a.b, scope: Cluster, names: {kind: A, plural: as}";
+        let spec = format!("spec: {{{rest}, versions: [{{name: v1, storage: true, schema: {schema}}}]}}");
+        object("apiextensions.k8s.io/v1", "CustomResourceDefinition", &spec).replace("one", "as.a.b")
+    };
+    gives("1.34", &definition("{type: array, items: {type: string, const: a}}"), &[]);
+    let fault = "unexpected-field spec.versions[0].schema.openAPIV3Schema.properties[a].const";
+    gives("1.34", &definition("{type: string, const: a}"), &[fault]);
+}

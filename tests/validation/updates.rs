@@ -43,6 +43,10 @@ fn what_the_cluster_has_filled_in_is_not_known() {
     let claim = "spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}";
     let claim = object("v1", "PersistentVolumeClaim", claim);
     changing(&claim, "spec: {", "spec: {storageClassName: fast, ", &["may-be-refused spec.storageClassName"]);
+    let source = "dataSource: {kind: PersistentVolumeClaim, name: a}, ";
+    let copy = claim.replace("spec: {", &format!("spec: {{{source}"));
+    changing(&copy, source, "", &[]);
+    changing(&copy, "name: a}", "name: b}", &["immutable-field spec.dataSource.name"]);
     changing(&claim, "1Gi", "1G", &["immutable-field spec.resources.requests[storage]"]);
     changing(&claim, "1Gi", "'${SIZE}'", &["placeholder spec.resources.requests[storage]"]);
 }

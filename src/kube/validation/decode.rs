@@ -26,6 +26,8 @@ pub struct Decoder<'a> {
     owners: Vec<(&'static Type, usize)>,
     /// Off where the server reads values but does not judge them.
     checks_enums: bool,
+    /// Off below `items` and its like in a CRD, which the server reads with a decoder that skips unknown fields.
+    is_strict: bool,
     in_flow: bool,
     pub findings: Vec<Finding>,
     /// The maps that have an unknown field, which may be what seems to be missing from them.
@@ -35,7 +37,7 @@ pub struct Decoder<'a> {
 impl<'a> Decoder<'a> {
     pub fn new(version: KubeVersion) -> Self {
         let (path, owners, findings, misspelt_in) = Default::default();
-        Decoder { version, path, owners, checks_enums: true, in_flow: false, findings, misspelt_in }
+        Decoder { version, path, owners, checks_enums: true, is_strict: true, in_flow: false, findings, misspelt_in }
     }
 
     pub fn structure(&mut self, node: &'a Node, of: &'static Type) -> Node {
@@ -47,7 +49,8 @@ impl<'a> Decoder<'a> {
         for Entry { key, value } in node.entries() {
             self.path.push(Step::Field(key.text()));
             match of.field(key.text(), self.version) {
-                None => self.unknown(key, of),
+                None if self.is_strict => self.unknown(key, of),
+                None => {}
                 Some(_) if value.is_null() => {}
                 Some(member) => {
                     if let Some(value) = self.member(value, member) {
@@ -67,8 +70,10 @@ impl<'a> Decoder<'a> {
         let is_claims =
             member.name == "volumeClaimTemplates" && self.version.minor() < super::rules::WHOLE_STATEFUL_SETS;
         self.checks_enums &= is_heeded && member.name != "status" && !is_claims;
+        let was_strict = self.is_strict;
+        self.is_strict &= !matches!(member.shape, Shape::StructOrOther(_));
         let value = self.value(node, member, member.around);
-        self.checks_enums = before;
+        (self.checks_enums, self.is_strict) = (before, was_strict);
         let is_free_form = member.around.is_empty() && matches!(member.shape, Shape::Any | Shape::StructOrOther(_));
         // An autoscaler's `policies` are the one list for which a rule tells empty from absent.
         let counts_when_zero = member.is_pointer || is_free_form || member.name == "policies";

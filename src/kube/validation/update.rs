@@ -270,9 +270,11 @@ fn secret(object: Change) {
 fn claim(object: Change) {
     let spec = object.at("spec");
     spec.keep(&["accessModes", "selector", "volumeMode", "resources.limits"]);
-    // The server copies each of the two sources to the other.
+    // The server copies each of the two sources to the other, and so keeps one that is no longer applied.
     let source = |spec: Field<'_>| if spec.has("dataSourceRef") { "dataSourceRef" } else { "dataSource" };
-    Change { old: spec.old.get(source(spec.old)), new: spec.new.get(source(spec.new)) }.keep_except(&[]);
+    if let Some(new) = spec.new.get(source(spec.new)).found() {
+        Change { old: spec.old.get(source(spec.old)), new }.keep_except(&[]);
+    }
     for name in ["storageClassName", "volumeName"] {
         if spec.old.has(name) {
             spec.keep(&[name]);
