@@ -50,7 +50,7 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
     }
 
     let edits = QuickEdits { patches: args.patch, images: args.image };
-    let has_kustomization = args.folder.is_some() || FILE_NAMES.iter().any(|name| exists(name));
+    let has_kustomization = args.folder.is_some() || FILE_NAMES.iter().any(exists);
     let built = if has_kustomization || edits.is_empty() {
         let folder = args.folder.unwrap_or_else(|| ".".into());
         let file_name = clean(Path::new(&args.file_name)).to_string_lossy().into_owned();

@@ -100,7 +100,7 @@ impl Search<'_> {
     }
 
     fn visit(&mut self, path: &Path, patch: Option<&Patch>) -> Result<()> {
-        if !real_path(&path).is_some_and(|real| self.seen.insert(real)) {
+        if !real_path(path).is_some_and(|real| self.seen.insert(real)) {
             return Ok(());
         }
         let own_file = FILE_NAMES.iter().map(|name| path.join(name)).find(|file| is_file(file));
