@@ -116,12 +116,12 @@ impl<'a> Field<'a> {
         self.node.map_or(0, |node| node.items().len() + node.entries().len())
     }
 
-    pub fn exists(self) -> bool {
+    pub fn is_present(self) -> bool {
         self.node.is_some()
     }
 
     pub fn found(self) -> Option<Self> {
-        self.exists().then_some(self)
+        self.is_present().then_some(self)
     }
 
     pub fn is_unread(self) -> bool {
@@ -234,9 +234,9 @@ impl<'a> Field<'a> {
 impl<'a> Field<'a> {
     pub fn need(self, name: &'a str) -> Self {
         let field = self.get(name);
-        if field.exists() || field.is_unread {
+        if field.is_present() || field.is_unread {
             return field;
-        } else if self.exists() {
+        } else if self.is_present() {
             field.missing("is required");
             return Field { missed_in: Some(self.report.findings.borrow().len() as u32 - 1), ..field };
         } else if let Some(index) = self.missed_in {
@@ -255,14 +255,14 @@ impl<'a> Field<'a> {
 
     /// Demands the field, since `cause` is as it is.
     pub fn needed_by(self, cause: Self) -> Self {
-        if !self.exists() {
+        if !self.is_present() {
             self.missing(format!("is required {}", cause.as_reason())).beside(cause);
         }
         self
     }
 
     pub fn ruled_out_by(self, cause: Self) {
-        if self.exists() {
+        if self.is_present() {
             self.emptied().conflicts(cause, format!("cannot be set {}", cause.as_reason()));
         }
     }
@@ -288,7 +288,7 @@ impl<'a> Field<'a> {
 
     pub fn exactly_one(self, names: &[&'a str]) -> Option<(&'a str, Self)> {
         let chosen = self.at_most_one(names);
-        if chosen.is_none() && self.exists() {
+        if chosen.is_none() && self.is_present() {
             self.missing(format!("needs {}", either(names.iter().copied())));
         }
         chosen
@@ -307,7 +307,7 @@ impl<'a> Field<'a> {
     }
 
     pub fn one_of(self, values: &[&str]) -> Self {
-        if self.exists() && !values.contains(&self.text()) {
+        if self.is_present() && !values.contains(&self.text()) {
             let remark = self.invalid(format!("must be {}", either(values.iter().copied())));
             did_you_mean(self.text(), values).map(|hint| remark.hint(hint));
         }
@@ -316,7 +316,7 @@ impl<'a> Field<'a> {
 
     /// The value is one of the names, which are those of `what`.
     pub fn is_among(self, names: impl Iterator<Item = Self> + Clone, what: &str) {
-        if self.exists() && !names.clone().any(|name| name.text() == self.text()) {
+        if self.is_present() && !names.clone().any(|name| name.text() == self.text()) {
             self.invalid(format!("no {what} is named {}", self.quoted())).given_all(names);
         }
     }
@@ -374,7 +374,7 @@ impl<'a> Field<'a> {
 }
 
 pub fn distinct<'a>(fields: impl Iterator<Item = Field<'a>>) {
-    distinct_by(fields.filter(|field| field.exists()).map(|field| (field.text(), field)));
+    distinct_by(fields.filter(|field| field.is_present()).map(|field| (field.text(), field)));
 }
 
 pub fn distinct_by<'a, K: Hash + Eq>(fields: impl Iterator<Item = (K, Field<'a>)>) {

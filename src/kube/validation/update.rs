@@ -83,7 +83,7 @@ impl<'a> Change<'a> {
     fn difference(self, free: &[&str]) -> Option<Self> {
         let Change { old, new } = self;
         // What the server once filled in stays, unless something is written over it.
-        if old.is_unread() || new.is_unread() || old.is_defaulted() && (new.is_defaulted() || !new.exists()) {
+        if old.is_unread() || new.is_unread() || old.is_defaulted() && (new.is_defaulted() || !new.is_present()) {
             return None;
         }
         let is_map = |field: Field| field.node.is_some_and(Node::is_map);
@@ -95,7 +95,7 @@ impl<'a> Change<'a> {
                         free.iter().filter_map(|path| path.strip_prefix(key)?.strip_prefix('.')).collect();
                     if free.contains(&key) { None } else { change.difference(&below) }
                 };
-                let is_bare = old.exists() != new.exists() && free.is_empty() && old.count() + new.count() == 0;
+                let is_bare = old.is_present() != new.is_present() && free.is_empty() && old.count() + new.count() == 0;
                 return self.entries().into_iter().find_map(inside).or(is_bare.then_some(self));
             }
             (Some(list), Some(_)) if list.is_seq() => {
@@ -120,7 +120,7 @@ impl<'a> Change<'a> {
     fn keep_except(self, free: &[&str]) {
         if let Some(place) = self.difference(free) {
             let (inner, whole) = (place.new.path(), self.new.path());
-            place.refuse(match (inner == whole, place.new.exists()) {
+            place.refuse(match (inner == whole, place.new.is_present()) {
                 (true, _) => "cannot change once the object exists".to_owned(),
                 (false, true) => format!("has changed, but `{whole}` cannot once the object exists"),
                 (false, false) => format!("is gone, but `{whole}` cannot change once the object exists"),
@@ -133,7 +133,7 @@ impl<'a> Change<'a> {
     }
 
     fn keep_once_set(self, path: &'a str) {
-        if self.old.at(path).exists() {
+        if self.old.at(path).is_present() {
             self.keep(&[path]);
         }
     }

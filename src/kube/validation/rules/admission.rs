@@ -25,7 +25,7 @@ pub fn webhooks(object: Field) {
 
 pub fn review_versions(versions: Field) {
     distinct(versions.all_are(dns_1035_label).items());
-    if versions.exists() && !versions.items().any(|version| matches!(version.text(), "v1" | "v1beta1")) {
+    if versions.is_present() && !versions.items().any(|version| matches!(version.text(), "v1" | "v1beta1")) {
         versions.invalid("must include `v1` or `v1beta1`").given_all(versions.items());
     }
 }
@@ -131,7 +131,7 @@ pub fn policy(spec: Field) {
         _ => dns_1035_label(text.trim_start_matches('/')),
     });
     conditions(spec.get("matchConditions"));
-    if spec.exists() && !spec.has("auditAnnotations") {
+    if spec.is_present() && !spec.has("auditAnnotations") {
         spec.get("validations").needed_by(spec.get("auditAnnotations"));
     }
     for validation in spec.get("validations").items() {

@@ -34,7 +34,7 @@ pub fn autoscaler(spec: Field) {
         rules.get("selectPolicy").one_of(&["Max", "Min", "Disabled"]);
         rules.get("tolerance").not_negative();
         let policies = rules.get("policies");
-        if policies.exists() && policies.count() == 0 {
+        if policies.is_present() && policies.count() == 0 {
             policies.missing("needs an entry, unless it is left out");
         }
         for policy in policies.items() {

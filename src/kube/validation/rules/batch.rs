@@ -32,7 +32,7 @@ pub fn job(object: Field) {
 fn generated_selector<'a>(name: Field<'a>, selector: Field<'a>, labels: Field<'a>) {
     name.is(|name| at_most(63, name));
     for label in NAME_LABELS.map(|key| labels.key(key)) {
-        if label.exists() && label.text() != name.text() {
+        if label.is_present() && label.text() != name.text() {
             label.conflicts(name, "must be the Job's name");
         }
     }
@@ -56,7 +56,7 @@ pub fn cron_job(spec: Field) {
     let zone = spec.get("timeZone");
     // Servers that have the system's files know more spellings.
     let name = zone.text().trim_start_matches("posix/").trim_start_matches("right/");
-    if zone.exists() && !TABLE.time_zones().any(|known| known == name) {
+    if zone.is_present() && !TABLE.time_zones().any(|known| known == name) {
         let hint =
             did_you_mean(name, TABLE.time_zones()).unwrap_or("write a name such as Europe/Paris or UTC".to_owned());
         zone.invalid(format!("{} is not a time zone", zone.quoted())).hint(hint);
@@ -99,12 +99,12 @@ fn indexed(spec: Field) {
     let (completions, failed) = (spec.get("completions"), spec.get("maxFailedIndexes"));
     // Only a Job that stands by itself is given a number of completions.
     let is_given = !completions.is_defaulted() || spec.path() == "spec";
-    if !completions.exists() || !is_given {
+    if !completions.is_present() || !is_given {
         completions.missing("is required when `completionMode` is `Indexed`");
     }
     spec.get("parallelism").within(i64::MIN..=MOST_INDEXES);
     let count = completions.int().unwrap_or(i64::MAX);
-    if failed.exists() {
+    if failed.is_present() {
         spec.get("backoffLimitPerIndex").needed_by(failed);
         failed.within(0..=count.clamp(0, MOST_INDEXES));
     }

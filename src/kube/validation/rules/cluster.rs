@@ -49,14 +49,14 @@ pub fn api_service(object: Field) {
         spec.need("group");
     }
     let wanted = format!("{}.{}", version.text(), group.text());
-    if name.text() != wanted && version.exists() {
+    if name.text() != wanted && version.is_present() {
         name.conflicts(group, format!("must be `{wanted}`: the `version`, a dot and the `group`")).given(version);
     }
     spec.need("groupPriorityMinimum").within(1..=20000);
     spec.need("versionPriority").within(1..=1000);
     let service = spec.get("service").need_all(&["namespace", "name"]);
     service.get("port").port();
-    if service.exists() {
+    if service.is_present() {
         spec.at_most_one(&["caBundle", "insecureSkipTLSVerify"]);
     } else {
         ["caBundle", "insecureSkipTLSVerify"].iter().for_each(|name| spec.get(name).ruled_out_by(service));

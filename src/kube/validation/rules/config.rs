@@ -57,7 +57,7 @@ pub fn secret(object: Field) {
         "kubernetes.io/dockerconfigjson" => need(".dockerconfigjson").into_iter().for_each(docker_config),
         "kubernetes.io/service-account-token" => {
             let account = object.at("metadata.annotations").key("kubernetes.io/service-account.name");
-            if account.needed_by(sort).exists() && account.text().is_empty() {
+            if account.needed_by(sort).is_present() && account.text().is_empty() {
                 account.invalid("must not be empty");
             }
         }

@@ -162,7 +162,7 @@ fn mounts<'a>(container: Field<'a>, around: &Surroundings<'a>) {
             }
         }
     }
-    let mounted_names = mounts.items().filter(|_| devices.exists()).map(|mount| (mount.text_of("name"), mount));
+    let mounted_names = mounts.items().filter(|_| devices.is_present()).map(|mount| (mount.text_of("name"), mount));
     let by_name: HashMap<_, _> = mounted_names.collect();
     for device in devices.distinct_in("name").items() {
         let name = device.need("name");
@@ -181,7 +181,7 @@ fn mounts<'a>(container: Field<'a>, around: &Surroundings<'a>) {
 
 fn mounted<'a>(name: Field<'a>, around: &Surroundings<'a>) -> Option<Field<'a>> {
     let found = around.volumes.get(name.text());
-    if found.is_none() && name.exists() {
+    if found.is_none() && name.is_present() {
         // Each look at all the names costs time, which a flood of findings must not multiply.
         let names = || around.volumes.values().take(100).map(|(name, _)| *name);
         let remark = name.invalid(format!("the pod has no volume named {} in `volumes`", name.quoted()));

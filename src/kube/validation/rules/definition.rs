@@ -10,7 +10,7 @@ pub fn definition(object: Field) {
     let group = spec.need("group").is(|group| dns_subdomain(group).and(demand(group.contains('.'), "must hold a dot")));
     let plural = names(spec.need("names"));
     let wanted = format!("{}.{}", plural.text(), group.text());
-    if name.text() != wanted && plural.exists() && group.exists() {
+    if name.text() != wanted && plural.is_present() && group.is_present() {
         name.conflicts(plural, format!("must be `{wanted}`: the `plural`, a dot and the `group`")).given(group);
     }
     approval(object.at("metadata.annotations").key("api-approved.kubernetes.io"), group);
@@ -23,7 +23,7 @@ pub fn definition(object: Field) {
     versions.items().for_each(version);
     let stored = versions.items().map(|version| version.get("storage"));
     match stored.clone().filter(|flag| flag.is_true()).collect::<Vec<_>>()[..] {
-        [] if versions.exists() => _ = versions.invalid("one version must have `storage: true`").given_all(stored),
+        [] if versions.is_present() => _ = versions.invalid("one version must have `storage: true`").given_all(stored),
         [first, second, ..] => _ = second.conflicts(first, "can be true for one version only"),
         _ => {}
     }
@@ -41,7 +41,7 @@ pub fn definition(object: Field) {
 fn names(names: Field<'_>) -> Field<'_> {
     let any_case = |name: &str| dns_1035_label(&name.to_lowercase());
     let (kind, list) = (names.need("kind").is(any_case), names.get("listKind").is(any_case));
-    if list.exists() && list.text() == kind.text() {
+    if list.is_present() && list.text() == kind.text() {
         list.conflicts(kind, "must differ from `kind`");
     }
     names.get("singular").is(dns_1035_label);
@@ -65,7 +65,7 @@ fn json_path(path: &str) -> Verdict {
 
 fn version(version: Field) {
     version.need("name").is(dns_1035_label);
-    if version.get("deprecationWarning").is(|text| at_most(256, text)).exists() {
+    if version.get("deprecationWarning").is(|text| at_most(256, text)).is_present() {
         version.get("deprecated").needed_by(version.get("deprecationWarning"));
     }
     let schema = version.need("schema").need("openAPIV3Schema");

@@ -15,7 +15,7 @@ pub fn flow_schema(spec: Field) {
     for rule in spec.get("rules").items() {
         rule.need("subjects").items().for_each(subject);
         let (resources, others) = (rule.get("resourceRules"), rule.get("nonResourceRules"));
-        if !others.exists() {
+        if !others.is_present() {
             resources.needed_by(others);
         }
         for each in resources.items().chain(others.items()) {
@@ -24,7 +24,7 @@ pub fn flow_schema(spec: Field) {
         for each in resources.items() {
             wildcard_alone(each.need("apiGroups"));
             wildcard_alone(each.need("resources"));
-            if !each.get("namespaces").all_are(|name| if name == "*" { Ok(()) } else { dns_label(name) }).exists() {
+            if !each.get("namespaces").all_are(|name| if name == "*" { Ok(()) } else { dns_label(name) }).is_present() {
                 each.get("clusterScope").needed_by(each.get("namespaces"));
             }
         }

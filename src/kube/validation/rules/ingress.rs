@@ -8,13 +8,13 @@ use crate::kube::validation::formats::{
 
 pub fn ingress(object: Field) {
     let spec = object.need("spec");
-    if spec.exists() && !spec.has("rules") && !spec.has("defaultBackend") {
+    if spec.is_present() && !spec.has("rules") && !spec.has("defaultBackend") {
         spec.missing("needs `rules` or `defaultBackend`");
     }
     backend(spec.get("defaultBackend"));
     let class = spec.get("ingressClassName").is(dns_subdomain);
     let annotated = object.at("metadata.annotations").key("kubernetes.io/ingress.class");
-    if class.exists() && annotated.exists() && class.text() != annotated.text() {
+    if class.is_present() && annotated.is_present() && class.text() != annotated.text() {
         annotated.conflicts(class, "must be the same as `ingressClassName`");
     }
     for tls in spec.get("tls").items() {

@@ -94,7 +94,7 @@ fn bounds<'a>(limit: Field<'a>, name: &'a str) {
     }
     let [min, request, default, max] = rising;
     // A container's default limit is its maximum, unless it is set.
-    let default = if default.exists() || limit.text_of("type") != "Container" { default } else { max };
+    let default = if default.is_present() || limit.text_of("type") != "Container" { default } else { max };
     if request.quantity().zip(default.quantity()).is_some_and(|(one, other)| one != other) && !can_overcommit(name) {
         request.conflicts(default, format!("must be the same as `{}`", default.name()));
     }

@@ -39,7 +39,7 @@ pub fn custom_metadata(object: Field) {
 }
 
 fn metadata(metadata: Field, name: fn(&str) -> Verdict, is_namespaced: bool) {
-    if metadata.get("generateName").is(|start| name(&completed(start))).exists() {
+    if metadata.get("generateName").is(|start| name(&completed(start))).is_present() {
         metadata.get("name").is(name);
     } else {
         metadata.need("name").is(name);

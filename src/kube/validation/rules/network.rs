@@ -23,7 +23,7 @@ pub fn policy(spec: Field) {
 fn policy_port(entry: Field) {
     let (first, last) = (entry.get("port"), entry.get("endPort").port());
     port_or_name(first);
-    if last.exists() && first.needed_by(last).exists() {
+    if last.is_present() && first.needed_by(last).is_present() {
         match first.int() {
             None => _ = last.conflicts(first, "cannot be set when `port` is a name"),
             Some(number) if last.int() < Some(number) => _ = last.conflicts(first, "must be at least `port`"),
@@ -72,7 +72,7 @@ pub fn reachable_ip(text: &str) -> Verdict {
 pub fn endpoints(object: Field) {
     for subset in object.get("subsets").items() {
         let (ready, others, ports) = (subset.get("addresses"), subset.get("notReadyAddresses"), subset.get("ports"));
-        if !others.exists() {
+        if !others.is_present() {
             ready.needed_by(others);
         }
         for address in ready.items().chain(others.items()) {
@@ -80,7 +80,7 @@ pub fn endpoints(object: Field) {
             host(address);
         }
         for port in ports.items() {
-            if !port.get("name").is(dns_label).exists() && ports.count() > 1 {
+            if !port.get("name").is(dns_label).is_present() && ports.count() > 1 {
                 port.get("name").missing("is required when there are several ports");
             }
             port.need("port").port();

@@ -93,7 +93,7 @@ fn host_ports(spec: Field<'_>) {
     if spec.get("hostNetwork").is_true() {
         for port in spec.get("containers").items().flat_map(|container| container.get("ports").items()) {
             let (outer, inner) = (port.get("hostPort"), port.get("containerPort"));
-            if outer.exists() && outer.text() != inner.text() {
+            if outer.is_present() && outer.text() != inner.text() {
                 outer.conflicts(inner, "must be the same as `containerPort` when `hostNetwork` is true");
             }
         }
@@ -102,7 +102,7 @@ fn host_ports(spec: Field<'_>) {
 
 fn dns(spec: Field) {
     let (policy, config) = (spec.get("dnsPolicy"), spec.get("dnsConfig"));
-    if policy.text() == "None" && config.needed_by(policy).exists() {
+    if policy.text() == "None" && config.needed_by(policy).is_present() {
         config.get("nameservers").needed_by(policy);
     }
     config.get("nameservers").at_most_items(3).all_are(ip);

@@ -48,7 +48,7 @@ fn pod_term(term: Field) {
 
 fn label_keys<'a>(owner: Field<'a>, name: &'a str) -> Field<'a> {
     let keys = owner.get(name).all_are(qualified_name);
-    if keys.exists() {
+    if keys.is_present() {
         owner.get("labelSelector").needed_by(keys);
     }
     keys
@@ -59,14 +59,14 @@ pub fn tolerations(list: Field) {
         let (key, operator, value) = (toleration.get("key"), toleration.get("operator"), toleration.get("value"));
         if operator.text() == "Exists" {
             value.ruled_out_by(operator);
-        } else if !key.exists() {
+        } else if !key.is_present() {
             operator.invalid("must be `Exists` when there is no `key`");
         } else if !operator.is_unread() {
             value.is(label_value);
         }
         key.is(qualified_name);
         let (effect, seconds) = (toleration.get("effect"), toleration.get("tolerationSeconds"));
-        if seconds.exists() && effect.text() != "NoExecute" {
+        if seconds.is_present() && effect.text() != "NoExecute" {
             effect.conflicts(seconds, "must be `NoExecute` with `tolerationSeconds`");
         }
     }

@@ -53,7 +53,7 @@ pub fn pod(spec: Field) {
 }
 
 pub fn container<'a>(context: Field<'a>, pod: Field<'a>) {
-    if !context.exists() {
+    if !context.is_present() {
         return;
     }
     common(context, pod);

@@ -78,7 +78,7 @@ pub fn has_labels<'a>(wanted: Field<'a>, labels: Field<'a>) {
     let held: HashMap<_, _> = labels.entries().map(|(key, value)| (key.text(), value)).collect();
     for (key, value) in wanted.entries() {
         let label = held.get(key.text()).copied().unwrap_or_else(|| labels.key(key.text()));
-        if !label.exists() || label.text() != value.text() {
+        if !label.is_present() || label.text() != value.text() {
             let message = format!("must be {}, as the `selector` asks in `{}`", value.quoted(), wanted.name());
             label.conflicts(value, message).given(key);
         }

@@ -31,7 +31,7 @@ pub fn service(object: Field) {
     exposure(spec, annotations.key("service.beta.kubernetes.io/load-balancer-source-ranges"));
     let mode = annotations.key("service.kubernetes.io/topology-mode");
     let hints = annotations.key("service.kubernetes.io/topology-aware-hints");
-    if mode.exists() && hints.exists() && mode.text() != hints.text() {
+    if mode.is_present() && hints.is_present() && mode.text() != hints.text() {
         mode.conflicts(hints, "must be the same as the annotation for hints");
     }
 }
@@ -44,7 +44,7 @@ fn addresses(spec: Field) {
         first.conflicts(sort, format!("cannot be `None` when `type` is {}", sort.quoted()));
     }
     let listed: Vec<_> = all.at_most_items(2).items().collect();
-    if let Some(head) = listed.first().filter(|head| first.needed_by(all).exists() && head.text() != first.text()) {
+    if let Some(head) = listed.first().filter(|head| first.needed_by(all).is_present() && head.text() != first.text()) {
         head.conflicts(first, "must be the same as `clusterIP`");
     }
     let is_v6 = |address: Field| parse_ip(address.text()).map(|address| address.is_ipv6());
@@ -58,7 +58,7 @@ fn addresses(spec: Field) {
             address.conflicts(family, "is not of the family in `ipFamilies`");
         }
     }
-    let may_be_single = !policy.exists() && (first.text() != "None" || spec.has("selector"));
+    let may_be_single = !policy.is_present() && (first.text() != "None" || spec.has("selector"));
     if families.count().max(listed.len()) == 2 && (policy.text() == "SingleStack" || may_be_single) {
         policy.invalid("must be `PreferDualStack` or `RequireDualStack` for two `ipFamilies` or `clusterIPs`");
     }
@@ -66,7 +66,7 @@ fn addresses(spec: Field) {
 
 fn ports<'a>(ports: Field<'a>, sort: Field<'a>) {
     for port in ports.distinct_in("name").items() {
-        if !port.get("name").is(dns_label).exists() && ports.count() > 1 {
+        if !port.get("name").is(dns_label).is_present() && ports.count() > 1 {
             port.get("name").missing("is required when there are several ports");
         }
         let number = port.need("port").port();
@@ -104,13 +104,13 @@ fn exposure<'a>(spec: Field<'a>, annotated_ranges: Field<'a>) {
         return fields.for_each(|field| field.ruled_out_by(sort));
     }
     spec.get("loadBalancerClass").is(qualified_name);
-    if !spec.get("loadBalancerSourceRanges").all_are(|range| cidr(range.trim())).exists() {
+    if !spec.get("loadBalancerSourceRanges").all_are(|range| cidr(range.trim())).is_present() {
         let ranges = |list: &str| list.split(',').try_for_each(|range| cidr(range.trim()));
         annotated_ranges.is(|list| if list.trim().is_empty() { Ok(()) } else { ranges(list) });
     }
     if policy.text() == "Local" {
         node_port(health);
-    } else if health.exists() {
+    } else if health.is_present() {
         health.conflicts(policy, "can be set only when `externalTrafficPolicy` is `Local`");
     }
 }

@@ -17,13 +17,13 @@ pub fn claim(spec: Field) {
         (source.text_of("apiGroup"), source.text_of("kind")),
         ("", "PersistentVolumeClaim") | ("snapshot.storage.k8s.io", "VolumeSnapshot")
     );
-    if is_known || reference.exists() || spec.path() != "spec" {
+    if is_known || reference.is_present() || spec.path() != "spec" {
         data_source(source);
     }
     if !reference.has("namespace") {
         data_source(reference);
     }
-    for name in ["apiGroup", "kind", "name"].into_iter().filter(|_| source.exists() && reference.exists()) {
+    for name in ["apiGroup", "kind", "name"].into_iter().filter(|_| source.is_present() && reference.is_present()) {
         if source.text_of(name) != reference.text_of(name) {
             source.get(name).conflicts(reference.get(name), "must be the same as in `dataSourceRef`");
         }
@@ -39,7 +39,7 @@ fn data_source(source: Field) {
 }
 
 fn size(spec: Field, storage: Field) {
-    if spec.exists() && !storage.positive().exists() {
+    if spec.is_present() && !storage.positive().is_present() {
         storage.missing("is required");
     }
 }

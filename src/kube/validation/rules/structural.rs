@@ -15,7 +15,7 @@ const LIST_KEYS: &str = "x-kubernetes-list-map-keys";
 const MAP_TYPE: &str = "x-kubernetes-map-type";
 
 pub fn root(schema: Field, has_status: bool) {
-    if !schema.exists() {
+    if !schema.is_present() {
         return;
     }
     schema.get("type").one_of(&["object"]);
@@ -69,7 +69,7 @@ fn typed(schema: Field) {
             schema.get("properties").needed_by(schema.get(EMBEDS));
         }
         whole_object(schema);
-    } else if !sort.exists() && !schema.has(INT_OR_STRING) && !schema.has(PRESERVES) {
+    } else if !sort.is_present() && !schema.has(INT_OR_STRING) && !schema.has(PRESERVES) {
         sort.missing("is required");
     }
     if sort.text() == "array" {
@@ -150,7 +150,7 @@ fn pattern(text: &str) -> Verdict {
 
 fn list(schema: Field) {
     let (sort, keys, items) = (schema.get(LIST_TYPE), schema.get(LIST_KEYS), schema.get("items"));
-    if sort.one_of(&["atomic", "set", "map"]).exists() {
+    if sort.one_of(&["atomic", "set", "map"]).is_present() {
         schema.get("type").needed_by(sort).one_of(&["array"]);
     }
     if matches!(sort.text(), "set" | "map") {
@@ -169,7 +169,7 @@ fn list(schema: Field) {
     for key in keys.items().filter(|_| items.text_of("type") == "object") {
         let property = items.get("properties").key(key.text());
         let is_required = items.get("required").items().any(|name| name.text() == key.text());
-        if !property.exists() {
+        if !property.is_present() {
             key.invalid(format!("the `items` have no property {}", key.quoted())).given(property);
         } else if matches!(property.text_of("type"), "array" | "object") {
             key.conflicts(property, "must name a property whose `type` is a single value");

@@ -84,7 +84,7 @@ pub fn stateful_set(spec: Field) {
 pub fn replication_controller(spec: Field) {
     let template = long_running(spec);
     let (selector, own) = (spec.get("selector"), template.at("metadata.labels"));
-    if !own.exists() {
+    if !own.is_present() {
         selector.needed_by(own);
     }
     labels(selector);
@@ -96,10 +96,10 @@ pub fn replication_controller(spec: Field) {
 fn controlled(spec: Field<'_>) -> Field<'_> {
     let (selector, template) = (spec.need("selector"), long_running(spec));
     label_selector(selector);
-    if selector.exists() && selector.count() == 0 {
+    if selector.is_present() && selector.count() == 0 {
         selector.missing("needs `matchLabels` or `matchExpressions`");
     }
-    if template.exists() {
+    if template.is_present() {
         selects(selector, template.at("metadata.labels"));
     }
     template
