@@ -13,6 +13,9 @@ pub fn printable(text: &str, stand_in: &str) -> String {
 
 /// A name, with escapes for what would break its line or steer a terminal.
 pub fn one_line(name: &str) -> String {
+    if name.bytes().all(|byte| (b' '..=b'~').contains(&byte)) {
+        return name.to_owned();
+    }
     let mut line = String::with_capacity(name.len());
     for character in name.chars() {
         if steers_a_terminal(character) { line.extend(character.escape_default()) } else { line.push(character) }

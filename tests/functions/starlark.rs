@@ -94,7 +94,7 @@ fn time_memory_and_depth_are_limited() {
     let nested = format!("x = {}1{}", "(".repeat(20_000), ")".repeat(20_000));
     for (script, [flag, why]) in [
         ("for a in range(1 << 30):\n  for b in range(1 << 30):\n    pass", time),
-        ("x = all([range(1, 1 << 30)] and range(1, (1 << 31) - 1))", time),
+        ("x = all(range(1, 2147483647))", time),
         ("x = 'x' * 2000000000", memory),
         ("x = 'x'\nfor _ in range(60):\n  x += x", memory),
         ("d = {n: n for n in range(500)}\nx = [dict(d) for _ in range(100000)]", memory),

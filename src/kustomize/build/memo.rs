@@ -3,7 +3,8 @@
 //! Unless reads are recorded, a base is kept only from its second use on: most are used once, and a kept copy would
 //! force every later change to copy what it touches. No thread waits for another's result; it builds its own.
 
-use std::path::{Path, PathBuf};
+use std::ffi::OsString;
+use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use foldhash::{HashMap, HashSet};
@@ -26,10 +27,11 @@ pub struct Visit {
     pub inner: Vec<Arc<Visit>>,
 }
 
+/// Paths are compared as bytes, which is much quicker than by their parts.
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Key {
-    path: Arc<Path>,
-    shown: PathBuf,
+    path: OsString,
+    shown: OsString,
     origin: Option<Origin>,
     wants_transformations: bool,
 }
@@ -94,15 +96,24 @@ impl Scope<'_> {
     ) -> Result<Accumulated> {
         let (attempt, tree) = (self.attempt, &self.attempt.session.tree);
         let wants_transformations = attempt.wants_transformations;
-        let key = Key { path: folder.path.clone(), shown: folder.shown.clone(), origin, wants_transformations };
+        let key = Key {
+            path: folder.path.as_os_str().into(),
+            shown: folder.shown.clone().into(),
+            origin,
+            wants_transformations,
+        };
         let memo = attempt.memo();
         let (versions, epoch) = memo.ask(&key);
         if versions.is_none() && !tree.is_recording() {
             return build(folder, self.reporter);
         }
+        let serving = |versions: Option<Vec<Arc<Kept>>>| versions?.into_iter().find(|kept| self.is_served_by(kept));
+        if let Some(kept) = serving(versions) {
+            return self.take_over(&kept);
+        }
         let (failures, failure_epoch) = attempt.failures.ask(&key);
-        if let Some(kept) = versions.iter().chain(&failures).flatten().find(|kept| self.is_served_by(kept)) {
-            return self.take_over(kept);
+        if let Some(kept) = serving(failures) {
+            return self.take_over(&kept);
         }
 
         if folder.tree.is_recording() {
