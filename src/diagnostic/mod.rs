@@ -17,7 +17,7 @@ pub use json::render_json;
 pub use names::WARNING_NAMES;
 pub use render::{Appearance, render, render_each};
 pub use reporter::Reporter;
-pub use secrets::{COMMAND_LINE, PUBLIC_URL_PARAMETERS, kinds_in, without_named_secrets};
+pub use secrets::{COMMAND_LINE, PUBLIC_URL_PARAMETERS, kinds_in, may_name_a_secret, without_named_secrets};
 pub use sources::{Location, SourceFile, SourceMap, Span};
 pub use text::{one_line, padded, printable};
 

@@ -118,6 +118,11 @@ fn masked(line: &str, hidden_from: Option<usize>) -> String {
     line.char_indices().map(shown).collect()
 }
 
+pub fn may_name_a_secret(name: &str) -> bool {
+    let name = name.to_lowercase();
+    SECRET_WORDS.iter().any(|word| name.contains(word))
+}
+
 fn indent_of(line: &str) -> usize {
     line.len() - line.trim_start_matches([' ', '\t', '-']).len()
 }

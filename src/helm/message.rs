@@ -2,12 +2,17 @@
 
 use std::path::Path;
 
-use crate::diagnostic::{Code, Diagnostic, kinds_in, without_named_secrets};
+use super::{Parameter, Release};
+use crate::diagnostic::{Code, Diagnostic, SourceMap, kinds_in, may_name_a_secret, without_named_secrets};
 use crate::io::process::Output;
+use crate::yaml::{Node, Tag, parse};
 
 const DEBUG_ADVICE: &str = "Use --debug flag";
 /// Lines about links that krmfn made, and about progress.
 const NOISE: [&str; 3] = [DEBUG_ADVICE, "found symbolic link in path", "Hang tight while we grab"];
+
+/// Hiding a shorter text would garble every word that holds it.
+const SHORTEST_HIDDEN: usize = 4;
 
 /// Texts that must not reach the user, each with what stands in its place.
 #[derive(Default)]
@@ -27,6 +32,42 @@ impl Wording {
 
     pub fn rename(&mut self, path: &Path, shown: &str) {
         self.replace(path.to_string_lossy(), shown);
+    }
+
+    /// A template's error may quote any value that the chart was given.
+    pub fn hide_secret_values(&mut self, release: &Release) {
+        for content in release.values.iter().map(|values| &values.content).chain(&release.default_values) {
+            let source = parse::text("values", content.clone(), &SourceMap::default());
+            if let Ok(Some(values)) = source.and_then(|source| parse::document(&source)) {
+                self.hide_within(&values, false);
+            }
+        }
+        for parameter in &release.parameters {
+            match parameter {
+                Parameter::Typed { path, value } | Parameter::Text { path, value } if may_name_a_secret(path) => {
+                    self.hide(value)
+                }
+                Parameter::File { content, .. } => self.hide(&String::from_utf8_lossy(content)),
+                _ => {}
+            }
+        }
+    }
+
+    fn hide_within(&mut self, node: &Node, is_secret: bool) {
+        if is_secret && !matches!(node.tag(), Tag::Bool | Tag::Null) {
+            self.hide(node.text());
+        }
+        node.items().iter().for_each(|item| self.hide_within(item, is_secret));
+        for entry in node.entries() {
+            self.hide_within(&entry.value, is_secret || may_name_a_secret(entry.key.text()));
+        }
+    }
+
+    fn hide(&mut self, text: &str) {
+        text.lines()
+            .map(str::trim)
+            .filter(|line| line.len() >= SHORTEST_HIDDEN)
+            .for_each(|line| self.replace(line, "***"));
     }
 
     /// `task` continues "helm could not".

@@ -87,6 +87,7 @@ impl Helm {
         if output.status.success() {
             return Ok(output.stdout);
         }
+        wording.hide_secret_values(release);
         let failure = wording.failure(&format!("render chart `{}`", chart.shown), &output);
         let rendered = String::from_utf8_lossy(&output.stdout);
         if release.debug && !rendered.trim().is_empty() {

@@ -107,6 +107,17 @@ fn debugging_shows_what_was_rendered_but_no_secret() {
 }
 
 #[test]
+fn a_template_s_error_quotes_no_secret_value() {
+    let workshop = Workshop::new(4);
+    workshop.write("charts/web/Chart.yaml", "{apiVersion: v2, name: web, version: 1.0.0}");
+    workshop.write("charts/web/templates/a.yaml", "{{ fail (toJson .Values) }}");
+    let values = "{colour: green, db: {password: hunter2}, secrets: {a: [swordfish]}}";
+    let error = workshop.build(&format!("- {{name: web, valuesInline: {values}}}"), &[]).failure();
+    assert_mentions(&error, &[r#""colour":"green""#, r#""password":"***""#]);
+    assert!(!error.contains("hunter2") && !error.contains("swordfish"), "{error}");
+}
+
+#[test]
 fn no_value_becomes_a_flag() {
     let workshop = Workshop::new(4);
     workshop.copy("inflate/charts", "charts");
