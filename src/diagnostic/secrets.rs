@@ -255,7 +255,7 @@ fn start_of_named_secret(line: &str, above: &str) -> Option<usize> {
         let name = name.to_ascii_lowercase();
         let is_address =
             ["name", "ref", "refs", "generator", "secrets", "file", "path"].iter().any(|ending| name.ends_with(ending));
-        !is_address && SECRET_WORDS.iter().any(|word| name.contains(word))
+        !is_address && may_name_a_secret(&name)
     };
     let word_before = |end: usize| {
         let text = line[..end].trim_end_matches(['"', '\'', ' ']);
