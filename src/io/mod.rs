@@ -9,5 +9,6 @@ pub mod new_folder;
 pub mod oci;
 pub mod process;
 pub mod remote;
+mod stage;
 pub mod tree;
 mod write;

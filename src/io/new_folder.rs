@@ -6,7 +6,8 @@ use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use super::disk::has_entry;
-use super::process::interrupt::{self, Temporary};
+use super::process::interrupt;
+use super::stage::Stage;
 use crate::diagnostic::{Code, Diagnostic, Result};
 
 #[derive(PartialEq)]
@@ -27,7 +28,7 @@ impl Item {
 pub struct NewFolder<'a> {
     destination: &'a Path,
     draft: PathBuf,
-    _stage: Temporary,
+    _stage: Stage,
 }
 
 impl<'a> NewFolder<'a> {
@@ -45,11 +46,8 @@ impl<'a> NewFolder<'a> {
             let parent = destination.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(".".as_ref());
             let stage = {
                 let _uninterrupted = interrupt::defer();
-                let private = fs::Permissions::from_mode(0o700);
-                let mut builder = tempfile::Builder::new();
-                Temporary::new(builder.prefix(".krmfn-stage-").permissions(private).tempdir_in(parent)?.keep())
+                Stage::create(parent)?
             };
-            fs::write(stage.path().join(".gitignore"), "*\n")?;
             let draft = stage.path().join("folder");
             items.into_iter().try_for_each(|(path, item)| create(&draft.join(path), item))?;
             Ok(NewFolder { destination, draft, _stage: stage })

@@ -9,9 +9,9 @@ use std::path::{Path, PathBuf};
 use foldhash::HashMap;
 
 use super::process::{interrupt, write_to_stdout};
+use super::stage::Stage;
 use crate::diagnostic::{Code, Diagnostic, Result};
 
-const STAGE_PREFIX: &str = ".krmfn-stage-";
 const MAX_LINKS_FOLLOWED: usize = 40;
 
 /// A file is made out of sight and renamed into place, unless that would change more than its content or is not
@@ -184,11 +184,6 @@ impl Undo {
 #[derive(Default)]
 struct Stages(HashMap<(u64, u32), Stage>);
 
-struct Stage {
-    folder: interrupt::Temporary,
-    _in_use: File,
-}
-
 impl Stages {
     fn beside(&mut self, folder: &Path) -> io::Result<&Path> {
         let metadata = fs::metadata(folder)?;
@@ -196,34 +191,6 @@ impl Stages {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(place) => place.insert(Stage::create(folder)?),
         };
-        Ok(stage.folder.path())
+        Ok(stage.path())
     }
-}
-
-impl Stage {
-    /// No program can tidy up after SIGKILL. So git is told to ignore a stage, and the next run removes it.
-    fn create(parent: &Path) -> io::Result<Stage> {
-        for entry in fs::read_dir(parent).into_iter().flatten().flatten() {
-            if entry.file_name().as_encoded_bytes().starts_with(STAGE_PREFIX.as_bytes()) && is_abandoned(&entry.path())
-            {
-                let _ = fs::remove_dir_all(entry.path());
-            }
-        }
-        let private = std::os::unix::fs::PermissionsExt::from_mode(0o700);
-        let folder = tempfile::Builder::new().prefix(STAGE_PREFIX).permissions(private).tempdir_in(parent)?;
-        let folder = interrupt::Temporary::new(folder.keep());
-        let in_use = File::open(folder.path())?;
-        // Where there are no locks, no other run gets one either, and so none removes the stage.
-        let _ = in_use.lock();
-        fs::write(folder.path().join(".gitignore"), "*\n")?;
-        Ok(Stage { folder, _in_use: in_use })
-    }
-}
-
-/// A stage that is still empty may be one whose run is about to lock it.
-fn is_abandoned(stage: &Path) -> bool {
-    if !stage.join(".gitignore").exists() {
-        std::thread::sleep(std::time::Duration::from_millis(100));
-    }
-    File::open(stage).is_ok_and(|handle| handle.try_lock().is_ok())
 }
