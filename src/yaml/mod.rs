@@ -7,8 +7,10 @@ pub mod json;
 mod node;
 pub mod parse;
 pub mod scalar;
+mod spans;
 mod storage;
 
 pub use compare::same_data;
 pub use node::{Decor, Entry, Kind, Link, Node, Style, Tag};
+pub use spans::copy_spans;
 pub use storage::{Text, push_snugly, same_text};

@@ -2,15 +2,13 @@
 
 use std::sync::Arc;
 
-use foldhash::HashMap;
-
 use crate::diagnostic::{Diagnostic, Result, SourceFile, SourceMap, Span};
 use crate::function::stream;
 use crate::helm::private_source;
 use crate::kube::resource::{Cause, Context, Resource, Resources, check_object};
 use crate::kube::schema::Schema;
 use crate::kustomize::build::{Built, Session};
-use crate::yaml::{Entry, Node, json, parse};
+use crate::yaml::{Node, copy_spans, json, parse};
 
 pub enum Piece {
     /// A file, or what a program printed.
@@ -95,16 +93,4 @@ pub fn retyped(node: &Node, like: &Node, place_of: &dyn Fn(&Node) -> Span) -> Re
     let mut typed = json::from_value(&json::to_value_yaml11(node)?, like.span());
     copy_spans(like, &mut typed, place_of);
     Ok(typed)
-}
-
-fn copy_spans(from: &Node, to: &mut Node, place_of: &dyn Fn(&Node) -> Span) {
-    to.set_span(place_of(from));
-    from.items().iter().zip(to.items_mut()).for_each(|(from, to)| copy_spans(from, to, place_of));
-    let written: HashMap<&str, &Entry> = from.entries().iter().map(|entry| (entry.key.text(), entry)).collect();
-    for entry in to.entries_mut() {
-        if let Some(original) = written.get(entry.key.text()) {
-            entry.key.set_span(original.key.span());
-            copy_spans(&original.value, &mut entry.value, place_of);
-        }
-    }
 }

@@ -1,6 +1,5 @@
 //! One operation of a JSON patch.
 
-use foldhash::HashMap;
 use json_patch::jsonptr::PointerBuf;
 use json_patch::{PatchOperation, TestOperation};
 use serde_json::Value;
@@ -9,7 +8,7 @@ use super::pointer::Pointer;
 use super::skeleton::Skeleton;
 use crate::diagnostic::{Code, Diagnostic, Result, closest, did_you_mean};
 use crate::kube::field::Copied;
-use crate::yaml::{Node, json};
+use crate::yaml::{Node, copy_spans, json};
 
 const NAMES: [&str; 6] = ["add", "remove", "replace", "move", "copy", "test"];
 
@@ -61,7 +60,7 @@ impl Operation {
         // A missing value is null.
         let value = || {
             let mut node = json::from_value(&fields["value"], place_of("value").span());
-            copy_spans(place_of("value"), &mut node);
+            copy_spans(place_of("value"), &mut node, &Node::span);
             node
         };
         let action = match text("op")? {
@@ -173,18 +172,5 @@ fn describe(value: &Value) -> &'static str {
         Value::String(_) => "a string",
         Value::Array(_) => "a list",
         Value::Object(_) => "a map",
-    }
-}
-
-/// Gives each part of a value the position of its text.
-fn copy_spans(written: &Node, node: &mut Node) {
-    node.set_span(written.span());
-    written.items().iter().zip(node.items_mut()).for_each(|(written, item)| copy_spans(written, item));
-    let by_key: HashMap<_, _> = written.entries().iter().map(|entry| (entry.key.text(), entry)).collect();
-    for entry in node.entries_mut() {
-        if let Some(written) = by_key.get(entry.key.text()) {
-            entry.key.set_span(written.key.span());
-            copy_spans(&written.value, &mut entry.value);
-        }
     }
 }
