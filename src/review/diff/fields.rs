@@ -8,6 +8,7 @@ use super::change::FieldChange;
 use super::path::{Path, Step};
 use super::secrets;
 use crate::diagnostic::SourceMap;
+use crate::function::sops::is_decrypted;
 use crate::kube::schema::{Schema, Shape};
 use crate::sync::locked;
 use crate::yaml::scalar::{Value, json_float, read_printed};
@@ -121,7 +122,7 @@ impl<'a> Walk<'a> {
     /// Even the keys inside a secret text are secret.
     fn hides(&self, text: &Node) -> bool {
         secrets::holds_a_secret_object(text.text())
-            || (self.text_depth == 0 && secrets::is_decrypted(text, self.comparer.sources))
+            || (self.text_depth == 0 && is_decrypted(text.span(), self.comparer.sources))
     }
 
     fn maps(&mut self, old: &Node, new: &Node, shape: Option<Shape<'a>>) {

@@ -7,6 +7,7 @@ use base64::Engine;
 use super::change::{ResourceChange, Status};
 use super::path::Step;
 use crate::diagnostic::{SourceMap, Span};
+use crate::function::sops::is_decrypted;
 use crate::gitops::units::Unit;
 use crate::kube::resource::Resource;
 use crate::yaml::{Entry, Kind, Node, Text};
@@ -38,12 +39,6 @@ pub fn holds_a_secret_object(text: &str) -> bool {
         text.match_indices(*key).any(is_key)
     };
     text.match_indices("Secret").any(is_kind) && ["data", "stringData"].iter().any(has_payload)
-}
-
-pub fn is_decrypted(node: &Node, sources: &SourceMap) -> bool {
-    sources
-        .locate(node.span())
-        .is_some_and(|place| place.source.is_private && place.source.name.ends_with(" (decrypted)"))
 }
 
 /// For the two sides of one unit.
@@ -132,7 +127,7 @@ impl<'a> Mask<'a> {
             None => true,
         };
         holds_a_secret_object(text)
-            || is_decrypted(scalar, self.sources)
+            || is_decrypted(scalar.span(), self.sources)
             || self.values().iter().any(|value| text.contains(value.as_str()) && is_copy_of(value))
     }
 
