@@ -2,6 +2,7 @@
 
 mod code;
 mod concealed;
+mod groups;
 mod hint;
 mod json;
 mod names;
@@ -12,6 +13,7 @@ mod sources;
 mod text;
 
 pub use code::Code;
+pub use groups::group_by;
 pub use hint::{closest, did_you_mean};
 pub use json::render_json;
 pub use names::WARNING_NAMES;

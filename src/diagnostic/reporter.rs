@@ -1,11 +1,10 @@
 //! What one run has read and what it has to warn about.
 
-use std::hash::Hash;
 use std::sync::Mutex;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
-use super::{Diagnostic, SourceMap};
+use super::{Diagnostic, SourceMap, group_by};
 use crate::sync::locked;
 
 /// How many further places a grouped warning names.
@@ -56,24 +55,25 @@ impl Reporter {
         placed.sort_by(|a, b| (&a.place, &a.warning.message).cmp(&(&b.place, &b.warning.message)));
         placed.dedup_by(|a, b| a.place == b.place && a.warning.message == b.warning.message);
         let by_place =
-            groups(placed, |one| (one.warning.name(), one.place.clone().ok_or_else(|| one.warning.message.clone())));
-        let count = |(first, rest): (Placed, Vec<Placed>)| match rest.len() {
-            0 => first.warning,
-            more => first.warning.note(format!("{more} more like this come from the same line")),
+            group_by(placed, |one| (one.warning.name(), one.place.clone().ok_or_else(|| one.warning.message.clone())));
+        let count = |mut group: Vec<Placed>| match (group.swap_remove(0).warning, group.len()) {
+            (first, 0) => first,
+            (first, more) => first.note(format!("{more} more like this come from the same line")),
         };
         by_place.into_iter().map(count).collect()
     }
 
     /// For a reader: one warning for all the places that have the same message.
     pub fn group_by_message(&self, warnings: Vec<Diagnostic>) -> Vec<Diagnostic> {
-        let join = |(first, rest): (Diagnostic, Vec<Diagnostic>)| {
+        let join = |mut rest: Vec<Diagnostic>| {
+            let first = rest.remove(0);
             let places =
                 rest.iter().take(PLACES_SHOWN).filter_map(|other| self.sources.locate(other.labels.first()?.0));
             let mut places: Vec<String> = places.map(|place| format!("{}:{}", place.source.name, place.line)).collect();
             places.extend((rest.len() > PLACES_SHOWN).then(|| format!("and {} more", rest.len() - PLACES_SHOWN)));
             if places.is_empty() { first } else { first.note(format!("also at {}", places.join(", "))) }
         };
-        groups(warnings, |warning| warning.message.clone()).into_iter().map(join).collect()
+        group_by(warnings, |warning| warning.message.clone()).into_iter().map(join).collect()
     }
 
     fn place(&self, warning: Diagnostic) -> Placed {
@@ -83,17 +83,4 @@ impl Reporter {
             warning: warning.concealed(&self.sources),
         }
     }
-}
-
-/// The first item with each key, in order, and the later ones with it.
-fn groups<T, K: Hash + Eq>(items: Vec<T>, key_of: impl Fn(&T) -> K) -> Vec<(T, Vec<T>)> {
-    let mut groups: Vec<(T, Vec<T>)> = Vec::new();
-    let mut numbers = HashMap::default();
-    for item in items {
-        match *numbers.entry(key_of(&item)).or_insert(groups.len()) {
-            number if number == groups.len() => groups.push((item, Vec::new())),
-            number => groups[number].1.push(item),
-        }
-    }
-    groups
 }

@@ -1,12 +1,9 @@
 //! Units that were skipped or that failed. Each cause is told once, with the units that share it.
 
-use std::hash::Hash;
 use std::sync::Arc;
 
-use foldhash::HashMap;
-
 use super::{Outcome, Unit};
-use crate::diagnostic::{Code, Diagnostic, SourceMap};
+use crate::diagnostic::{Code, Diagnostic, SourceMap, group_by};
 
 pub(super) const SKIPPED: &str = "skipped-unit";
 const UNITS_NAMED: usize = 3;
@@ -51,7 +48,7 @@ pub fn skipped_warnings<'u>(units: impl IntoIterator<Item = &'u Arc<Unit>>) -> V
         }
         why.helps.iter().fold(warning, Diagnostic::help)
     };
-    grouped(skipped, remedy).into_iter().map(warning).collect()
+    group_by(skipped, |(why, _)| remedy(why)).into_iter().map(warning).collect()
 }
 
 /// The errors of those that failed, together.
@@ -66,20 +63,7 @@ pub fn failures<'u>(units: impl IntoIterator<Item = &'u Arc<Unit>>, sources: &So
         (error.message.clone(), place.map(|place| place.to_string()))
     };
     let told = |group: Vec<(&Diagnostic, &Unit)>| group[0].0.alone().note(format!("it breaks {}", some_of(&group)));
-    grouped(errors.flatten(), fault).into_iter().map(told).reduce(Diagnostic::and)
-}
-
-fn grouped<'u, K: Hash + Eq>(
-    causes: impl Iterator<Item = (&'u Diagnostic, &'u Unit)>,
-    key_of: impl Fn(&Diagnostic) -> K,
-) -> Vec<Vec<(&'u Diagnostic, &'u Unit)>> {
-    let (mut groups, mut numbers) = (Vec::<Vec<_>>::new(), HashMap::default());
-    for (cause, unit) in causes {
-        let number = *numbers.entry(key_of(cause)).or_insert(groups.len());
-        groups.resize_with(groups.len().max(number + 1), Vec::new);
-        groups[number].push((cause, unit));
-    }
-    groups
+    group_by(errors.flatten(), |(error, _)| fault(error)).into_iter().map(told).reduce(Diagnostic::and)
 }
 
 fn some_of(group: &[(&Diagnostic, &Unit)]) -> String {

@@ -11,8 +11,8 @@ use super::judge::Judge;
 
 use super::report::place_key;
 use super::survey::{Fault, Subject};
-use super::{charts, grouped, map_all};
-use crate::diagnostic::{Code, Span};
+use super::{charts, map_all};
+use crate::diagnostic::{Code, Span, group_by};
 use crate::gitops::units::{Project, Side, Unit};
 use crate::kube::resource::Resource;
 use crate::kube::validation::Finding;
@@ -46,11 +46,11 @@ impl Blamer<'_> {
     pub fn blame<'f>(&self, faults: Vec<Fault<'f>>) -> Vec<Fault<'f>> {
         let sources = self.judge.sources;
         let (in_objects, others): (Vec<_>, Vec<_>) = faults.into_iter().partition(|fault| fault.subject.is_some());
-        let alike = grouped(in_objects, |Fault { diagnostic, .. }| {
+        let alike = group_by(in_objects, |Fault { diagnostic, .. }| {
             let places: Vec<_> = diagnostic.labels.iter().map(|(span, _)| place_key(sources, *span)).collect();
             (diagnostic.name(), diagnostic.headline(), places)
         });
-        let by_unit = grouped(alike, |group| group[0].unit.id.clone());
+        let by_unit = group_by(alike, |group| group[0].unit.id.clone());
         let blamed = map_all(&by_unit, true, |groups| {
             let unit = groups[0][0].unit;
             let is_worth_it = groups.iter().any(|group| is_traced(&group[0]));

@@ -8,6 +8,7 @@ use super::Units;
 use super::catalogue::Catalogue;
 use super::survey::Fault;
 use super::updates::{address, is_updated_in_place};
+use crate::diagnostic::group_by;
 use crate::gitops::units::{Kind, Unit};
 use crate::kube::validation::Finding;
 
@@ -57,5 +58,5 @@ pub fn find<'a>(units: &'a Units, catalogue: &Catalogue) -> Vec<Fault<'a>> {
         let hint = Some("each will undo the other's changes; keep it in one of them".to_owned());
         Fault::in_object(unit, index, Finding { related, hint, ..finding })
     };
-    super::grouped(clashes, |(unit, _, owner, _)| (&unit.id, &owner.id)).into_iter().map(warning).collect()
+    group_by(clashes, |(unit, _, owner, _)| (&unit.id, &owner.id)).into_iter().map(warning).collect()
 }

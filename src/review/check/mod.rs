@@ -83,15 +83,4 @@ fn map_all<'a, T: Sync, R: Send>(items: &'a [T], is_much: bool, work: impl Fn(&'
     }
 }
 
-/// The items with each key, in the order in which the keys first come.
-fn grouped<T, K: std::hash::Hash + Eq>(items: impl IntoIterator<Item = T>, key_of: impl Fn(&T) -> K) -> Vec<Vec<T>> {
-    let (mut groups, mut numbers) = (Vec::<Vec<T>>::new(), HashMap::default());
-    for item in items {
-        let number = *numbers.entry(key_of(&item)).or_insert(groups.len());
-        groups.resize_with(groups.len().max(number + 1), Vec::new);
-        groups[number].push(item);
-    }
-    groups
-}
-
 type Units = [Arc<Unit>];

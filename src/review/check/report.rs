@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
+use super::Request;
 use super::baseline::{gist, unnumbered};
 use super::survey::{Fault, Survey};
-use super::{Request, grouped};
-use crate::diagnostic::{Code, Diagnostic, Location, SourceMap, Span};
+use crate::diagnostic::{Code, Diagnostic, Location, SourceMap, Span, group_by};
 use crate::gitops::units::{Outcome, Project, Unit, skipped_warnings};
 use crate::kube::resource::Id;
 use crate::kube::validation::KubeVersion;
@@ -75,7 +75,7 @@ fn within_unknown_fields(faults: &[Fault]) -> HashSet<Span> {
     }
     let unknown = faults.iter().filter_map(|it| it.subject.as_ref()).filter(|it| it.finding.is(Code::UnexpectedField));
     let mut spans = HashSet::default();
-    for subjects in grouped(unknown, |subject| std::ptr::from_ref(subject.resource)) {
+    for subjects in group_by(unknown, |subject| std::ptr::from_ref(subject.resource)) {
         let keys = subjects.iter().map(|subject| subject.finding.span).collect();
         gather(&subjects[0].resource.node, &keys, false, &mut spans);
     }
@@ -136,7 +136,7 @@ impl<'p> Report<'p> {
     }
 
     fn distinct<'a, 'f>(&self, faults: &'a [Fault<'f>]) -> Vec<Vec<&'a Fault<'f>>> {
-        grouped(faults, |Fault { diagnostic, subject, .. }| {
+        group_by(faults, |Fault { diagnostic, subject, .. }| {
             let place = self.main_place(diagnostic);
             // What a build says of one line names each object that the line reaches.
             let message = match subject {
@@ -151,9 +151,9 @@ impl<'p> Report<'p> {
 
     pub(super) fn fill(&mut self, new: Vec<Fault>, old: &[Fault], policy: &Policy) {
         let problem = |diagnostic: Diagnostic, faults: &[&Fault]| {
-            let units = grouped(faults, |fault| &fault.unit.id).into_iter().map(|same| same[0].unit.clone());
+            let units = group_by(faults, |fault| &fault.unit.id).into_iter().map(|same| same[0].unit.clone());
             let ids = faults.iter().filter_map(|fault| Some(fault.subject.as_ref()?.resource.id()));
-            let objects = grouped(ids, |id| id.identity()).into_iter().map(|same| same[0].clone());
+            let objects = group_by(ids, |id| id.identity()).into_iter().map(|same| same[0].clone());
             let is_error = policy.is_strict || !diagnostic.is_warning();
             Problem { diagnostic, is_error, units: units.collect(), objects: objects.collect() }
         };

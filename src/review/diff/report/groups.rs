@@ -1,14 +1,11 @@
 //! Each distinct change once, with all that share it.
 
-use std::hash::Hash;
-
-use foldhash::HashMap;
-
 use super::super::change::{Cause, FieldChange, Report, ResourceChange, Status, distinct};
 use super::super::fields::are_same;
 use super::super::lists::fingerprint;
 use super::super::resources::without_hash;
 use super::hunks::shared_ends;
+use crate::diagnostic::group_by;
 use crate::yaml::Node;
 
 /// A resource in a unit, by their indexes in the report.
@@ -30,19 +27,6 @@ pub struct Shared<'a> {
     pub causes: Vec<Cause>,
     /// Others have the same change amid other text, such as their own name.
     pub varies: bool,
-}
-
-/// In the order of each key's first item.
-pub fn group_by<T, K: Hash + Eq>(items: impl IntoIterator<Item = T>, key: impl Fn(&T) -> K) -> Vec<Vec<T>> {
-    let (mut groups, mut indexes) = (Vec::<Vec<T>>::new(), HashMap::default());
-    for item in items {
-        let index = *indexes.entry(key(&item)).or_insert(groups.len());
-        match groups.get_mut(index) {
-            Some(group) => group.push(item),
-            None => groups.push(vec![item]),
-        }
-    }
-    groups
 }
 
 /// What it was called before overlays gave it prefixes and a hash.

@@ -8,9 +8,9 @@ use super::super::change::{Cause, Danger, Report, ResourceChange, Status, UnitCh
 use super::super::fields::Comparer;
 use super::super::path::{Path, Step};
 use super::super::resources::without_hash;
-use super::groups::{Block, Member, blocks, first_name, group_by};
+use super::groups::{Block, Member, blocks, first_name};
 use super::hunks::{self, Line};
-use crate::diagnostic::{Diagnostic, SourceMap};
+use crate::diagnostic::{Diagnostic, SourceMap, group_by};
 use crate::gitops::units::Kind;
 
 const MAX_NAMES: usize = 4;
