@@ -3,6 +3,7 @@
 pub const WARNING_NAMES: &[&str] = &[
     "already-listed",
     "ciphertext",
+    "component-alone",
     "dangling-reference",
     "defined-twice",
     "dependency-cycle",
@@ -73,4 +74,5 @@ pub const WARNING_NAMES: &[&str] = &[
     "var-unused",
     "variable-withheld",
     "wide-target",
+    "wildcard-misread",
 ];
