@@ -1,15 +1,20 @@
-//! Follows docs/functions.md as a reader would.
+//! Follows the manual's pages on functions as a reader would.
 
 use std::path::Path;
 
 use crate::fixtures::scratch;
 use crate::support::{KRMFN, Tree, repository, run};
 
-/// Writes each block that has a `title`, runs each `sh` block, and compares each `output` block with what the last
-/// one printed.
 #[test]
 fn every_command_in_the_manual_works() {
-    let manual = std::fs::read_to_string(repository().join("docs/functions.md")).unwrap();
+    assert_eq!(follow("docs/functions.md"), 2);
+    assert_eq!(follow("docs/writing-functions.md"), 2);
+}
+
+/// Writes each block that has a `title`, runs each `sh` block, and compares each `output` block with what the last
+/// one printed. Returns how many it compared.
+fn follow(page: &str) -> usize {
+    let manual = std::fs::read_to_string(repository().join(page)).unwrap();
     let tree = Tree::new(&[]);
     std::os::unix::fs::symlink(repository(), tree.path("krmfn")).unwrap();
     let path = format!("{}:{}", Path::new(KRMFN).parent().unwrap().display(), std::env::var("PATH").unwrap());
@@ -28,5 +33,5 @@ fn every_command_in_the_manual_works() {
             compared += 1;
         }
     }
-    assert_eq!(compared, 4);
+    compared
 }
