@@ -46,6 +46,23 @@ unsafe impl GlobalAlloc for Allocator {
     }
 }
 
+/// For any other source in nsswitch.conf, glibc would load a library of the host's into this program, which has its own
+/// glibc of another version, and may crash.
+#[cfg(all(target_env = "gnu", target_feature = "crt-static"))]
+#[expect(unsafe_code, reason = "no crate wraps this function")]
+fn look_up_names_without_libraries() {
+    use std::ffi::{c_char, c_int};
+    unsafe extern "C" {
+        fn __nss_configure_lookup(database: *const c_char, sources: *const c_char) -> c_int;
+    }
+    for (database, sources) in [(c"hosts", c"files dns"), (c"passwd", c"files"), (c"group", c"files")] {
+        // SAFETY: both texts end in NUL and live for ever, and no other thread has started.
+        unsafe { __nss_configure_lookup(database.as_ptr(), sources.as_ptr()) };
+    }
+}
+
 fn main() -> ExitCode {
+    #[cfg(all(target_env = "gnu", target_feature = "crt-static"))]
+    look_up_names_without_libraries();
     krmfn::run_command_line()
 }

@@ -11,14 +11,13 @@ jobs:
   archive:
     strategy:
       matrix:
-        # The oldest Ubuntu on offer, so that the binary runs on older C libraries.
-        runner: [ubuntu-22.04, ubuntu-22.04-arm, macos-latest]
+        runner: [ubuntu-24.04, ubuntu-24.04-arm, macos-latest]
     runs-on: ${{ matrix.runner }}
     steps:
       - uses: actions/checkout@v4
-      - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
+      - run: rustup toolchain install 1.95 --profile minimal --component llvm-tools && rustup default 1.95
       - run: scripts/release
-      - run: target/release/krmfn build testdata/example/production | diff testdata/example/production/expected.yaml -
+      - run: sudo scripts/check-archive dist/*.tar.gz
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.runner }}
