@@ -4,30 +4,31 @@
 //! the unit reads. One suspect is the cause. Of several, each is undone and the unit rendered again, which works alike
 //! for replacements, selectors, templates and variables. Charts and programs are too slow for that, and go by the text.
 
+mod inherit;
+mod suspects;
+mod trials;
+
 use std::cell::OnceCell;
 
 use foldhash::HashMap;
 
-use super::change::{Cause, Clue, FieldChange, ResourceChange, Side, Status, UnitChange, distinct};
-use super::edits::{Edit, EditedFile, Edits, split};
-use super::fields::{Comparer, are_same};
-use super::resources;
-use crate::diagnostic::{Diagnostic, Span};
-use crate::gitops::units::{self, Kind, Pair, Project, Unit};
-use crate::kube::resource::{Resource, metadata_span};
-use crate::yaml::{Node, Text};
+pub use inherit::inherit;
 
-/// For one unit, and for a run.
-const MAX_TRIALS: usize = 16;
-const MAX_TRIALS_IN_ALL: usize = 4000;
+use super::change::{Cause, Clue, FieldChange, ResourceChange, Side, Status, distinct};
+use super::edits::{Edit, Edits, split};
+use super::fields::Comparer;
+use crate::diagnostic::{Diagnostic, Span};
+use crate::gitops::units::{self, Pair, Project};
+use crate::kube::resource::metadata_span;
+use crate::yaml::{Node, Text};
+use trials::{Trial, identity};
+
 /// How many of the suspects are named where none can be singled out.
 const MAX_NAMED: usize = 5;
 /// How much of an added or removed collection is searched for an edited line.
 const MAX_NODES_SEARCHED: usize = 64;
 /// A shorter value may be on an edited line by chance.
 const SHORTEST_TELLING_VALUE: usize = 5;
-/// Beyond this many suspects, searching them for each difference would cost the square.
-const MAX_SEARCHED_SUSPECTS: usize = 500;
 
 pub struct Finder<'a> {
     pub project: &'a Project<'a>,
@@ -44,17 +45,6 @@ pub struct Inquiry<'a> {
     pair: &'a Pair,
     suspects: OnceCell<Vec<Edit<'a>>>,
     trials: OnceCell<Vec<Trial<'a>>>,
-}
-
-/// What some edits do on top of all the others.
-struct Trial<'a> {
-    edits: Vec<Edit<'a>>,
-    /// `None` if the unit does not render without them.
-    effects: Option<HashMap<[Text; 3], ResourceChange>>,
-}
-
-fn identity(resource: &Resource) -> [Text; 3] {
-    [&resource.id().kind, &resource.id().namespace, &resource.id().name].map(Text::clone)
 }
 
 impl<'a> Inquiry<'a> {
@@ -219,139 +209,6 @@ impl<'a> Inquiry<'a> {
         // Edits that need each other cannot be undone one by one.
         let needed = edits_of(&|trial| trial.effects.is_none());
         name([&guilty, &needed].into_iter().find(|edits| !edits.is_empty()).unwrap_or(&with_content))
-    }
-
-    fn searched_suspects(&self) -> &[Edit<'a>] {
-        &self.suspects()[..self.suspects().len().min(MAX_SEARCHED_SUSPECTS)]
-    }
-
-    /// The edits to what the unit reads, and to what it is told by those that deploy it.
-    fn suspects(&self) -> &[Edit<'a>] {
-        self.suspects.get_or_init(|| {
-            let edits = self.finder.edits;
-            let sides = || self.pair.base.iter().chain(&self.pair.head).map(|unit| &**unit);
-            let read_by =
-                |unit: &Unit| unit.reads.files().into_iter().filter_map(|it| edits.file_at(it)).collect::<Vec<_>>();
-            let mut files: Vec<&EditedFile> = sides().flat_map(read_by).collect();
-            let mut suspects = Vec::new();
-            match self.edits_of_object() {
-                Some(edits) => suspects = edits,
-                None => {
-                    let route = sides().flat_map(|unit| std::iter::successors(Some(unit), |it| it.parent.as_deref()));
-                    for unit in route {
-                        files.extend(read_by(unit));
-                        files.extend(unit.object.as_ref().and_then(|it| edits.locate(it.span())).map(|(file, _)| file));
-                    }
-                }
-            }
-            files.extend(
-                self.changed_consulted().into_iter().filter_map(|span| edits.locate(span)).map(|(file, _)| file),
-            );
-            if files.is_empty() && suspects.is_empty() && self.pair.unit().kind != Kind::Kustomization {
-                files.extend(edits.all_files());
-            }
-            files.sort_unstable_by_key(|file| &file.name);
-            files.dedup_by_key(|file| &file.name);
-            suspects.extend(files.into_iter().flat_map(EditedFile::edits));
-            suspects.sort_unstable_by_key(|edit| edit.position());
-            suspects.dedup_by_key(|edit| edit.position());
-            suspects
-        })
-    }
-
-    /// Where Flux's variables, values and sources are written, in those objects that differ.
-    fn changed_consulted(&self) -> Vec<Span> {
-        let [old, new] =
-            [&self.pair.base, &self.pair.head].map(|unit| unit.as_ref().map_or(&[][..], |it| &it.consulted));
-        let mut spans = Vec::new();
-        for (own, others) in [(old, new), (new, old)] {
-            let mut waiting: Vec<&Node> =
-                own.iter().filter(|it| !others.iter().any(|other| are_same(it, other))).collect();
-            while let Some(node) = waiting.pop() {
-                spans.push(node.span());
-                waiting.extend(node.entries().iter().map(|entry| &entry.value).chain(node.items()));
-            }
-        }
-        spans
-    }
-
-    /// Those that changed the deploying object, if each can be told from where it is written.
-    fn edits_of_object(&self) -> Option<Vec<Edit<'a>>> {
-        match (self.pair.unit().kind, &self.pair.base, &self.pair.head) {
-            (Kind::Kustomization, ..) => Some(Vec::new()),
-            (_, Some(base), Some(head)) => {
-                let (old, new) = (base.object.as_ref()?, head.object.as_ref()?);
-                let fields = if are_same(old, new) { Vec::new() } else { self.finder.comparer.fields(old, new) };
-                let of_spec = fields.iter().filter(|field| field.path.starts_with(&["spec"]));
-                of_spec.map(|field| self.by_position(field).map(|(edit, _)| edit)).collect()
-            }
-            _ => None,
-        }
-    }
-
-    fn trials(&self, suspects: &[Edit<'a>]) -> &[Trial<'a>] {
-        self.trials.get_or_init(|| {
-            let Finder { project, head: side, edits, comparer, unit_count } = self.finder;
-            let Some(head) = self.pair.head.as_ref().filter(|head| self.is_quick(head)) else { return Vec::new() };
-            // A new file matters through the line that lists it.
-            let undoable: Vec<Edit> = suspects.iter().copied().filter(|edit| edit.file.is_on_both_sides()).collect();
-            let limit = MAX_TRIALS.min(MAX_TRIALS_IN_ALL / unit_count);
-            let by_file = undoable.len() > limit;
-            let groups: Vec<&[Edit]> = undoable.chunk_by(|a, b| by_file && a.file.name == b.file.name).collect();
-            let follows_route = self.edits_of_object().is_none_or(|edits| !edits.is_empty());
-            let trial = |group: &&[Edit<'a>]| {
-                let without = project.render_in(edits.undoing(group, suspects), side, head, follows_route);
-                let effects = without.map(|without| {
-                    let changes = resources::compare(&without, head.resources(), comparer);
-                    changes.into_iter().map(|change| (identity(&change.resource), change)).collect()
-                });
-                Trial { edits: group.to_vec(), effects }
-            };
-            if groups.len() > limit { Vec::new() } else { groups.iter().map(trial).collect() }
-        })
-    }
-
-    fn is_quick(&self, unit: &Unit) -> bool {
-        let is_output_of_helm = |resource: &Resource| {
-            resource.history.from_chart
-                || self
-                    .finder
-                    .comparer
-                    .sources
-                    .locate(resource.span)
-                    .is_some_and(|place| place.source.is_private && !place.source.name.ends_with(" (decrypted)"))
-        };
-        unit.kind != Kind::HelmRelease
-            && !self.finder.project.options.functions.may_start_programs()
-            && !unit.resources().iter().any(|resource| is_output_of_helm(resource))
-    }
-}
-
-/// A unit comes or goes for the lines that did it to the object that deploys it, or changed the set that makes it.
-pub fn inherit(units: &mut [UnitChange]) {
-    if !units.iter().any(|it| it.unit.parent.is_some() && matches!(it.status, Status::Added | Status::Removed)) {
-        return;
-    }
-    let mut of_objects: HashMap<(String, Text, Text), Vec<Cause>> = HashMap::default();
-    // Parents come first.
-    for UnitChange { unit, status, resources, causes, .. } in units {
-        if let (Some(parent), Some(object), Status::Added | Status::Removed) = (&unit.parent, &unit.object, *status) {
-            let own = of_objects.get(&(parent.id.clone(), object.text_of("kind").into(), unit.name.clone()));
-
-            let of_set = || of_objects.get(&(parent.id.clone(), "ApplicationSet".into(), unit.maker.clone()?));
-            if let Some(inherited) = own.or_else(of_set).filter(|inherited| !inherited.is_empty()) {
-                causes.clone_from(inherited);
-                resources.iter_mut().for_each(|change| change.causes.clone_from(inherited));
-            }
-        }
-        for change in resources
-            .iter()
-            .filter(|it| ["argoproj.io", "fluxcd.io"].iter().any(|end| it.resource.id().group().ends_with(end)))
-        {
-            let (id, of_fields) = (change.resource.id(), change.fields.iter().flat_map(|field| &field.causes));
-            let all = distinct(change.causes.iter().chain(of_fields).cloned());
-            of_objects.insert((unit.id.clone(), id.kind.clone(), id.name.clone()), all);
-        }
     }
 }
 

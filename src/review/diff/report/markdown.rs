@@ -2,7 +2,8 @@
 
 use super::super::change::Report;
 use super::hunks::Line;
-use super::outline::{Item, Mark, Phrase, Piece, count, number, outline};
+use super::outline::{Item, Mark, outline};
+use super::phrase::{Phrase, Piece, count, number};
 use super::text::visible;
 use crate::diagnostic::SourceMap;
 

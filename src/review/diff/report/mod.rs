@@ -5,6 +5,7 @@ mod hunks;
 mod json;
 mod markdown;
 mod outline;
+mod phrase;
 mod text;
 
 pub use json::json;

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use super::super::change::Report;
 use super::hunks::Line;
-use super::outline::{Item, Mark, Phrase, Piece, outline};
+use super::outline::{Item, Mark, outline};
+use super::phrase::{Phrase, Piece};
 use crate::diagnostic::SourceMap;
 
 const MAX_UNITS: usize = 6;
