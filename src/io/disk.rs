@@ -12,6 +12,8 @@ pub use super::write::write_atomically;
 use crate::diagnostic::{Code, Result};
 
 pub const MAX_FILE_BYTES: u64 = 64 << 20;
+/// As in Linux.
+pub const MAX_LINKS_FOLLOWED: usize = 40;
 
 /// Removes `.` and `..` without asking the file system, as Go does. The result may be empty.
 pub fn clean(path: &Path) -> PathBuf {

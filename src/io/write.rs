@@ -8,11 +8,10 @@ use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
 
+use super::disk::MAX_LINKS_FOLLOWED;
 use super::process::{interrupt, write_to_stdout};
 use super::stage::Stage;
 use crate::diagnostic::{Code, Diagnostic, Result};
-
-const MAX_LINKS_FOLLOWED: usize = 40;
 
 /// A file is made out of sight and renamed into place, unless that would change more than its content or is not
 /// possible; then it is written where it is. Links, devices and pipes are written through.

@@ -10,6 +10,7 @@ mod tree;
 
 use std::sync::Arc;
 
+pub use crate::kube::validation::is_encrypted;
 pub use keys::Keys;
 
 use crate::diagnostic::{Code, Diagnostic, Result, SourceFile, SourceMap, Span};
@@ -48,10 +49,6 @@ impl Format {
             _ => Format::Binary,
         }
     }
-}
-
-pub fn is_encrypted(document: &Node) -> bool {
-    document.get_path(&[METADATA_KEY, "mac"]).is_some()
 }
 
 /// Whether the value at this place came out of an encrypted file.

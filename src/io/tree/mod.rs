@@ -23,10 +23,8 @@ pub use reads::Reads;
 use reads::{Log, Read, Verdicts};
 
 use super::cache::Cache;
-use super::disk::{MAX_FILE_BYTES, clean, is_within};
+use super::disk::{MAX_FILE_BYTES, MAX_LINKS_FOLLOWED, clean, is_within};
 use crate::diagnostic::{Code, Diagnostic, Result};
-
-const MAX_LINKS_FOLLOWED: usize = 40;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum FileKind {

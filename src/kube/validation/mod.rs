@@ -17,6 +17,7 @@ mod version;
 pub use finding::{Class, Finding};
 pub use quantity::Quantity;
 pub use served::{is_built_in, is_namespaced};
+pub use update::{is_made_anew, marking};
 pub use version::KubeVersion;
 
 use crate::diagnostic::Code;

@@ -47,13 +47,17 @@ pub fn rule_for(kind: &str, object: &Node) -> Option<fn(Change)> {
 }
 
 /// Whether Helm, Argo CD or Flux is told to delete the object and create it again.
-fn is_made_anew(object: &Node) -> bool {
-    let said = |section, key| object.get_path(&["metadata", section, key]).map_or("", Node::text);
-    let is_forced = |section| said(section, "kustomize.toolkit.fluxcd.io/force").eq_ignore_ascii_case("enabled");
-    ["helm.sh/hook", "argocd.argoproj.io/hook"].into_iter().any(|hook| !said("annotations", hook).is_empty())
-        || said("annotations", "argocd.argoproj.io/sync-options").contains("Force=true")
-        || is_forced("annotations")
-        || is_forced("labels")
+pub fn is_made_anew(object: &Node) -> bool {
+    !marking(object, "helm.sh/hook").is_empty()
+        || !marking(object, "argocd.argoproj.io/hook").is_empty()
+        || marking(object, "argocd.argoproj.io/sync-options").contains("force=true")
+        || marking(object, "kustomize.toolkit.fluxcd.io/force") == "enabled"
+}
+
+/// What an annotation, or else a label, tells a deployer, in lower case.
+pub fn marking(object: &Node, key: &str) -> String {
+    let marks = ["annotations", "labels"].into_iter().find_map(|field| object.get_path(&["metadata", field, key]));
+    marks.map_or("", Node::non_null_text).to_ascii_lowercase()
 }
 
 impl<'a> Change<'a> {

@@ -9,7 +9,7 @@ use crate::diagnostic::Code;
 use crate::gitops::units::{Pair, Unit};
 use crate::kube::resource::Resource;
 use crate::kube::validation::custom::same;
-use crate::kube::validation::{Class, Finding};
+use crate::kube::validation::{Class, Finding, is_made_anew, marking};
 use crate::yaml::Node;
 
 /// What the cluster holds, by the ID of a unit of the head and the index of its resource.
@@ -52,22 +52,14 @@ pub fn stored<'a>(earlier: &Survey<'a>, units: &'a Units, pairs: &'a [Pair]) -> 
     stored
 }
 
-fn marking<'a>(object: &'a Node, key: &str) -> &'a str {
-    let marks = ["annotations", "labels"].into_iter().find_map(|field| object.get_path(&["metadata", field, key]));
-    marks.map_or("", Node::non_null_text)
-}
-
 /// Hooks are made anew each time, and Argo CD, Helm and Flux can be told to replace an object or to leave it alone.
 pub fn is_updated_in_place(resource: &Resource, unit: &Unit) -> bool {
-    let mark = |key| marking(&resource.node, key).to_ascii_lowercase();
+    let mark = |key| marking(&resource.node, key);
     let setting = |path: &[&str]| unit.object.as_ref().and_then(|object| object.get_path(path));
     let sync_options = setting(&["spec", "syncPolicy", "syncOptions"]).map_or(&[][..], Node::items);
     let is_spared = resource.id().name.is_empty()
-        || !mark("argocd.argoproj.io/hook").is_empty()
-        || !mark("helm.sh/hook").is_empty()
-        || mark("argocd.argoproj.io/sync-options").contains("force=true")
+        || is_made_anew(&resource.node)
         || sync_options.iter().any(|option| option.text() == "Force=true")
-        || mark("kustomize.toolkit.fluxcd.io/force") == "enabled"
         || mark("kustomize.toolkit.fluxcd.io/reconcile") == "disabled"
         || matches!(&*mark("kustomize.toolkit.fluxcd.io/ssa"), "ifnotpresent" | "ignore")
         || setting(&["spec", "force"]).is_some_and(|force| force.text() == "true");

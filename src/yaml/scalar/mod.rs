@@ -4,10 +4,10 @@
 mod block;
 mod document;
 mod float;
+mod go;
 mod number;
 mod read;
 mod spelling;
-mod switch;
 #[cfg(test)]
 mod tests;
 mod text_traits;
@@ -18,10 +18,10 @@ use std::borrow::Cow;
 pub(super) use block::{can_fold, is_break, lines};
 pub use document::is_non_string_in_yaml11;
 pub use float::{float32_text, go_float, json_float};
+pub use go::{go_bool, go_nanoseconds};
 pub(super) use read::{is_verbatim_text, read_decoded, through_json_text};
 pub use read::{read_printed, read_yaml11};
 pub(super) use spelling::{Spelling, style_of_string};
-pub use switch::go_bool;
 pub(super) use text_traits::{Surroundings, TextTraits, is_printable};
 
 use super::{Tag, Text};

@@ -5,9 +5,8 @@ use std::io;
 use std::os::unix::fs::symlink;
 use std::path::{Component, Path, PathBuf};
 
+use crate::io::disk::MAX_LINKS_FOLLOWED;
 use crate::io::remote::BROKEN_LINK;
-
-const MAX_LINKS_FOLLOWED: usize = 40;
 
 /// Breaks those of `links`, which are relative to `root`, that lead out of it.
 pub fn confine(root: &Path, links: &[PathBuf]) -> io::Result<()> {

@@ -4,6 +4,7 @@ use std::net::Ipv6Addr;
 
 use super::patterns::Patterns;
 use super::uri::RequestUri;
+use crate::yaml::scalar::go_nanoseconds;
 
 const SECOND: i64 = 1_000_000_000;
 /// The last name of each is also a prefix, as of `minutes`.
@@ -82,33 +83,9 @@ fn is_date_time(text: &str, patterns: &Patterns) -> bool {
     parts.next().is_some_and(is_date) && parts.next().is_some_and(|time| patterns.finds(TIME, time) != Some(false))
 }
 
-/// Nanoseconds, from Go's notation, such as `-1.5h30m`.
-pub fn go_duration(text: &str) -> Option<i64> {
-    let is_numeric = |next: char| next.is_ascii_digit() || next == '.';
-    let mut rest = text.strip_prefix(['-', '+']).unwrap_or(text);
-    let mut total: i64 = 0;
-    if rest == "0" {
-        return Some(0);
-    }
-    loop {
-        let (number, after) = rest.split_at(rest.find(|next| !is_numeric(next))?);
-        let (unit, after) = after.split_at(after.find(is_numeric).unwrap_or(after.len()));
-        let unit = if matches!(unit, "µs" | "μs") { "us" } else { unit };
-        let (_, size) = UNITS[..6].iter().find(|(names, _)| names[0] == unit)?;
-        let length = match number.parse::<i64>() {
-            Ok(whole) => whole.checked_mul(*size)?,
-            Err(_) => ((number.parse::<f64>().ok()? * *size as f64).round() as i128).try_into().ok()?,
-        };
-        (total, rest) = (total.checked_add(length)?, after);
-        if rest.is_empty() {
-            return Some(if text.starts_with('-') { -total } else { total });
-        }
-    }
-}
-
 /// Go's notation, or any text with a count of a unit in it, such as `3 days`.
 pub fn loose_duration(text: &str) -> Option<i64> {
-    go_duration(text).or_else(|| {
+    go_nanoseconds(text).or_else(|| {
         let (mut rest, mut total) = (text, None::<i64>);
         while let Some(start) = rest.find(|next: char| next.is_ascii_digit()) {
             let digits = rest[start..].bytes().take_while(u8::is_ascii_digit).count();

@@ -20,7 +20,6 @@ pub(super) use cel::syntax_fault;
 use data::Path;
 pub use data::same;
 pub use definition::Definition;
-pub(super) use formats::go_duration;
 use schema::Schema;
 use walk::{Site, Walk};
 

@@ -1,7 +1,7 @@
 //! Schedules, as the server's cron library reads them.
 
-use crate::kube::validation::custom::go_duration;
 use crate::kube::validation::formats::{Verdict, demand};
+use crate::yaml::scalar::go_nanoseconds;
 
 const MACROS: [&str; 7] = ["@yearly", "@annually", "@monthly", "@weekly", "@daily", "@midnight", "@hourly"];
 
@@ -17,7 +17,7 @@ const FIELDS: [(&str, u64, u64, &str); 5] = [
 pub fn schedule(text: &str) -> Verdict {
     demand(!text.contains("TZ"), "cannot hold a time zone, which belongs in `timeZone`")?;
     if let Some(interval) = text.strip_prefix("@every ") {
-        return demand(go_duration(interval).is_some(), "must have a duration after `@every`, such as 1h30m");
+        return demand(go_nanoseconds(interval).is_some(), "must have a duration after `@every`, such as 1h30m");
     } else if text.starts_with('@') {
         return demand(MACROS.contains(&text), "must be @yearly, @monthly, @weekly, @daily, @hourly or @every");
     }

@@ -7,9 +7,9 @@ use super::library;
 use super::value::{Key, Value, unescaped};
 use crate::kube::field::Pattern;
 use crate::kube::validation::Quantity;
-use crate::kube::validation::custom::formats::go_duration;
 use crate::kube::validation::custom::patterns::Patterns;
 use crate::kube::validation::custom::uri::RequestUri;
+use crate::yaml::scalar::go_nanoseconds;
 
 pub fn fails<T>(reason: impl Into<String>) -> Outcome<T> {
     Err(Stop::Fails(reason.into()))
@@ -108,7 +108,7 @@ pub fn call(name: &str, target: Option<&Value>, arguments: &[Value], patterns: &
         ("string", [Bool(value)]) => Str(value.to_string().into()),
         ("type", [value]) => Value::Type(type_of(value)?),
         ("duration", [Str(text)]) => {
-            return go_duration(text)
+            return go_nanoseconds(text)
                 .map_or_else(|| fails("the value is not a duration"), |it| Ok(Value::Duration(it)));
         }
         ("isQuantity", [Str(text)]) => Bool(is_quantity(text)),
