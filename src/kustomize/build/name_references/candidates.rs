@@ -98,8 +98,8 @@ pub struct Candidates {
     by_scope: Index,
     by_original_scope: OnceLock<Index>,
     by_name: OnceLock<Index>,
-    /// Over all resources: a present namespace as written, or [`ANYWHERE`], and an original one.
-    moves: HashSet<(Text, Text)>,
+    /// Over all resources: for each original namespace, the present ones as written.
+    moves: HashMap<Text, HashSet<Text>>,
     crowds: Mutex<HashMap<Vec<Text>, Arc<Crowd>>>,
 }
 
@@ -118,13 +118,13 @@ impl Candidates {
             renamings: resource.history.renamings.clone(),
             span: resource.span,
         });
-        let mut moves = HashSet::default();
+        let mut moves: HashMap<Text, HashSet<Text>> = HashMap::default();
         let mut previous = None;
         for resource in resources.iter() {
             let present = if resource.id().cluster_scoped { CLUSTER_SCOPE } else { &resource.id().namespace };
             let original = resource.original().scope;
             if previous.replace((present, original)) != Some((present, original)) {
-                moves.extend([present, ANYWHERE].map(|present| (present.into(), original.into())));
+                moves.entry(original.into()).or_default().insert(present.into());
             }
         }
         Candidates {
@@ -157,29 +157,34 @@ impl Candidates {
 
     /// A written namespace means an original one if anything that the referrer can see started there.
     fn means_original(&self, namespace: &str, referrer: &Referrer) -> bool {
-        let moved_to = |present: &str| self.moves.contains(&(present.into(), namespace.into()));
-        if referrer.id.cluster_scoped {
-            return moved_to(ANYWHERE);
-        }
-        let own = referrer.id.scope();
-        moved_to(own)
-            || (own == "default" && moved_to(""))
-            || moved_to(CLUSTER_SCOPE)
-            || referrer.subject_namespaces.iter().any(|present| moved_to(present))
+        let Some(now_in) = self.moves.get(namespace) else { return false };
+        let (own, others) = (referrer.id.scope(), &referrer.subject_namespaces);
+        referrer.id.cluster_scoped
+            || now_in.contains(own)
+            || (own == "default" && now_in.contains(""))
+            || now_in.contains(CLUSTER_SCOPE)
+            || if now_in.len() < others.len() {
+                now_in.iter().any(|present| others.binary_search(present).is_ok())
+            } else {
+                others.iter().any(|present| now_in.contains(present))
+            }
     }
 
     /// Lists that between them hold every candidate for the query, and some others.
     fn pools(&self, query: &Query, referrer: &Referrer, means_original: bool) -> SmallVec<[&[u32]; 4]> {
         let in_scope = |scope: &str| self.by_scope.get((query.name, scope));
         let one = |pool| SmallVec::from_iter([pool]);
+        let in_any_scope = || match query.namespace {
+            Some(namespace) => self.lookup(&self.by_original_scope, Candidate::original_scope, query.name, namespace),
+            None => self.lookup(&self.by_name, |_| "", query.name, ""),
+        };
+        let others = &referrer.subject_namespaces;
         match query.namespace {
             Some(namespace) if !means_original => one(in_scope(namespace)),
-            Some(namespace) if referrer.id.cluster_scoped => {
-                one(self.lookup(&self.by_original_scope, Candidate::original_scope, query.name, namespace))
-            }
-            None if referrer.id.cluster_scoped => one(self.lookup(&self.by_name, |_| "", query.name, "")),
+            _ if referrer.id.cluster_scoped => one(in_any_scope()),
+            _ if others.len() > CROWD && in_any_scope().len() < others.len() => one(in_any_scope()),
             _ => {
-                let others = referrer.subject_namespaces.iter().map(|namespace| effective_namespace(namespace));
+                let others = others.iter().map(|namespace| effective_namespace(namespace));
                 [referrer.id.scope(), CLUSTER_SCOPE]
                     .into_iter()
                     .chain(others)
