@@ -1,5 +1,7 @@
 //! Trees large enough for the indexes, the memo and the threads to take part.
 
+use fastrand::Rng;
+
 use crate::support::Tree;
 
 const BASE: &str = "\
@@ -54,4 +56,94 @@ fn many_images_apply_in_their_order() {
     let pod = format!("{{kind: Pod, metadata: {{name: p}}, spec: {{containers: [{containers}]}}}}");
     let tree = Tree::new(&[("kustomization.yaml", &kustomization), ("pod.yaml", &pod)]);
     assert_eq!(tree.krmfn(&["build"]).success(), tree.kustomize(&["build"]).success());
+}
+
+fn assert_builds_as_in_kustomize(tree: &Tree, seed: u64) {
+    assert_eq!(tree.krmfn(&["build"]).success(), tree.kustomize(&["build"]).success(), "seed {seed}");
+}
+
+fn pick<T: Copy>(random: &mut Rng, choices: &[T]) -> T {
+    choices[random.usize(..choices.len())]
+}
+
+#[test]
+fn many_subjects_of_one_binding_follow_their_accounts() {
+    for seed in 0..4 {
+        let (mut random, tree) = (Rng::with_seed(seed), Tree::new(&[]));
+        let (mut top, mut subjects) = (String::from("namePrefix: all-\nresources:\n- binding.yaml\n"), String::new());
+        for number in 0..60 {
+            let name = pick(&mut random, &["robot", "agent"]);
+            let account =
+                format!("{{apiVersion: v1, kind: ServiceAccount, metadata: {{name: {name}, namespace: n{number}}}}}");
+            let renaming =
+                pick(&mut random, &["", "namespace: m#", "namePrefix: t#-", "namespace: m#\nnameSuffix: -t#"]);
+            let kustomization = format!("resources: [account.yaml]\n{}", renaming.replace('#', &number.to_string()));
+            tree.write(&format!("t{number}/account.yaml"), account);
+            tree.write(&format!("t{number}/kustomization.yaml"), kustomization);
+            top += &format!("- t{number}\n");
+            for letter in pick(&mut random, &["n", "n", "m", "nm", ""]).chars() {
+                subjects += &format!("- {{kind: ServiceAccount, name: {name}, namespace: {letter}{number}}}\n");
+            }
+        }
+        let header = "apiVersion: rbac.authorization.k8s.io/v1\nkind: RoleBinding\nmetadata: {name: b, namespace: n0}";
+        tree.write("binding.yaml", format!("{header}\nsubjects:\n{subjects}"));
+        tree.write("kustomization.yaml", top);
+        assert_builds_as_in_kustomize(&tree, seed);
+    }
+}
+
+/// Each `#` becomes a number below this.
+const FIELDS: usize = 24;
+
+fn for_each_field(template: &str) -> String {
+    (0..FIELDS).map(|number| template.replace('#', &number.to_string())).collect()
+}
+
+#[test]
+fn many_replacements_into_long_embedded_files_build_as_in_kustomize() {
+    let yaml = |comment: &str| {
+        let texts = for_each_field(&format!("  plain#: old{comment}\n  single#: 'old'\n  double#: \"old\"\n"));
+        let (counts, flow) = (for_each_field("  n#: 1\n"), for_each_field("f#: old, "));
+        let list = for_each_field("- name: item-#-\n  value: old\n");
+        format!("texts:\n{texts}counts:\n{counts}flow: {{{flow}last: old}}\nlist:\n{list}tail: |\n  end\n")
+    };
+    let json = |gap: &str| {
+        let map = |name: &str, entries: &str| format!("\"{name}\": {{{}\"last\": 1}},{gap}", for_each_field(entries));
+        let texts = map("texts", r##""plain#": "old", "single#": "old", "double#": "old", "##);
+        let list = for_each_field(r#"{"name": "item-#-", "value": "old"}, "#);
+        let others = map("counts", r#""n#": 1, "#) + &map("flow", r#""f#": "old", "#);
+        format!("{{{texts}{others}\"list\": [{list}{{\"name\": \"last\", \"value\": \"old\"}}]}}")
+    };
+    let texts =
+        ["new", "new", "12", "010", "true", "yes", "a: b", "a:b", "it's", "x #y", "2001-01-01", "1e3", "é", " 1"];
+    let paths = ["texts.plain#", "texts.single#", "texts.double#", "flow.f#", "list.#.value", "list.[name=-#-].value"];
+    for seed in 0..12 {
+        let mut random = Rng::with_seed(seed);
+        let mut kustomization = String::from("configMapGenerator: [{name: c, files: [a, b, copy]}]\nreplacements:\n");
+        for _ in 0..80 {
+            let (file, number) = (pick(&mut random, &["a", "a", "b"]), random.usize(..FIELDS));
+            let (path, value, create) = match random.usize(..40) {
+                0 => {
+                    kustomization +=
+                        "- {source: {fieldPath: data.a}, targets: [{select: {name: c}, fieldPaths: [data.copy]}]}\n";
+                    continue;
+                }
+                1 => ("list.*.value", "all", false),
+                2 => ("more#.key", "new", true),
+                3..8 => ("counts.n#", pick(&mut random, &["7", "010", "-3"]), false),
+                8..14 => {
+                    // A field keeps the type of the value that it was created with.
+                    (pick(&mut random, &["texts.new#", "flow.new#", "new#"]), texts[number % texts.len()], true)
+                }
+                _ => (pick(&mut random, &paths), pick(&mut random, &texts), false),
+            };
+            let path = format!("data.{file}.{}", path.replace('#', &number.to_string()));
+            let target = format!("{{select: {{name: c}}, fieldPaths: ['{path}'], options: {{create: {create}}}}}");
+            kustomization += &format!("- {{sourceValue: {value:?}, targets: [{target}]}}\n");
+        }
+        let files = [yaml(""), json(""), yaml(" # why"), json("\n  ")];
+        let [a, b] = [0, 1].map(|at| files[(seed as usize + at) % files.len()].as_str());
+        let tree = Tree::new(&[("kustomization.yaml", &kustomization), ("a", a), ("b", b), ("copy", "none")]);
+        assert_builds_as_in_kustomize(&tree, seed);
+    }
 }

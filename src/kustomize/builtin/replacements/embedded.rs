@@ -18,8 +18,7 @@ pub fn write(object: &mut Node, path: &Path, value: &Node, create: Option<Kind>)
 }
 
 fn rewrite(text: &str, path: &[Text], patterns: &Patterns, value: &Node, create: Option<Kind>) -> Option<String> {
-    let source = SourceMap::default().add("", text.to_owned()).ok()?;
-    let mut document = parse::verbatim(&source).ok()??;
+    let mut document = parse(text)?;
     let mut copied = Copied::default();
     let mut set = |field: &mut Node| {
         copy_into(field, value, value.span());
@@ -27,14 +26,20 @@ fn rewrite(text: &str, path: &[Text], patterns: &Patterns, value: &Node, create:
     };
     let mut matcher = Matcher::new(patterns, create, value.span(), &mut set);
     matcher.walk(&mut document, path).ok()?;
-    if matcher.matched == 0 {
-        return None;
-    }
+    (matcher.matched > 0).then(|| print(&document, text))?
+}
+
+pub fn parse(text: &str) -> Option<Node> {
+    parse::verbatim(&*SourceMap::default().add("", text.to_owned()).ok()?).ok()?
+}
+
+/// In the language and layout of the `text` that it was parsed from.
+pub fn print(document: &Node, text: &str) -> Option<String> {
     if !text.trim_start().starts_with(['{', '[']) {
-        return Some(emit::styled(&document).trim().to_owned());
+        return Some(emit::styled(document).trim().to_owned());
     }
     let mut compact = Vec::new();
-    json::write(&document, &mut compact).ok()?;
+    json::write(document, &mut compact).ok()?;
     let compact = String::from_utf8(compact).ok()?;
     Some(if text.contains('\n') && text.contains("  ") { indented(&compact) } else { compact })
 }

@@ -1,8 +1,10 @@
 //! `replacements`: copies one field's value into others.
 
 mod embedded;
+mod open_files;
 mod target;
 
+use open_files::OpenFiles;
 use target::Target;
 
 use super::Transformer;
@@ -58,13 +60,30 @@ impl Replacements {
 
 impl Transformer for Replacements {
     fn transform(&self, resources: &mut ResourceSet, context: &Context) -> Result<()> {
-        self.0.iter().try_for_each(|replacement| replace(replacement, resources, &context.at(replacement.span)))
+        let mut files = OpenFiles::default();
+        for replacement in &self.0 {
+            replace(replacement, resources, &mut files, &context.at(replacement.span))?;
+        }
+        files.close_all(resources, context)
     }
 }
 
-fn replace(replacement: &Spanned<Replacement>, resources: &mut ResourceSet, context: &Context) -> Result<()> {
+fn replace(
+    replacement: &Spanned<Replacement>,
+    resources: &mut ResourceSet,
+    files: &mut OpenFiles,
+    context: &Context,
+) -> Result<()> {
     let refuse = |message: &str| Code::InvalidReplacement.error(message).at(replacement.span);
     let targets = replacement.targets.as_ref().ok_or_else(|| refuse("this replacement has no `targets`"))?;
+    if let Some(source) =
+        replacement.source.as_ref().filter(|_| !files.is_empty() && replacement.source_value.is_none())
+    {
+        let (slot, resource) = find_source(source, resources)?;
+        if files.lie_at(slot, resource, &Path::new(&source.field_path, source.span)) {
+            files.close_in(slot, resources, context)?;
+        }
+    }
     let (mut value, live) = match (&replacement.source, &replacement.source_value) {
         (Some(source), None) => read_source(source, resources)?,
         (None, Some(text)) => (Node::untyped(text.value.clone()).at(text.span), None),
@@ -72,10 +91,17 @@ fn replace(replacement: &Spanned<Replacement>, resources: &mut ResourceSet, cont
         (Some(_), Some(_)) => return Err(refuse("a replacement cannot have both `source` and `sourceValue`")),
     };
     for target in targets {
+        let options = &target.options;
+        // A journal wants the text after each write.
+        let may_stay_open = options.delimiter.is_empty() && !context.journal;
         let target = Target::new(target)?;
         for slot in target.select(resources, context)? {
             for path in &target.paths {
                 resources.change(slot, &context.at(path.written.span), |resource| {
+                    if may_stay_open && files.write(slot, resource, path, &value, options.create) {
+                        return Ok(());
+                    }
+                    files.close(slot, resource);
                     // kustomize creates the field before it copies the source, which may then hold that field.
                     if let Some((_, trail)) = live.as_ref().filter(|(source, _)| *source == slot && !value.is_scalar())
                     {
