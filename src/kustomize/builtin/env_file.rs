@@ -29,10 +29,22 @@ pub fn read(
 
     let mut items = Vec::new();
     let mut offset = 0;
+    let mut has_told_of_returns = false;
     for raw in bytes.split(|byte| *byte == b'\n') {
         let span = source.span(offset);
         let warn =
             |message: String, help: &str| reporter.warn(Diagnostic::warning("env-file", message).at(span).help(help));
+        let has_bare_return = has_bare_return(raw);
+        if has_bare_return && !std::mem::replace(&mut has_told_of_returns, true) {
+            warn(
+                format!(
+                    "a carriage return does not end a line of `{name}`: it and what follows it are read as part of this one"
+                ),
+                "save the file with LF or CRLF line ends",
+            );
+        }
+        // Whatever else is odd about such a line follows from that.
+        let warn = |message: String, help: &str| (!has_bare_return).then(|| warn(message, help));
         if raw.len() >= LINE_LIMIT {
             warn(
                 format!("a line of 64 KiB or more ends the reading of `{name}`: it and all later keys are left out"),
@@ -66,6 +78,14 @@ pub fn read(
         items.push(Item { key: key.into(), value: value.into(), span });
     }
     Ok(items)
+}
+
+/// Whether a CR other than that of a CRLF ends up in a value, or lets a comment swallow a key.
+fn has_bare_return(raw: &[u8]) -> bool {
+    let line = raw.strip_suffix(b"\r").unwrap_or(raw);
+    let line = line.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(line).trim_ascii_start();
+    let is_setting = |piece: &[u8]| piece.trim_ascii().first().is_some_and(|first| *first != b'#');
+    line.contains(&b'\r') && line.split(|byte| *byte == b'\r').any(is_setting)
 }
 
 /// A line may be the stray rest of a secret, so only what looks like a variable's name is shown.
