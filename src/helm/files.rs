@@ -66,11 +66,15 @@ impl Reader {
     }
 }
 
-/// The `Chart.yaml` at the top of a chart's archive.
 pub(super) fn metadata_in(packed: &[u8]) -> Option<Vec<u8>> {
-    let is_metadata = |path: &[u8]| path.splitn(2, |byte| *byte == b'/').nth(1) == Some(b"Chart.yaml");
+    file_in(packed, "Chart.yaml")
+}
+
+/// A file at the top of a chart's archive.
+pub(super) fn file_in(packed: &[u8], name: &str) -> Option<Vec<u8>> {
+    let is_wanted = |path: &[u8]| path.splitn(2, |byte| *byte == b'/').nth(1) == Some(name.as_bytes());
     let (mut archive, mut content) = (archive(packed), Vec::new());
-    let mut entry = archive.entries().ok()?.map_while(Result::ok).find(|entry| is_metadata(&entry.path_bytes()))?;
+    let mut entry = archive.entries().ok()?.map_while(Result::ok).find(|entry| is_wanted(&entry.path_bytes()))?;
     entry.read_to_end(&mut content).ok().map(|_| content)
 }
 

@@ -4,6 +4,7 @@
 //! runs share only pulled and rendered charts, through the [`Cache`].
 
 mod cause;
+mod defaults;
 mod dependencies;
 mod download;
 mod files;
@@ -32,6 +33,7 @@ use crate::io::disk::absolute;
 use crate::io::process::variable;
 use crate::io::tree::Tree;
 use crate::sync::{OnceEach, Pool};
+pub use defaults::Defaults;
 pub use login::{Logins, Repository};
 pub use output::{private_source, read_manifests};
 pub use pull::Reference;

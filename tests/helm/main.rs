@@ -9,6 +9,7 @@ mod errors;
 mod index;
 mod inflate;
 mod manual;
+mod nulls;
 mod post_render;
 mod pull;
 mod renders;

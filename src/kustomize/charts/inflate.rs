@@ -60,10 +60,12 @@ impl Inflation<'_> {
             has_chart_defaults: entry.values_file.is_empty(),
             reporter: self.context.reporter,
         };
-        let mut values = vec![merge.with(|| self.main_values(entry, &found))?];
+        let (merged, lost_nulls) = merge.with(|| self.main_values(entry, &found))?;
+        let mut values = vec![merged];
         for path in &entry.additional_values_files {
             values.push(self.values(path, &found)?);
         }
+        lost_nulls.warn(&found.chart, &values[1..], self.context.reporter);
         // What a published chart holds is not for its user to mend.
         let unheard = self.context.reporter.fork();
         let reporter = if found.is_pulled { &unheard } else { self.context.reporter };

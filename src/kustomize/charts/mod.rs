@@ -2,6 +2,7 @@
 
 pub mod config;
 mod inflate;
+mod nulls;
 mod values;
 
 pub use inflate::{Inflation, logins};

@@ -1,5 +1,6 @@
 //! `valuesFile` and `valuesInline` as one file, made as kustomize makes it.
 
+use super::nulls::LostNulls;
 use crate::diagnostic::{Code, Diagnostic, Reporter, Result, Span};
 use crate::helm::{Values, private_source};
 use crate::kube::patch::{Merged, merge_values};
@@ -39,12 +40,13 @@ pub(super) struct Merge<'a> {
 
 impl Merge<'_> {
     /// `file` is called only if its values count.
-    pub fn with(&self, file: impl FnOnce() -> Result<Values>) -> Result<Values> {
+    pub fn with(&self, file: impl FnOnce() -> Result<Values>) -> Result<(Values, LostNulls)> {
         if !self.inline.is_map() && !self.inline.is_null() {
             return Err(not_a_map("`valuesInline`", self.inline));
         }
+        let mut lost = LostNulls::default();
         if self.inline.is_vacant() {
-            return file();
+            return Ok((file()?, lost));
         }
         let mut inline = json::from_value(&json::to_value_yaml11(self.inline)?, self.inline.span());
         let mut merged = if self.precedence == Precedence::InlineAlone {
@@ -52,16 +54,21 @@ impl Merge<'_> {
         } else {
             let mut written = self.parse(file()?)?;
             self.drop_aliases(&mut written, Some(&mut inline));
+            let own_file = (!self.has_chart_defaults).then(|| written.clone());
             let (mut target, patch) =
                 if self.precedence == Precedence::Inline { (written, inline) } else { (inline, written) };
             let outcome = merge_values(&mut target, &patch, &Schema::default())
                 .map_err(|error| error.note("while merging `valuesInline` with the values file"))?;
-            if let Merged::Deleted = outcome { Node::map([]) } else { target }
+            let merged = if let Merged::Deleted = outcome { Node::map([]) } else { target };
+            let inline_wins = self.precedence == Precedence::Inline;
+            lost.find(self.inline, &merged, own_file.as_ref().filter(|_| !inline_wins));
+            own_file.iter().for_each(|file| lost.find(file, &merged, inline_wins.then_some(self.inline)));
+            merged
         };
         restore_types(&mut merged);
         let mut content = Vec::new();
         emit::manifest(&merged, &mut content)?;
-        Ok(Values { shown: "valuesInline".to_owned(), content })
+        Ok((Values { shown: "valuesInline".to_owned(), content }, lost))
     }
 
     fn parse(&self, file: Values) -> Result<Node> {
