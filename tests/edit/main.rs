@@ -10,6 +10,7 @@ mod differential;
 mod errors;
 mod files;
 mod fix;
+mod images;
 mod layout;
 
 use std::path::Path;

@@ -2,9 +2,12 @@
 
 use std::str::FromStr;
 
+use foldhash::HashMap;
+
 use super::Draft;
-use super::named::Names;
+use super::named::{Names, name_of};
 use super::tree::{Fields, fold_list};
+use crate::diagnostic::Diagnostic;
 use crate::kube::field::Pattern;
 use crate::kustomize::builtin::split_image;
 use crate::yaml::Node;
@@ -36,12 +39,80 @@ impl FromStr for ImageSpec {
 impl Draft<'_> {
     pub fn set_images(&mut self, specs: &[ImageSpec]) {
         fold_list(&mut self.root, "imageTags", "images");
+        self.warn_of_lost_parts(specs);
         let update = |image: &mut Node, spec: &ImageSpec| {
             let parts =
                 [("newName", &*spec.new_name), ("newTag", &spec.new_tag), ("digest", &spec.digest), ("tagSuffix", "")];
             parts.iter().filter(|(_, value)| *value != "*").for_each(|(name, value)| image.set_field_text(name, value));
         };
         self.set_named("images", specs.iter().map(|spec| (spec.name.as_str(), spec)), update, may_meet);
+    }
+
+    fn warn_of_lost_parts(&self, specs: &[ImageSpec]) {
+        let specs: HashMap<&str, &ImageSpec> = specs.iter().map(|spec| (spec.name.as_str(), spec)).collect();
+        let mut firsts: HashMap<&str, &Node> = HashMap::default();
+        for entry in self.root.field_items("images") {
+            let name = name_of(entry);
+            let first = *firsts.entry(name).or_insert(entry);
+            if std::ptr::eq(first, entry) {
+                specs
+                    .get(name)
+                    .and_then(|spec| spec.loss_in(entry))
+                    .into_iter()
+                    .for_each(|loss| self.reporter.warn(loss));
+                continue;
+            }
+            let spec = specs.get(name);
+            let is_lost = |part: &&str| {
+                let given = spec
+                    .is_some_and(|spec| if *part == "newName" { is_given(&spec.new_name) } else { spec.has_version() });
+                !given && !["", first.field_text(part)].contains(&entry.field_text(part))
+            };
+            if let Some(part) = ["newName", "newTag", "digest", "tagSuffix"].into_iter().find(is_lost) {
+                let message = format!(
+                    "setting an image removes this second entry for `{name}` with its `{part}`, as in kustomize"
+                );
+                let warning = Diagnostic::warning("options-dropped", message).at(entry.span());
+                self.reporter.warn(warning.label(first.span(), "only this one stays").help("join the two entries"));
+            }
+        }
+    }
+}
+
+fn is_given(part: &str) -> bool {
+    !matches!(part, "" | "*")
+}
+
+impl ImageSpec {
+    fn has_version(&self) -> bool {
+        is_given(&self.new_tag) || is_given(&self.digest)
+    }
+
+    /// What this takes from `entry` without putting anything in its place. Another tag or digest stands for all of the old version.
+    fn loss_in(&self, entry: &Node) -> Option<Diagnostic> {
+        let changes = |part, new: &str| is_given(new) && new != entry.field_text(part);
+        let keeps_version = !changes("newTag", &self.new_tag) && !changes("digest", &self.digest);
+        let is_lost = |part, new: &str| new.is_empty() && !entry.field_text(part).is_empty();
+        let name = is_lost("newName", &self.new_name) && entry.field_text("newName") != self.name;
+        let tag = !is_given(&self.digest) && is_lost("newTag", &self.new_tag);
+        let digest = keeps_version && is_lost("digest", &self.digest);
+        let suffix = !self.has_version() && is_lost("tagSuffix", "");
+        let parts = [("newName", name), ("newTag", tag), ("digest", digest), ("tagSuffix", suffix)];
+        let lost: Vec<&str> = parts.into_iter().filter(|(_, is_lost)| *is_lost).map(|(part, _)| part).collect();
+        let place = entry.field(lost.first()?)?.span();
+
+        let shown: Vec<String> = lost.iter().map(|part| format!("the {part} `{}`", entry.field_text(part))).collect();
+        let message = format!("setting the image `{}` removes {}, as in kustomize", self.name, shown.join(" and "));
+        let piece = |marker: &str, is_lost: bool, new: &str| match (is_lost, new) {
+            (true, _) => format!("{marker}*"),
+            (false, "") => String::new(),
+            (false, new) => format!("{marker}{new}"),
+        };
+        let pieces =
+            [piece("=", name, &self.new_name), piece(":", tag, &self.new_tag), piece("@", digest, &self.digest)];
+        // Nothing keeps a `tagSuffix`.
+        let hint = (!suffix).then(|| format!("a `*` keeps a part: write `{}{}`", self.name, pieces.concat()));
+        Some(Diagnostic::warning("options-dropped", message).at(place).maybe_help(hint))
     }
 }
 
