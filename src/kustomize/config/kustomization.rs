@@ -3,6 +3,7 @@
 use super::fields::*;
 use super::leniency::{Winner, warn_of_repeated_keys, warn_of_respelt_fields};
 use crate::diagnostic::{Code, Diagnostic, Reporter, Result, SourceFile, did_you_mean};
+use crate::kube::field::split_api_version;
 use crate::yaml::decode::{Decode, Rules, Spanned, decodable};
 use crate::yaml::{Node, parse};
 
@@ -64,6 +65,7 @@ impl Kustomization {
     /// The file's document, before it is decoded.
     pub fn parse(source: &SourceFile) -> Result<Node> {
         let document = parse::document(source)?.unwrap_or_else(|| Node::null().at(source.span(0)));
+        refuse_a_clusters_object(&document)?;
         let near_miss = (!document.is_map()).then(|| parse::near_miss(source, document.span())).flatten();
         near_miss.map_or(Ok(document), Err)
     }
@@ -137,6 +139,22 @@ fn has_instructions(document: &Node) -> bool {
         let vanishes = is_one_of(&["bases", "imageTags", "helmChartInflationGenerator"]) && entry.value.is_vacant();
         !(is_one_of(&["apiVersion", "kind"]) || is_blank || vanishes)
     })
+}
+
+/// Flux has a kind `Kustomization` too, and a file that is named after it is taken for kustomize's.
+fn refuse_a_clusters_object(document: &Node) -> Result<()> {
+    let Some(api_version) = document.get("apiVersion").filter(|_| document.get("spec").is_some()) else {
+        return Ok(());
+    };
+    let (written, kind) = (api_version.non_null_text(), document.text_of("kind"));
+    if written.is_empty() || kind.is_empty() || written.starts_with("kustomize.config.k8s.io/") {
+        return Ok(());
+    }
+    let owner = if split_api_version(written).0.ends_with(".fluxcd.io") { "Flux's" } else { "a cluster's" };
+    Err(Code::InvalidKustomization
+        .error(format!("this is {owner} {kind} object (`{written}`), in the file that holds kustomize's own settings"))
+        .at(api_version.span())
+        .help("give the file another name, and list that under `resources` in a new kustomization"))
 }
 
 /// Before kustomize 5, `patches` took paths.
