@@ -9,6 +9,10 @@ pub const ANNOTATION: &str = "config.kubernetes.io/function";
 const OLD_ANNOTATION: &str = "config.k8s.io/function";
 const CONTAINER_ANNOTATION: &str = "config.kubernetes.io/container";
 
+pub fn declares_a_function(annotations: &Node) -> bool {
+    [ANNOTATION, OLD_ANNOTATION, CONTAINER_ANNOTATION].into_iter().any(|key| annotations.get(key).is_some())
+}
+
 decodable! {
     pub struct Declaration {
         "exec" => exec: Exec,

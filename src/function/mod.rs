@@ -29,7 +29,7 @@ use std::path::{Path, PathBuf};
 
 pub use budget::Metered;
 pub use catalog::Filter;
-pub use declaration::Mount;
+pub use declaration::{Mount, declares_a_function};
 pub use lookup::{Folders, Form};
 pub use native::{KINDS, Native};
 pub use operator::parse;

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use foldhash::HashMap;
 
 use super::protocol::{self, IDENTITY, Items, NUMBER, Response};
-use super::{Exit, Function, Mount, Native, Runtime, exec, sops, spans};
+use super::{Exit, Function, Mount, Native, Runtime, declares_a_function, exec, sops, spans};
 use crate::diagnostic::{Code, Diagnostic, Result, printable};
 use crate::io::disk::clean_text;
 use crate::io::process::print_to_stderr;
-use crate::kube::resource::annotations;
+use crate::kube::resource::annotations::{self, LOCAL_CONFIG};
 use crate::yaml::{Entry, Node, emit, json};
 
 /// An object that a function printed.
@@ -41,6 +41,19 @@ impl Function<'_> {
     pub fn charts(&self) -> Option<(&Node, &[Mount])> {
         let config = self.config.as_ref().filter(|_| matches!(self.code, Runtime::Native(Native::Charts)))?;
         Some((config, &self.wishes.mounts))
+    }
+
+    /// Whether an object that it made has `local-config` because it was given the config's annotations.
+    pub fn has_passed_on_its_mark(&self, object: &Node) -> bool {
+        let Some((config, own)) = self.config.as_ref().zip(annotations::of(object)) else { return false };
+        let configs = annotations::of(config).cloned().unwrap_or_default();
+        let has_all = || configs.entries().iter().all(|entry| own.get(entry.key.text()).is_some());
+        // A function's config is always handed over with the mark, and a legacy plugin's only as it is written.
+        let is_copy = match self.code {
+            Runtime::Legacy(_) => configs.get(LOCAL_CONFIG).is_some() && has_all(),
+            _ => declares_a_function(own),
+        };
+        is_copy && own.get(LOCAL_CONFIG).is_some() && !protocol::is_echo(object, config)
     }
 
     /// The objects that the function makes of `objects`, outside a build.

@@ -1,5 +1,6 @@
 //! Kubernetes objects: data in and data out, with no I/O.
 
+pub mod doubt;
 pub mod field;
 pub mod glob;
 pub mod patch;

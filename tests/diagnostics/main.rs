@@ -3,6 +3,7 @@
 mod archive;
 mod controls;
 mod explain;
+mod harm;
 mod limits;
 mod links;
 mod saved_files;
@@ -20,9 +21,18 @@ fn errors_name_the_cause_and_the_place() {
     });
 }
 
-/// A case's name starts with the kind of warning that it raises, or with `silent`.
 #[test]
 fn warnings_are_true_and_leave_the_output_alone() {
+    insta::assert_snapshot!(warnings_in("diagnostics/warnings.txt"));
+}
+
+#[test]
+fn silent_harm_is_told_and_its_look_alikes_are_not() {
+    insta::assert_snapshot!(warnings_in("diagnostics/harm.txt"));
+}
+
+/// A case's name starts with the kind of warning that it raises, or with `silent`.
+fn warnings_in(archive: &str) -> String {
     let shown = |case: Case| {
         let (run, theirs) = (case.run(), case.tree.kustomize(&["build"]));
         let kind = case.name.split(':').next().unwrap();
@@ -40,8 +50,7 @@ fn warnings_are_true_and_leave_the_output_alone() {
         );
         format!("=== {}\n{}", case.name, run.stderr)
     };
-    let cases = Case::read_all(&support::testdata("diagnostics/warnings.txt"));
-    insta::assert_snapshot!(cases.into_iter().map(shown).collect::<String>());
+    Case::read_all(&support::testdata(archive)).into_iter().map(shown).collect()
 }
 
 #[test]

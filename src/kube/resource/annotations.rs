@@ -11,6 +11,9 @@ pub const INTERNAL_PREFIX: &str = "internal.config.kubernetes.io/";
 pub const ORIGIN: &str = "config.kubernetes.io/origin";
 pub const TRANSFORMATIONS: &str = "alpha.config.kubernetes.io/transformations";
 pub const LOCAL_CONFIG: &str = "config.kubernetes.io/local-config";
+/// By these two, a generator plugin sets the options of what it prints.
+pub const NEEDS_HASH: &str = "kustomize.config.k8s.io/needs-hash";
+pub const BEHAVIOR: &str = "kustomize.config.k8s.io/behavior";
 /// On a Secret that kubectl has applied, this repeats the values.
 pub const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 pub const ALLOW_NAME_CHANGE: &str = "internal.config.kubernetes.io/allowNameChange";

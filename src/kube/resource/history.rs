@@ -7,6 +7,7 @@ use super::Resource;
 use super::annotations::{self, INTERNAL_PREFIX, ORIGIN, TRANSFORMATIONS};
 use super::id::{Id, Identity, effective_namespace};
 use crate::diagnostic::Span;
+use crate::kube::doubt::Doubt;
 use crate::kube::field::{child_map, string_node};
 use crate::yaml::{Node, Style, Text, push_snugly};
 
@@ -72,6 +73,7 @@ pub struct History {
     pub vars: EcoVec<Text>,
     /// Tells apart objects that may share an identity, such as a Helm hook and an ordinary object.
     pub copy_number: u32,
+    pub doubts: EcoVec<Doubt>,
 }
 
 const NAMES: &str = "previousNames";

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::memo::Visit;
 use super::size::{Size, text_bytes};
 use super::vars::Vars;
-use super::{Input, Scope};
+use super::{Input, Scope, lint};
 use crate::diagnostic::{Code, Diagnostic, Result, Span};
 use crate::kube::field::FieldTables;
 use crate::kube::resource::{Resource, ResourceSet, Resources, Slot, defined_twice};
@@ -173,6 +173,9 @@ impl Scope<'_> {
         match self.loader().target(entry)? {
             Target::File(source) => {
                 let resources = Resource::read_all(&source, &self.context("resources", entry.span))?;
+                if resources.is_empty() {
+                    lint::check_empty_file(&source, entry.span, self.reporter);
+                }
                 Ok(Accumulated { bytes: source.text.len(), ..self.loaded(resources, entry) })
             }
             Target::Folder(folder) => self.base(folder, entry),

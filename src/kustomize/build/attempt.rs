@@ -17,7 +17,7 @@ use crate::kube::schema::Schema;
 use crate::kustomize::builtin::{HashSuffix, MapEntries, Transformer};
 use crate::kustomize::config::{FILE_NAMES, Kustomization, Pairs, SpannedText, Winner, warn_of_repeated_keys};
 use crate::kustomize::loader::{Folder, Loader};
-use crate::yaml::Text;
+use crate::yaml::{Node, Text};
 
 /// Components that each include the next twice are applied in full every time.
 pub const MAX_KUSTOMIZATIONS: usize = 100_000;
@@ -206,7 +206,7 @@ impl<'a> Attempt<'a> {
         {
             check_object(&resource.node).map_err(|error| error.note("it had one when it was read"))?;
         }
-        self.remove_local_config(&mut resources)?;
+        let dropped = self.remove_local_config(&mut resources)?;
         resources.check_unique()?;
 
         if self.session.settings.managed_by_label || kustomization.wants_metadata("managedByLabel") {
@@ -234,21 +234,26 @@ impl<'a> Attempt<'a> {
         let removed = std::mem::take(&mut resources.removed);
         let mut resources: Vec<_> = resources.into_resources().collect();
         // Before sorting, they lie in memory much as they do here.
-        lint::check(&resources, self.reporter);
+        lint::check(&resources, &dropped, self.reporter);
         order::sort(&mut resources, kustomization.sort_options.as_ref(), self.session.settings.reorder, self.reporter)?;
         Ok(Built::new(resources, removed, self.reporter.sources.total_bytes()))
     }
 
-    fn remove_local_config(&self, resources: &mut ResourceSet) -> Result<()> {
-        let mark_of = |resource: &Resource| {
-            let flag = annotations::of(&resource.node)?.get(LOCAL_CONFIG)?;
-            (flag.non_null_text() != "false").then_some(flag.span())
-        };
-        for slot in resources.find(IndexedValue::All, |resource| Ok(mark_of(resource).is_some()))? {
-            let mark = resources.get(slot).and_then(mark_of).unwrap_or_default();
-            resources.remove(slot, &self.context("local-config", mark));
+    fn remove_local_config(&self, resources: &mut ResourceSet) -> Result<lint::Dropped> {
+        fn mark_of(resource: &Resource) -> Option<&Node> {
+            annotations::of(&resource.node)?.get(LOCAL_CONFIG).filter(|flag| flag.non_null_text() != "false")
         }
-        Ok(())
+        let mut dropped = lint::Dropped::default();
+        for slot in resources.find(IndexedValue::All, |resource| Ok(mark_of(resource).is_some()))? {
+            let Some((resource, mark)) = resources.get(slot).and_then(|resource| Some((resource, mark_of(resource)?)))
+            else {
+                continue;
+            };
+            dropped.add(resource, mark, self.reporter);
+            let context = self.context("local-config", mark.span());
+            resources.remove(slot, &context);
+        }
+        Ok(dropped)
     }
 }
 

@@ -7,16 +7,15 @@ use super::{Scope, chart};
 use crate::diagnostic::Result;
 pub use crate::function::Role;
 use crate::function::{Function, Returned, Site};
-use crate::kube::resource::{Behavior, Context, Id, Identity, IndexedValue, Resource, ResourceSet, annotations};
+use crate::kube::doubt::Doubt;
+use crate::kube::resource::annotations::{self, BEHAVIOR, LOCAL_CONFIG, NEEDS_HASH};
+use crate::kube::resource::{Behavior, Context, Id, Identity, IndexedValue, Resource, ResourceSet};
 use crate::kustomize::builtin::Transformer;
 use crate::kustomize::catalog::chart_generators;
 use crate::kustomize::config::SpannedText;
 use crate::kustomize::loader::Folder;
 use crate::yaml::Node;
 use crate::yaml::scalar::go_bool;
-
-const NEEDS_HASH: &str = "kustomize.config.k8s.io/needs-hash";
-const BEHAVIOR: &str = "kustomize.config.k8s.io/behavior";
 
 pub(super) fn generate(scope: &Scope, config: &Resource, context: &Context) -> Result<Vec<Resource>> {
     let step = PluginStep::load(scope, config, Role::Generator)?;
@@ -87,7 +86,14 @@ impl<'a> PluginStep<'a> {
         let mut resource = Resource::new(object, context);
         resource.history.needs_hash |= needs_hash;
         resource.history.behavior = Some(Behavior::parse(own.text_of(BEHAVIOR)));
+        self.doubt_its_mark(&mut resource, context);
         Ok(resource)
+    }
+
+    fn doubt_its_mark(&self, made: &mut Resource, context: &Context) {
+        if self.function.has_passed_on_its_mark(&made.node) {
+            made.history.doubts.push(Doubt::InheritedLocalConfig { copied_by: context.cause.span });
+        }
     }
 
     fn check_unique<'r>(&self, mut resources: impl Iterator<Item = &'r Resource>) -> Result<()> {
@@ -120,8 +126,13 @@ impl Transformer for PluginStep<'_> {
             output.into_iter().map(|Returned { node, source }| (Resource::new(node, context), source)).unzip();
         let places = places(&before, &after, &sources);
         for ((resource, place), source) in after.iter_mut().zip(&places).zip(sources) {
-            if let Some(earlier) = place.or(source) {
-                resource.succeed(before[earlier]);
+            let earlier = place.or(source).map(|index| before[index]);
+            if let Some(earlier) = earlier {
+                resource.succeed(earlier);
+                resource.history.doubts = earlier.history.doubts.clone();
+            }
+            if earlier.and_then(|earlier| annotations::of(&earlier.node)?.get(LOCAL_CONFIG)).is_none() {
+                self.doubt_its_mark(resource, context);
             }
             if place.is_none() {
                 // kustomize ties a var to the identity.

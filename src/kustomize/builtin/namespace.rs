@@ -1,7 +1,8 @@
 //! `namespace`.
 
 use super::Transformer;
-use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result, group_by};
+use crate::kube::doubt::Doubt;
 use crate::kube::field::{Create, FieldSpecs, child_map, expect_kind, set_scalar};
 use crate::kube::resource::{Context, Id, Resource, ResourceSet};
 use crate::kustomize::config::SpannedText;
@@ -28,6 +29,19 @@ impl Subjects {
                 .help("write `defaultOnly`, `allServiceAccounts` or `none`")),
         }
     }
+
+    /// The key and the value that a subject must have.
+    fn test(self) -> Option<(&'static str, &'static str)> {
+        match self {
+            Subjects::NamedDefault => Some(("name", "default")),
+            Subjects::ServiceAccounts => Some(("kind", "ServiceAccount")),
+            Subjects::None => None,
+        }
+    }
+}
+
+fn is_binding(kind: &str) -> bool {
+    matches!(kind, "RoleBinding" | "ClusterRoleBinding")
 }
 
 pub struct Namespace {
@@ -52,7 +66,6 @@ impl Namespace {
             }
             self.set_in(metadata)?;
         }
-        let is_binding = |kind: &str| matches!(kind, "RoleBinding" | "ClusterRoleBinding");
         if is_binding(&id.kind) {
             self.move_subjects(node)?;
         }
@@ -86,11 +99,7 @@ impl Namespace {
     }
 
     fn move_subjects(&self, binding: &mut Node) -> Result<()> {
-        let (key, wanted) = match self.subjects {
-            Subjects::NamedDefault => ("name", "default"),
-            Subjects::ServiceAccounts => ("kind", "ServiceAccount"),
-            Subjects::None => return Ok(()),
-        };
+        let Some((key, wanted)) = self.subjects.test() else { return Ok(()) };
         let Some(subjects) = binding.get_mut("subjects") else { return Ok(()) };
         expect_kind(subjects, Kind::Seq)?;
         for index in 0..subjects.items().len() {
@@ -114,6 +123,7 @@ impl Transformer for Namespace {
             self.warn_if_left_unplaced(resource, context);
         }
         let move_in = |resource: &mut Resource| {
+            self.doubt_foreign_subjects(resource);
             resource.remember_id();
             self.place(resource)?;
             self.warn_if_taken_from_kube_system(resource.id(), &resource.node, context);
@@ -125,6 +135,37 @@ impl Transformer for Namespace {
 }
 
 impl Namespace {
+    /// A subject's namespace may be a placeholder, as in operators' scaffolds. It is taken at its word only if the
+    /// binding names another for itself, or for an account of the same name.
+    fn doubt_foreign_subjects(&self, binding: &mut Resource) {
+        let id = binding.id();
+        let Some((key, wanted)) = self.subjects.test().filter(|_| is_binding(&id.kind) && !self.unset_only) else {
+            return;
+        };
+        let subjects = binding.node.get("subjects").map_or(&[][..], Node::items).iter();
+        let moving = subjects
+            .filter(|subject| subject.text_of(key) == wanted && subject.text_of("kind") == "ServiceAccount")
+            .filter_map(|subject| Some((subject.get("name")?, subject.get("namespace")?)))
+            .filter(|(_, namespace)| !namespace.non_null_text().is_empty());
+        // An earlier `namespace` has placed the binding, and left such subjects for name references to fill in.
+        let was_placed = binding.original().scope == "default" && id.scope() != "default";
+        let mut doubts = Vec::new();
+        for namesakes in group_by(moving, |(name, _)| name.to_text()) {
+            let are_told_apart = namesakes.iter().any(|(_, namespace)| namespace.text() != namesakes[0].1.text());
+            for (name, namespace) in namesakes {
+                let from = namespace.to_text();
+                let names_its_own = !id.namespace.is_empty() && (!was_placed || name.text() == "default");
+                let is_own = from == id.namespace
+                    || binding.history.earlier_identities().any(|had| had.scope == from && from != "default");
+                if (names_its_own || are_told_apart) && !is_own && from != self.name.value {
+                    let (written, moved_by) = (namespace.span(), self.name.span);
+                    doubts.push(Doubt::MovedSubject { account: name.to_text(), from, written, moved_by });
+                }
+            }
+        }
+        binding.history.doubts.extend(doubts);
+    }
+
     fn warn_if_taken_from_kube_system(&self, before: &Id, after: &Node, context: &Context) {
         let (name, now) = (&self.name, || after.get("metadata").map_or("", |metadata| metadata.text_of("namespace")));
         if before.namespace == "kube-system" && now() != "kube-system" && before.kind.starts_with("Role") {

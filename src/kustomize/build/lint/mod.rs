@@ -1,12 +1,22 @@
 //! Warnings that only the finished set of resources can show.
 
+mod annotations;
+mod dropped;
+mod empty;
+mod endpoints;
 mod leniency;
+mod options;
 mod references;
 mod scope;
+mod subjects;
 mod values;
 
+pub use dropped::Dropped;
+pub use empty::check_empty_file;
+use endpoints::Services;
 use references::References;
 use scope::Scopes;
+use subjects::Subjects;
 
 use crate::diagnostic::Reporter;
 use crate::kube::resource::{Resource, many};
@@ -22,15 +32,21 @@ struct Field<'a> {
     parent: &'a str,
 }
 
-pub fn check(resources: &[Box<Resource>], reporter: &Reporter) {
+pub fn check(resources: &[Box<Resource>], dropped: &Dropped, reporter: &Reporter) {
     let (scopes, references) = (Scopes::new(resources), References::new(resources));
+    let (services, subjects) = (Services::new(resources), Subjects::new(resources));
     many::map(resources, |resource| {
         scopes.check(resource, reporter);
+        services.check(resource, reporter);
+        subjects.check(resource, reporter);
         leniency::check_history(resource, reporter);
         visit_fields(&resource.node, "", &mut |field| {
             leniency::check_key(field.key_node, resource, reporter);
             if field.value.is_scalar() {
                 values::check(field, resource, reporter);
+                options::check(field, resource, reporter);
+                dropped.check(field, resource, reporter);
+                annotations::check(field, resource, &references, reporter);
                 references.check(field, resource, reporter);
             }
         });

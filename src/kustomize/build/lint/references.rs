@@ -56,6 +56,12 @@ fn filings<'a>(resource: &'a Resource, had: Identity<'a>) -> impl Iterator<Item 
     if_renamed.into_iter().filter(move |_| is_renamed).chain([FiledUnder::Then(had.scope)])
 }
 
+/// Whether a `nameReference` could lead from one to the other.
+pub fn can_follow(referrer: &Resource, target: &Resource) -> bool {
+    let (from, to) = (referrer.id(), target.id());
+    from.cluster_scoped || to.cluster_scoped || from.scope() == to.scope()
+}
+
 impl<'a> References<'a> {
     pub fn new(resources: &'a [Box<Resource>]) -> Self {
         let any_renamed = resources.iter().any(|resource| resource.history.was_renamed());
@@ -63,7 +69,7 @@ impl<'a> References<'a> {
         References { resources, present, former: OnceLock::new() }
     }
 
-    fn exists(&self, kind: &str, name: &str, scope: &str) -> bool {
+    pub fn exists(&self, kind: &str, name: &str, scope: &str) -> bool {
         let is_in = |scope| self.present.iter().any(|index| !index.get(Identity { kind, name, scope }).is_empty());
         is_in(scope) || is_in(CLUSTER_SCOPE)
     }
@@ -81,13 +87,18 @@ impl<'a> References<'a> {
         index.get((kind, name, filing)).first().map(|number| &*self.resources[*number as usize])
     }
 
-    pub fn check(&self, field: &Field, referrer: &Resource, reporter: &Reporter) {
-        let Some(kind) = self.present.as_ref().and_then(|_| kind_named_by(field)) else { return };
-        let (name, id) = (field.value.text(), referrer.id());
-        let written_namespace = Some(field.map.text_of("namespace")).filter(|namespace| !namespace.is_empty());
+    /// What `referrer` meant by a name that nothing has any more.
+    pub fn left_behind(
+        &self,
+        kind: &str,
+        name: &str,
+        written_namespace: Option<&str>,
+        referrer: &Resource,
+    ) -> Option<&'a Resource> {
+        let id = referrer.id();
         let scope = written_namespace.unwrap_or(id.scope());
-        if id.kind == "Secret" || self.exists(kind, name, scope) {
-            return;
+        if self.present.is_none() || self.exists(kind, name, scope) {
+            return None;
         }
         let has_no_namespace = written_namespace.is_none() && id.namespace.is_empty();
         let filings = [
@@ -96,14 +107,20 @@ impl<'a> References<'a> {
             written_namespace.map(FiledUnder::Then),
             has_no_namespace.then_some(FiledUnder::Anywhere),
         ];
-        let Some(target) = filings.into_iter().flatten().find_map(|filing| self.once_named(kind, name, filing)) else {
+        let target = filings.into_iter().flatten().find_map(|filing| self.once_named(kind, name, filing))?;
+        (written_namespace.is_some() || !self.exists(kind, name, target.id().scope())).then_some(target)
+    }
+
+    pub fn check(&self, field: &Field, referrer: &Resource, reporter: &Reporter) {
+        let (name, id) = (field.value.text(), referrer.id());
+        let Some(kind) = self.present.as_ref().and_then(|_| kind_named_by(field)).filter(|_| id.kind != "Secret")
+        else {
             return;
         };
+        let written_namespace = Some(field.map.text_of("namespace")).filter(|namespace| !namespace.is_empty());
+        let Some(target) = self.left_behind(kind, name, written_namespace, referrer) else { return };
         let now = target.id();
-        if self.exists(kind, name, now.scope()) && written_namespace.is_none() {
-            return;
-        }
-        let hint = if written_namespace.is_none() && !id.cluster_scoped && !now.cluster_scoped && now.scope() != scope {
+        let hint = if written_namespace.is_none() && !can_follow(referrer, target) {
             "a reference follows only within one namespace: give both the same `namespace`"
         } else {
             "list this field under `nameReference` in a file of `configurations`, or write the final name"
