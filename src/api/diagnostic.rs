@@ -3,7 +3,8 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use crate::diagnostic::{self, Appearance, Reporter, SourceMap, Span, render, render_each};
+use crate::diagnostic::{self, Reporter, SourceMap, Span, drop_consequences, render, render_each};
+use crate::gitops::units::Home;
 
 /// A position in a file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -47,10 +48,15 @@ impl Diagnostic {
         }
     }
 
-    pub(super) fn warnings_of(reporter: &Reporter) -> Vec<Self> {
-        let warnings = reporter.take_warnings();
-        let texts = render_each(&warnings, &reporter.sources, Appearance::default());
-        warnings.iter().zip(texts).map(|(warning, text)| Diagnostic::new(warning, &text, &reporter.sources)).collect()
+    /// Those that the repository denies are the error.
+    pub(super) fn warnings_of(reporter: &Reporter, home: &Home) -> diagnostic::Result<Vec<Self>> {
+        let (mut warnings, sources) = (home.judge(reporter.take_warnings(), reporter), &reporter.sources);
+        drop_consequences(&mut warnings, |warning| warning, &[], sources);
+        if let Some(denied) = warnings.iter().filter(|it| it.is_denied).cloned().reduce(diagnostic::Diagnostic::and) {
+            return Err(denied);
+        }
+        let texts = render_each(&warnings, sources, false);
+        Ok(warnings.iter().zip(texts).map(|(warning, text)| Diagnostic::new(warning, &text, sources)).collect())
     }
 }
 
@@ -70,8 +76,8 @@ pub struct Error {
 
 impl Error {
     pub(super) fn new(error: &diagnostic::Diagnostic, sources: &SourceMap, files_read: Vec<PathBuf>) -> Self {
-        let each = |one: &diagnostic::Diagnostic| Diagnostic::new(one, &render(&one.alone(), sources), sources);
-        Error { diagnostics: error.with_others().map(each).collect(), files_read }
+        let each = |one: &diagnostic::Diagnostic| Diagnostic::new(one, &render(one, sources), sources);
+        Error { diagnostics: error.told(sources).iter().map(each).collect(), files_read }
     }
 
     /// One for each independent fault, and at least one.

@@ -14,6 +14,7 @@ pub use rendering::{Rendering, Resource};
 pub use tree::Tree;
 pub use workspace::Workspace;
 
+use crate::gitops::units::Home;
 use crate::kustomize::build::{self, BuildOptions, Job, Session};
 
 /// What a build may do. The default is `krmfn build` without flags.
@@ -73,9 +74,11 @@ pub fn build(target: impl AsRef<Path>, options: &Options) -> Result<Output, Erro
     let reporter = workspace.reporter();
     let session = Session::new(&workspace, crate::io::tree::Tree::disk(), options.for_build(), &reporter);
     let printed = workspace.pool.enter(|| session.build(&Job::new(target.as_ref()))?.print());
-    let chunks = printed.map_err(|error| Error::new(&error, &reporter.sources, Vec::new()))?;
+    let failure = |error| Error::new(&error, &reporter.sources, Vec::new());
+    let chunks = printed.map_err(failure)?;
+    let warnings = Diagnostic::warnings_of(&reporter, &Home::of(&session.tree, target.as_ref())).map_err(failure)?;
     Ok(Output {
         yaml: String::from_utf8_lossy(&chunks.concat()).into_owned(),
-        warnings: Diagnostic::warnings_of(&reporter).iter().map(ToString::to_string).collect(),
+        warnings: warnings.iter().map(ToString::to_string).collect(),
     })
 }

@@ -43,7 +43,12 @@ impl Resource {
 }
 
 impl Rendering {
-    pub(super) fn new(built: &Built, reporter: &Reporter, files_read: Vec<PathBuf>) -> Result<Self> {
+    pub(super) fn new(
+        built: &Built,
+        reporter: &Reporter,
+        warnings: Vec<Diagnostic>,
+        files_read: Vec<PathBuf>,
+    ) -> Result<Self> {
         let yaml = String::from_utf8_lossy(&built.print()?.concat()).into_owned();
         let resources = built.resources.iter().map(|resource| {
             let id = resource.id();
@@ -57,6 +62,6 @@ impl Rendering {
             })
         });
         let resources = resources.collect::<Result<_>>()?;
-        Ok(Rendering { yaml, resources, warnings: Diagnostic::warnings_of(reporter), files_read })
+        Ok(Rendering { yaml, resources, warnings, files_read })
     }
 }

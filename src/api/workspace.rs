@@ -4,7 +4,8 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use super::{Error, Options, Rendering, Tree};
+use super::{Diagnostic, Error, Options, Rendering, Tree};
+use crate::gitops::units::Home;
 use crate::io::disk::absolute;
 use crate::io::tree::Reads;
 use crate::kustomize::build::{self, Job, Session};
@@ -71,9 +72,12 @@ impl Workspace {
         kept.builds.pool.enter(|| {
             let built =
                 Session::new(&kept.builds, tree.clone(), options.for_build(), &reporter).build(&Job::new(target));
+            let built =
+                built.and_then(|built| Ok((built, Diagnostic::warnings_of(&reporter, &Home::of(&tree, target))?)));
             let reads = tree.take_reads();
             let files_read = || reads.files().into_iter().map(Path::to_owned).collect();
-            let rendering = built.and_then(|built| Rendering::new(&built, &reporter, files_read()));
+            let rendering =
+                built.and_then(|(built, warnings)| Rendering::new(&built, &reporter, warnings, files_read()));
             let rendering = rendering.map_err(|error| Error::new(&error, &reporter.sources, files_read()))?;
             locked(&kept.renderings).insert(request, (reads, rendering.clone()));
             Ok(rendering)

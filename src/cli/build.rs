@@ -23,6 +23,7 @@ pub struct Args {
 
 pub fn run(args: Args, console: &Console) -> Result<()> {
     let session = console.session(args.flags.settings(&console.reporter)?);
+    console.work_on(&session.tree, &args.target);
     // The process is about to end, and freeing every node would take a good part of the time.
     let built = ManuallyDrop::new(session.build(&Job::new(&args.target))?);
     match args.output.filter(|path| !path.is_empty()) {

@@ -3,12 +3,13 @@
 use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 
+use super::console::wants_colour;
 use super::{Console, repository};
-use crate::diagnostic::{Appearance, Code, Result};
+use crate::diagnostic::{Code, Result};
 use crate::gitops::units::Project;
-use crate::io::process::{path_variable, stdout_is_terminal};
+use crate::io::process::stdout_is_terminal;
 use crate::kube::validation::KubeVersion;
-use crate::review::check::{self, Policy, Request};
+use crate::review::check::{self, Request};
 
 /// Say whether the API server would take what the repository deploys
 #[derive(clap::Args)]
@@ -46,14 +47,11 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
     let mut project = ManuallyDrop::new(args.flags.open(&args.paths, console)?);
     let version = settle_version(args.kube_version.as_deref(), &mut project)?;
     let whole = &|| (!args.paths.is_empty()).then(|| args.flags.open(&[], console).ok()).flatten();
-    let policy = Policy { is_strict: console.is_strict(), is_shown: &|name| console.shows(name) };
+    let policy = console.policy();
     let request = Request { version, base: args.base.as_deref(), schemas: &args.schemas, whole, policy };
     let report = ManuallyDrop::new(check::run(&project, &request)?);
     console.print([match args.format {
-        Format::Text => {
-            let colour = path_variable("NO_COLOR").is_none() && stdout_is_terminal();
-            report.text(Appearance { colour, warnings_are_errors: console.is_strict() })
-        }
+        Format::Text => report.text(wants_colour(stdout_is_terminal())),
         Format::Json => report.json(),
         Format::Sarif => report.sarif(),
         Format::Github => report.github(),

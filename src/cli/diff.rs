@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
+use super::console::wants_colour;
 use super::{Console, repository};
 use crate::diagnostic::Result;
 use crate::gitops::units::{Outcome, skipped_warnings};
-use crate::io::process::{path_variable, stdout_is_terminal};
+use crate::io::process::stdout_is_terminal;
 use crate::review::diff::{self, Status, UnitChange, report};
 
 const SOMETHING_CHANGED: u8 = 2;
@@ -44,7 +45,7 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
     let changes = diff::compare(&project, &base, &head)?;
     let sources = &console.reporter.sources;
     console.print([match args.format {
-        Format::Text => report::text(&changes, sources, wants_colour()),
+        Format::Text => report::text(&changes, sources, wants_colour(stdout_is_terminal())),
         Format::Markdown => report::markdown(&changes, sources),
         Format::Json => report::json(&changes, sources)?,
     }])?;
@@ -52,23 +53,21 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
         console.succeed_with(SOMETHING_CHANGED);
     }
     // On a terminal, the report has just said what was skipped.
-    let warns = console.is_strict() || !(matches!(args.format, Format::Text) && stdout_is_terminal());
-    let outcome = conclude(&changes.units, warns, console);
+    let has_told_of_skipped = matches!(args.format, Format::Text) && stdout_is_terminal();
+    let outcome = conclude(&changes.units, has_told_of_skipped, console);
     // The process is about to end, and need not free every unit of both sides.
     std::mem::forget((changes, base, head));
     outcome
 }
 
-fn wants_colour() -> bool {
-    let is_forced = || path_variable("CLICOLOR_FORCE").is_some_and(|value| value.as_os_str() != "0");
-    path_variable("NO_COLOR").is_none() && (stdout_is_terminal() || is_forced())
-}
-
 /// A unit that failed before the change too is not held against it.
-fn conclude(units: &[UnitChange], warns_of_skipped: bool, console: &Console) -> Result<()> {
+fn conclude(units: &[UnitChange], has_told_of_skipped: bool, console: &Console) -> Result<()> {
     let (broken, others): (Vec<_>, Vec<_>) = units.iter().partition(|change| change.status == Status::Broken);
-    let skipped = others.iter().filter(|_| warns_of_skipped).map(|change| &change.unit);
-    skipped_warnings(skipped).into_iter().for_each(|warning| console.reporter.warn(warning));
+    for warning in skipped_warnings(others.iter().map(|change| &change.unit)) {
+        if !has_told_of_skipped || warning.is_denied || console.policy().denies(warning.name()) {
+            console.reporter.warn(warning);
+        }
+    }
     let (failed, refused): (Vec<_>, Vec<_>) =
         broken.into_iter().partition(|change| matches!(change.unit.outcome, Outcome::Failed(_)));
     let failures = repository::conclude(failed.iter().map(|change| &change.unit), console).err();

@@ -31,7 +31,9 @@ pub struct Args {
 
 pub fn run(args: Args, console: &Console) -> Result<()> {
     let settings = BuildOptions { journal: true, ..args.flags.settings(&console.reporter)? };
-    let built = console.session(settings).build(&Job::new(&args.target))?;
+    let session = console.session(settings);
+    console.work_on(&session.tree, &args.target);
+    let built = session.build(&Job::new(&args.target))?;
     let resource = explain::find(&built, &args.resource, args.namespace.as_deref())?;
     let explanation = Explanation { resource, sources: &console.reporter.sources };
     console.print([match (&args.field, args.json) {

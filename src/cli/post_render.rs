@@ -44,6 +44,7 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
         return run_relayed(&args.relayed, &manifests, console);
     }
     let session = console.session(args.flags.settings(reporter)?);
+    console.work_on(&session.tree, args.folder.as_deref().unwrap_or(".".as_ref()));
     let resources = postrender::read("standard input", manifests, reporter)?;
     if resources.is_empty() {
         return Err(Code::EmptyInput.error("standard input has no manifests").help("check the command that feeds it"));

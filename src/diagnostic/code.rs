@@ -10,7 +10,7 @@ macro_rules! codes {
             $($code,)*
         }
 
-        const NAMES: &[&str] = &[$($name,)*];
+        pub(super) const CODE_NAMES: &[&str] = &[$($name,)*];
     };
 }
 
@@ -87,7 +87,7 @@ codes! {
 
 impl Code {
     pub fn name(self) -> &'static str {
-        NAMES[self as usize]
+        CODE_NAMES[self as usize]
     }
 
     #[cold]
@@ -99,7 +99,7 @@ impl Code {
 #[test]
 fn every_code_is_in_the_manual_and_is_no_warning() {
     let manual = include_str!("../../docs/diagnostics.md");
-    for name in NAMES {
+    for name in CODE_NAMES {
         assert!(manual.contains(&format!("\n| `{name}` |")) && !super::WARNING_NAMES.contains(name), "{name}");
     }
 }

@@ -11,8 +11,8 @@ impl Diagnostic {
     /// diagnostic leaves a build or a reporter, so that no report can forget it, and again for what no build raised.
     #[must_use]
     pub fn concealed(&self, sources: &SourceMap) -> Diagnostic {
-        let mut concealed = self.alone();
-        concealed.0.others = self.others.iter().map(|other| other.concealed(sources)).collect();
+        let mut concealed = self.settled(sources);
+        concealed.0.others = concealed.others.iter().map(|other| other.concealed(sources)).collect();
         // Warnings may be thousands, and name no values. But what they take for a key may be a stray `KEY=value`.
         let is_odd = |quoted: &str, line: &str| quoted.contains(['=', ' ']) && line.contains(quoted);
         let may_quote = |line: &str| {

@@ -2,10 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::render::Appearance;
 use super::{Diagnostic, SourceMap, Span};
 
-pub fn render_json(diagnostic: &Diagnostic, sources: &SourceMap, appearance: Appearance) -> String {
+pub fn render_json(diagnostic: &Diagnostic, sources: &SourceMap) -> String {
     let place = |span: &Span| {
         let place = sources.locate(*span)?;
         Some(json!({
@@ -23,7 +22,7 @@ pub fn render_json(diagnostic: &Diagnostic, sources: &SourceMap, appearance: App
     };
     let line = |one: &Diagnostic| {
         let object = json!({
-            "severity": if !one.is_warning() || appearance.warnings_are_errors { "error" } else { "warning" },
+            "severity": if one.is_fatal() { "error" } else { "warning" },
             "name": one.name(),
             "message": one.headline(),
             "locations": one.labels.iter().filter_map(labelled).collect::<Value>(),
@@ -33,5 +32,5 @@ pub fn render_json(diagnostic: &Diagnostic, sources: &SourceMap, appearance: App
         });
         format!("{object}\n")
     };
-    diagnostic.concealed(sources).with_others().map(line).collect()
+    diagnostic.told(sources).iter().map(line).collect()
 }

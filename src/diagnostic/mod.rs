@@ -1,29 +1,34 @@
 //! Errors and warnings: what is wrong, where, and what to try.
 
 mod code;
+mod comments;
 mod concealed;
+mod consequences;
 mod groups;
 mod hint;
 mod json;
 mod names;
+mod policy;
 mod render;
 mod reporter;
 mod secrets;
+mod several;
 mod sources;
 mod text;
 
 pub use code::Code;
-pub use groups::group_by;
+pub use comments::no_such_warning;
+pub use consequences::drop_consequences;
+pub use groups::{group_by, some_of};
 pub use hint::{closest, did_you_mean};
 pub use json::render_json;
 pub use names::WARNING_NAMES;
-pub use render::{Appearance, render, render_each};
+pub use policy::Policy;
+pub use render::{render, render_each};
 pub use reporter::Reporter;
 pub use secrets::{COMMAND_LINE, PUBLIC_URL_PARAMETERS, kinds_in, may_name_a_secret, without_named_secrets};
 pub use sources::{Location, SourceFile, SourceMap, Span};
 pub use text::{one_line, padded, printable};
-
-const MAX_OTHERS: usize = 19;
 
 pub type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 
@@ -49,14 +54,32 @@ pub struct Details {
     pub helps: Vec<String>,
     /// The kustomization entries that led here, innermost first.
     pub trail: Vec<Span>,
+    /// The entries on other routes to the same fault.
+    other_trails: Vec<Span>,
     /// Independent errors of the same run.
-    pub others: Vec<Diagnostic>,
+    others: Vec<Diagnostic>,
+    /// A fingerprint of each error that found no room among them.
+    untold: Vec<u64>,
+    /// Whether it is a warning that fails the run.
+    pub is_denied: bool,
 }
 
 impl Diagnostic {
     fn new(class: Class, message: String) -> Self {
-        let (labels, field, notes, helps, trail, others) = Default::default();
-        Diagnostic(Box::new(Details { class, message, labels, field, notes, helps, trail, others }))
+        let (labels, field, notes, helps, trail, other_trails, others, untold, is_denied) = Default::default();
+        Diagnostic(Box::new(Details {
+            class,
+            message,
+            labels,
+            field,
+            notes,
+            helps,
+            trail,
+            other_trails,
+            others,
+            untold,
+            is_denied,
+        }))
     }
 
     /// `name` is the kind of warning, which users pass to `--allow`.
@@ -78,6 +101,21 @@ impl Diagnostic {
 
     pub fn is_warning(&self) -> bool {
         matches!(self.class, Class::Warning(_))
+    }
+
+    pub fn is_fatal(&self) -> bool {
+        self.is_denied || !self.is_warning()
+    }
+
+    #[must_use]
+    pub fn denied_if(mut self, is_denied: bool) -> Self {
+        self.0.is_denied |= is_denied;
+        self
+    }
+
+    /// The main place.
+    pub fn span(&self) -> Span {
+        self.labels.first().map_or(Span::NONE, |(span, _)| *span)
     }
 
     #[must_use]
@@ -139,53 +177,12 @@ impl Diagnostic {
         self
     }
 
-    /// Reports `other` together with this error.
-    #[must_use]
-    pub fn and(mut self, mut other: Diagnostic) -> Self {
-        let rest = std::mem::take(&mut other.0.others);
-        for new in std::iter::once(other).chain(rest) {
-            // One faulty base may be reached by many routes.
-            let is_new = |old: &Diagnostic| old.message != new.message || old.labels != new.labels;
-            if self.others.len() < MAX_OTHERS && is_new(&self) && self.others.iter().all(is_new) {
-                self.0.others.push(new);
-            }
-        }
-        self
-    }
-
-    /// Without those that are reported with it.
-    #[must_use]
-    pub fn alone(&self) -> Self {
-        Diagnostic(Box::new(Details { others: Vec::new(), ..Details::clone(self) }))
-    }
-
-    pub fn with_others(&self) -> impl Iterator<Item = &Diagnostic> {
-        std::iter::once(self).chain(&self.others)
-    }
-
     pub fn headline(&self) -> String {
         if self.field.is_empty() {
             self.message.clone()
         } else {
             format!("`{}`: {}", self.field.join("."), self.message)
         }
-    }
-
-    /// Every value, or every error together.
-    pub fn gather<T>(results: impl IntoIterator<Item = Result<T>>) -> Result<Vec<T>> {
-        let mut values = Vec::new();
-        let mut failure: Option<Diagnostic> = None;
-        for result in results {
-            match (result, failure.take()) {
-                (Ok(value), earlier) => {
-                    values.push(value);
-                    failure = earlier;
-                }
-                (Err(error), None) => failure = Some(error),
-                (Err(error), Some(earlier)) => failure = Some(earlier.and(error)),
-            }
-        }
-        failure.map_or(Ok(values), Err)
     }
 }
 

@@ -12,32 +12,25 @@ const TRAIL_SHOWN: usize = 4;
 const WARNINGS_WITH_LINES: usize = 100;
 const UNPRINTABLE: &str = "\u{FFFD}";
 
-#[derive(Clone, Copy, Default)]
-pub struct Appearance {
-    pub colour: bool,
-    pub warnings_are_errors: bool,
-}
-
 /// The diagnostic and those reported with it, without colour.
 pub fn render(diagnostic: &Diagnostic, sources: &SourceMap) -> String {
-    render_with(diagnostic, sources, Appearance::default(), true)
+    render_with(diagnostic, sources, false, true)
 }
 
 /// A text for each of a run's warnings.
-pub fn render_each(warnings: &[Diagnostic], sources: &SourceMap, appearance: Appearance) -> Vec<String> {
-    let text = |(index, warning)| render_with(warning, sources, appearance, index < WARNINGS_WITH_LINES);
+pub fn render_each(warnings: &[Diagnostic], sources: &SourceMap, colour: bool) -> Vec<String> {
+    let text = |(index, warning)| render_with(warning, sources, colour, index < WARNINGS_WITH_LINES);
     warnings.iter().enumerate().map(text).collect()
 }
 
-fn render_with(diagnostic: &Diagnostic, sources: &SourceMap, appearance: Appearance, shows_lines: bool) -> String {
-    let renderer = if appearance.colour { Renderer::styled() } else { Renderer::plain() };
-    let diagnostic = diagnostic.concealed(sources);
-    let text = |one: &Diagnostic| renderer.render(&[group(one, sources, appearance, shows_lines)]);
-    without_ci_commands(&diagnostic.with_others().map(|one| text(one) + "\n").collect::<Vec<_>>().join("\n"))
+fn render_with(diagnostic: &Diagnostic, sources: &SourceMap, colour: bool, shows_lines: bool) -> String {
+    let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
+    let text = |one: &Diagnostic| renderer.render(&[group(one, sources, shows_lines)]);
+    without_ci_commands(&diagnostic.told(sources).iter().map(|one| text(one) + "\n").collect::<Vec<_>>().join("\n"))
 }
 
-fn group<'a>(diagnostic: &'a Diagnostic, sources: &SourceMap, appearance: Appearance, shows_lines: bool) -> Group<'a> {
-    let level = if !diagnostic.is_warning() || appearance.warnings_are_errors { Level::ERROR } else { Level::WARNING };
+fn group<'a>(diagnostic: &'a Diagnostic, sources: &SourceMap, shows_lines: bool) -> Group<'a> {
+    let level = if diagnostic.is_fatal() { Level::ERROR } else { Level::WARNING };
     let title = level.primary_title(diagnostic.headline().replace(is_missed_by_the_renderer, UNPRINTABLE));
     let mut group = Group::with_title(if diagnostic.is_warning() { title.id(diagnostic.name()) } else { title });
     let mut notes = Vec::new();

@@ -16,10 +16,22 @@ pub struct Reporter {
     warnings: Mutex<Vec<Diagnostic>>,
 }
 
-/// A warning and its main place. Places are compared by name, since a file may be read more than once.
+/// A warning and its places. They are compared by name, since a file may be read more than once.
 struct Placed {
-    place: Option<(String, usize, usize)>,
+    places: Vec<(String, usize, usize)>,
     warning: Diagnostic,
+}
+
+impl Placed {
+    fn fault(&self) -> impl Ord {
+        (self.places.first(), &self.warning.message)
+    }
+
+    /// All that is shown of it, so that chance has no say in which of two is kept.
+    fn rank(&self) -> impl Ord {
+        let warning = &self.warning;
+        (self.fault(), !warning.is_denied, warning.name(), &self.places, &warning.notes, &warning.helps)
+    }
 }
 
 impl Reporter {
@@ -46,19 +58,21 @@ impl Reporter {
         warnings.into_iter().zip(is_first).filter_map(|(warning, is_first)| is_first.then_some(warning)).collect()
     }
 
-    /// The warnings so far, each once, by file and line: threads raise them in any order.
+    /// The warnings so far that no comment allows, each once, by file and line: threads raise them in any order.
     /// One line that is at fault in many resources makes one warning.
     pub fn take_warnings(&self) -> Vec<Diagnostic> {
-        let warnings = std::mem::take(&mut *locked(&self.warnings));
-        let mut placed: Vec<Placed> =
-            warnings.into_iter().chain(self.sources.take_warnings()).map(|warning| self.place(warning)).collect();
-        placed.sort_by(|a, b| (&a.place, &a.warning.message).cmp(&(&b.place, &b.warning.message)));
-        placed.dedup_by(|a, b| a.place == b.place && a.warning.message == b.warning.message);
-        let by_place =
-            group_by(placed, |one| (one.warning.name(), one.place.clone().ok_or_else(|| one.warning.message.clone())));
-        let count = |mut group: Vec<Placed>| match (group.swap_remove(0).warning, group.len()) {
-            (first, 0) => first,
-            (first, more) => first.note(format!("{more} more like this come from the same line")),
+        let mut warnings = std::mem::take(&mut *locked(&self.warnings));
+        warnings.extend(self.sources.take_warnings());
+        warnings.retain(|warning| !self.sources.allows(warning.name(), warning));
+        let mut placed: Vec<Placed> = warnings.into_iter().map(|warning| self.place(warning)).collect();
+        placed.sort_by(|a, b| a.rank().cmp(&b.rank()));
+        placed.dedup_by(|a, b| a.fault() == b.fault());
+        let by_place = group_by(placed, |Placed { places, warning }| {
+            (warning.name(), places.first().cloned().ok_or_else(|| warning.message.clone()))
+        });
+        let count = |mut group: Vec<Placed>| {
+            let is_denied = group.iter().any(|one| one.warning.is_denied);
+            group.swap_remove(0).warning.denied_if(is_denied).with_more_from_its_line(group.len())
         };
         by_place.into_iter().map(count).collect()
     }
@@ -73,14 +87,21 @@ impl Reporter {
             places.extend((rest.len() > PLACES_SHOWN).then(|| format!("and {} more", rest.len() - PLACES_SHOWN)));
             if places.is_empty() { first } else { first.note(format!("also at {}", places.join(", "))) }
         };
-        group_by(warnings, |warning| warning.message.clone()).into_iter().map(join).collect()
+        group_by(warnings, |warning| (warning.message.clone(), warning.is_denied)).into_iter().map(join).collect()
     }
 
     fn place(&self, warning: Diagnostic) -> Placed {
-        let place = warning.labels.first().and_then(|(span, _)| self.sources.locate(*span));
+        let places = warning.labels.iter().filter_map(|(span, _)| self.sources.locate(*span));
         Placed {
-            place: place.map(|place| (place.source.name.clone(), place.line, place.column)),
+            places: places.map(|place| (place.source.name.clone(), place.line, place.column)).collect(),
             warning: warning.concealed(&self.sources),
         }
+    }
+}
+
+impl Diagnostic {
+    #[must_use]
+    pub fn with_more_from_its_line(self, more: usize) -> Self {
+        if more == 0 { self } else { self.note(format!("{more} more like this come from the same line")) }
     }
 }

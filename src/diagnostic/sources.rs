@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
 
+use super::comments::{self, Allowance};
 use super::{Code, Diagnostic, Result, one_line};
 use crate::sync::locked;
 
@@ -63,6 +64,7 @@ pub struct SourceFile {
     pub encoding: OnceLock<&'static str>,
     /// A warning about the text itself, left by whoever parsed it.
     pub warning: OnceLock<Diagnostic>,
+    pub(super) allowances: Vec<Allowance>,
     start: u32,
     /// The scalar that holds this text, such as an inline patch.
     parent: Span,
@@ -149,13 +151,15 @@ impl std::fmt::Display for Location {
 pub struct SourceMap {
     /// Shared with forks.
     all: Arc<Mutex<Vec<Arc<SourceFile>>>>,
+    /// Whether any of `all` has a comment that allows a warning.
+    has_allowances: Arc<AtomicBool>,
     /// Added through this fork, and with no warning handed out yet.
     own: Mutex<Vec<Arc<SourceFile>>>,
 }
 
 impl SourceMap {
     pub(super) fn fork(&self) -> SourceMap {
-        SourceMap { all: self.all.clone(), own: Mutex::default() }
+        SourceMap { all: self.all.clone(), has_allowances: self.has_allowances.clone(), own: Mutex::default() }
     }
 
     pub fn add(&self, name: impl Into<String>, text: String) -> Result<Arc<SourceFile>> {
@@ -172,6 +176,11 @@ impl SourceMap {
     }
 
     fn register(&self, name: String, text: String, parent: Span, is_private: bool) -> Result<Arc<SourceFile>> {
+        // The comments of an embedded text count as those of its file.
+        let allowances = if parent == Span::NONE { comments::read(&text) } else { Vec::new() };
+        if !allowances.is_empty() {
+            self.has_allowances.store(true, Relaxed);
+        }
         let mut sources = locked(&self.all);
         let start = sources.last().map_or(1, |last| last.start as usize + last.text.len() + 1);
         if start + text.len() >= u32::MAX as usize {
@@ -184,6 +193,7 @@ impl SourceMap {
             is_private,
             encoding: OnceLock::new(),
             warning: OnceLock::new(),
+            allowances,
             start: start as u32,
             parent,
             line_starts: OnceLock::new(),
@@ -203,8 +213,17 @@ impl SourceMap {
     /// Those about this fork's texts, each once.
     pub(super) fn take_warnings(&self) -> Vec<Diagnostic> {
         let mut own = locked(&self.own);
-        let warned = own.extract_if(.., |source| source.warning.get().is_some());
-        warned.filter_map(|source| source.warning.get().cloned()).collect()
+        let warned = own.extract_if(.., |source| source.warning.get().is_some() || source.has_faulty_comment());
+        let warned: Vec<_> = warned.collect();
+        warned.iter().flat_map(|it| it.warning.get().cloned().into_iter().chain(it.warnings_of_comments())).collect()
+    }
+
+    pub(super) fn has_allowances(&self) -> bool {
+        self.has_allowances.load(Relaxed)
+    }
+
+    pub(super) fn with_allowances(&self) -> Vec<Arc<SourceFile>> {
+        locked(&self.all).iter().filter(|source| !source.allowances.is_empty()).cloned().collect()
     }
 
     #[cfg(test)]

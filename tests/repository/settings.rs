@@ -77,6 +77,9 @@ fn a_fault_has_its_place() {
         ("enable-exec: true", "cannot allow a program"),
         ("build: {loadRestrictor: none}", "LoadRestrictionsNone"),
         ("allow: [{warnings: [depracated]}]", "did you mean `deprecated`?"),
+        ("deny: [{warnings: [depracated]}]", "did you mean `deprecated`?"),
+        ("allow: [{warnings: [file-not-found]}]", "is an error, not a warning"),
+        ("deny: [{paths: [a]}]", "`deny` names no `warnings`"),
         ("allow: [{paths: [a]}]", "names no `warnings`"),
     ] {
         tree.write(".krmfn.yaml", format!("# Settings.\n{line}\n"));

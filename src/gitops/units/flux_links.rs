@@ -65,7 +65,6 @@ impl Project<'_> {
             }
         }
         warnings.extend(cycles(&deployers));
-        warnings.retain(|(unit, warning)| !self.allows(warning.name(), warning, unit));
         warnings
     }
 }

@@ -5,6 +5,7 @@ mod argocd;
 mod compare;
 mod flux;
 mod flux_links;
+mod home;
 mod hydrated;
 mod nodes;
 mod outline;
@@ -15,16 +16,19 @@ mod progress;
 mod repos;
 mod retrial;
 mod roots;
+mod rules;
 mod scope;
 mod settings;
 mod side;
 mod survey;
 mod unit;
+mod unused;
 
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 pub use compare::Pair;
+pub use home::Home;
 pub use problems::{failures, skipped_warnings};
 pub use settings::Settings;
 pub use side::Side;
@@ -104,8 +108,10 @@ impl<'a> Project<'a> {
         if units.is_empty() {
             let place = if self.paths.is_empty() { self.root.display().to_string() } else { self.paths.join("`, `") };
             let warning = Diagnostic::warning("no-units", format!("nothing that is deployed was found in `{place}`"));
-            self.reporter
-                .warn(warning.note("a unit is a kustomization that no other uses, an Application or a Flux object"));
+            let warning = warning.note("a unit is a kustomization that no other uses, an Application or a Flux object");
+            if let Some(is_denied) = self.settings.rules.verdict(warning.name(), Vec::new) {
+                self.reporter.warn(warning.denied_if(is_denied));
+            }
         }
         Ok(units)
     }

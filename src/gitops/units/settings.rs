@@ -7,14 +7,15 @@ use std::path::Path;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use super::paths;
-use crate::diagnostic::{Code, Diagnostic, Reporter, Result, WARNING_NAMES, did_you_mean};
+use super::rules::{WarningRules, WrittenRule};
+use crate::diagnostic::{Code, Diagnostic, Reporter, Result};
 use crate::io::tree::Tree;
 use crate::kustomize::build::BuildOptions;
 use crate::kustomize::config::SpannedText;
 use crate::yaml::decode::{Decode, Rules, Spanned, decodable};
 use crate::yaml::{Node, Text, parse};
 
-const FILE_NAME: &str = ".krmfn.yaml";
+pub(super) const FILE_NAME: &str = ".krmfn.yaml";
 const VERSION: i64 = 1;
 const RULES: Rules = Rules::STRICT;
 
@@ -29,7 +30,8 @@ decodable! {
         "repositoryURLs" => repository_urls: Vec<Text>,
         "plugins" => plugins: BTreeMap<Text, SpannedText>,
         "build" => build: Build,
-        "allow" => allow: Vec<Spanned<Allowance>>,
+        "allow" => allow: Vec<Spanned<WrittenRule>>,
+        "deny" => deny: Vec<Spanned<WrittenRule>>,
     }
 }
 
@@ -37,13 +39,6 @@ decodable! {
     struct Build {
         "loadRestrictor" => load_restrictor: SpannedText,
         "helmApiVersions" => helm_api_versions: Vec<Text>,
-    }
-}
-
-decodable! {
-    struct Allowance {
-        "warnings" => warnings: Vec<SpannedText>,
-        "paths" => paths: Vec<SpannedText>,
     }
 }
 
@@ -68,8 +63,7 @@ pub struct Settings {
     is_unrestricted: bool,
     helm_api_versions: Vec<Text>,
     excluded: Option<Gitignore>,
-    /// Warnings' names, and where they are allowed, if not everywhere.
-    allowances: Vec<(Vec<SpannedText>, Option<Gitignore>)>,
+    pub(super) rules: WarningRules,
 }
 
 impl Settings {
@@ -115,7 +109,7 @@ impl Settings {
             is_unrestricted,
             helm_api_versions: written.build.helm_api_versions,
             excluded: patterns(&written.exclude)?,
-            allowances: written.allow.into_iter().map(allowance).collect::<Result<_>>()?,
+            rules: WarningRules::read(written.allow, written.deny)?,
         })
     }
 
@@ -133,20 +127,6 @@ impl Settings {
 
     pub(super) fn excludes(&self, path: &str, is_folder: bool) -> bool {
         self.excluded.as_ref().is_some_and(|patterns| covers(patterns, path, is_folder))
-    }
-
-    pub(super) fn allows_some(&self, warning: &str) -> bool {
-        self.allowances.iter().flat_map(|(names, _)| names).any(|name| name.as_str() == warning)
-    }
-
-    /// `path` is from the root, and a folder's ends in `/`.
-    pub fn allows(&self, warning: &str, path: &str) -> bool {
-        self.allowances.iter().any(|(names, patterns)| {
-            names.iter().any(|name| name.as_str() == warning)
-                && patterns
-                    .as_ref()
-                    .is_none_or(|patterns| covers(patterns, path.trim_end_matches('/'), path.ends_with('/')))
-        })
     }
 }
 
@@ -199,19 +179,7 @@ fn kube_version(node: &Node) -> Result<Option<SpannedText>> {
     }
 }
 
-fn allowance(Spanned { value, span }: Spanned<Allowance>) -> Result<(Vec<SpannedText>, Option<Gitignore>)> {
-    if value.warnings.is_empty() {
-        return Err(Code::InvalidSettingsFile.error("this entry of `allow` names no `warnings`").at(span));
-    }
-    if let Some(name) = value.warnings.iter().find(|name| !WARNING_NAMES.contains(&name.as_str())) {
-        return Err(
-            invalid(format!("there is no warning `{name}`"), name).maybe_help(did_you_mean(name, WARNING_NAMES))
-        );
-    }
-    Ok((value.warnings, patterns(&value.paths)?))
-}
-
-fn patterns(written: &[SpannedText]) -> Result<Option<Gitignore>> {
+pub(super) fn patterns(written: &[SpannedText]) -> Result<Option<Gitignore>> {
     let Some(first) = written.first() else { return Ok(None) };
     let mut builder = GitignoreBuilder::new("");
     for pattern in written {
@@ -221,7 +189,7 @@ fn patterns(written: &[SpannedText]) -> Result<Option<Gitignore>> {
     builder.build().map(Some).map_err(|error| invalid(error.to_string(), first))
 }
 
-fn covers(patterns: &Gitignore, path: &str, is_folder: bool) -> bool {
+pub(super) fn covers(patterns: &Gitignore, path: &str, is_folder: bool) -> bool {
     let folders = paths::folders_above(path).map(|folder| (folder, true));
     let mut verdicts =
         std::iter::once((path, is_folder)).chain(folders).map(|(path, is_folder)| patterns.matched(path, is_folder));
@@ -236,7 +204,7 @@ fn the_json_schema_has_the_same_fields() {
     let lists = [
         ("/properties", Written::field_names as fn(&mut Vec<&'static str>)),
         ("/properties/build/properties", Build::field_names),
-        ("/properties/allow/items/properties", Allowance::field_names),
+        ("/definitions/rules/items/properties", WrittenRule::field_names),
     ];
     for (pointer, list) in lists {
         let mut fields = Vec::new();

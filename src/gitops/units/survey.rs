@@ -16,7 +16,7 @@ use super::progress::Progress;
 use super::roots::{self, Root};
 use super::scope::Scope;
 use super::{Kind, Outcome, Project, Side, Target, Unit, paths};
-use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::diagnostic::{Code, Result};
 use crate::sync::{locked, on_all_cores};
 use crate::yaml::{Node, Text};
 
@@ -230,9 +230,11 @@ impl<'a> Survey<'a> {
             without_repeats(plan::targets_among(&objects, project, side, &reporter), &unit)
         };
         unit.warnings.extend(entry.target.own_warnings.iter().cloned().chain(reporter.into_distinct_warnings()));
-        unit.warnings.retain(|warning| !project.allows(warning.name(), warning, &entry.target));
-        unit.may_be_skipped =
-            matches!(&unit.outcome, Outcome::Skipped(why) if project.allows(SKIPPED, why, &entry.target));
+        unit.warnings = unit.warnings.into_iter().filter_map(|it| project.judge(it, &entry.target)).collect();
+        if let Outcome::Skipped(why) = &mut unit.outcome {
+            let verdict = project.verdict(SKIPPED, why, &entry.target);
+            (*why, unit.may_be_skipped) = (why.clone().denied_if(verdict == Some(true)), verdict.is_none());
+        }
         (Arc::new(unit), children)
     }
 
@@ -267,16 +269,6 @@ impl<'a> Survey<'a> {
         });
         locked(&side.rendered).entry(key).or_default().push(unit.clone());
         unit
-    }
-}
-
-impl Project<'_> {
-    /// A path of `allow` may be the warning's file or the unit's folder.
-    pub(super) fn allows(&self, name: &str, warning: &Diagnostic, target: &Target) -> bool {
-        let file = || Some(self.reporter.sources.locate(warning.labels.first()?.0)?.source.name.clone());
-        self.settings.allows_some(name)
-            && (self.settings.allows(name, &format!("{}/", target.path))
-                || file().is_some_and(|file| self.settings.allows(name, &file)))
     }
 }
 

@@ -8,7 +8,7 @@ use crate::diagnostic::{Diagnostic, Reporter, Result, Span};
 use crate::kube::resource::Context;
 use crate::kustomize::config::{Kustomization, SpannedText};
 use crate::kustomize::loader::{Folder, Loader};
-use crate::yaml::Text;
+use crate::yaml::{Node, Text};
 
 pub struct Scope<'a> {
     pub attempt: &'a Attempt<'a>,
@@ -42,7 +42,7 @@ impl<'a> Scope<'a> {
         let folder = Arc::new(folder);
         let loader = Loader { folder: &folder, sources: &reporter.sources, ..self.loader() };
         let (file_name, source) = loader.kustomization()?;
-        let kustomization = Kustomization::from_document(&Kustomization::parse(&source)?, reporter)?;
+        let kustomization = read(&Kustomization::parse(&source)?, &folder, reporter)?;
         self.attempt.read_openapi(&kustomization.openapi, &loader)?;
         if let Some(options) = kustomization.sort_options.as_ref().filter(|own| own.order.value != self.attempt.order) {
             let message = "`sortOptions` is ignored, since only the top kustomization's counts";
@@ -60,4 +60,15 @@ impl<'a> Scope<'a> {
             chart_namespace,
         })
     }
+}
+
+/// Whoever includes a remote base cannot mend its deprecated fields.
+fn read(document: &Node, folder: &Folder, reporter: &Reporter) -> Result<Kustomization> {
+    if !folder.is_remote || !folder.route().any(|step| step.url.is_some() && step.parent.is_some()) {
+        return Kustomization::from_document(document, reporter);
+    }
+    let own = reporter.fork();
+    let outcome = Kustomization::from_document(document, &own);
+    own.into_distinct_warnings().into_iter().filter(|it| it.name() != "deprecated").for_each(|it| reporter.warn(it));
+    outcome
 }

@@ -28,7 +28,7 @@ impl Report<'_> {
             };
             format!("file={},line={},{extent},", property(&place.source.name), place.line)
         });
-        let level = if problem.is_error { "error" } else { "warning" };
+        let level = if problem.diagnostic.is_fatal() { "error" } else { "warning" };
         format!("::{level} {place}title={}::{}\n", problem.diagnostic.name(), data(&self.prose(problem)))
     }
 }

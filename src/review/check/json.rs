@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::Report;
 use super::report::Problem;
-use crate::diagnostic::{Appearance, render_json};
+use crate::diagnostic::render_json;
 use crate::kube::resource::Id;
 
 fn object(id: &Id) -> Value {
@@ -34,9 +34,8 @@ impl Report<'_> {
     }
 
     fn finding(&self, problem: &Problem) -> Value {
-        let appearance = Appearance { warnings_are_errors: problem.is_error, ..Appearance::default() };
         let mut finding: Value =
-            serde_json::from_str(&render_json(&problem.diagnostic, self.sources(), appearance)).unwrap_or_default();
+            serde_json::from_str(&render_json(&problem.diagnostic, self.sources())).unwrap_or_default();
         finding["field"] = problem.diagnostic.field.join(".").into();
         finding["objects"] = problem.objects.iter().map(object).collect();
         finding["units"] = problem.units.iter().map(|unit| unit.json_head()).collect();

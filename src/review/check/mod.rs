@@ -24,10 +24,10 @@ use rayon::prelude::*;
 use baseline::Baseline;
 use blame::Blamer;
 use judge::Judge;
-pub use report::{Policy, Report};
+pub use report::Report;
 use survey::Survey;
 
-use crate::diagnostic::Result;
+use crate::diagnostic::{Policy, Result};
 use crate::gitops::units::{Project, Unit};
 use crate::kube::validation::KubeVersion;
 use crate::sync::on_all_cores;
@@ -40,7 +40,7 @@ pub struct Request<'r> {
     pub schemas: &'r [PathBuf],
     /// Opens the project without its PATHs, if it has any: other units may define the kinds that these use.
     pub whole: &'r dyn Fn() -> Option<Project<'r>>,
-    pub policy: Policy<'r>,
+    pub policy: Policy,
 }
 
 pub fn run<'p>(project: &'p Project, request: &Request) -> Result<Report<'p>> {
@@ -64,13 +64,17 @@ pub fn run<'p>(project: &'p Project, request: &Request) -> Result<Report<'p>> {
     let mut survey = Survey::take(&judge, &units, &definitions, &stored.unwrap_or_default()).with_flux_links(project);
 
     let mut report = Report::new(project, request, &survey);
-    let faults = report.without_allowed(std::mem::take(&mut survey.faults), &request.policy);
+    let faults = report.judged(std::mem::take(&mut survey.faults), &request.policy);
     let (new, old) = match &earlier {
         Some(earlier) => Baseline::of(&earlier.faults).divide(faults),
         None => (faults, Vec::new()),
     };
     let blamer = Blamer { project, side: &head, judge: &judge, catalogue: &survey.catalogue };
-    report.fill(blamer.blame(new), &old, &request.policy);
+    // Blame may lead to other places, with comments and settings of their own.
+    let new = report.judged(blamer.blame(new), &request.policy);
+    // Old faults are not followed to those places, so only a run without a base sees all that is allowed.
+    let was_sought = |name: &str| base.is_none() && request.policy.shows(name);
+    report.fill(&new, &old, project.unused_allowances(&head, &units, was_sought), &request.policy);
     Ok(report)
 }
 

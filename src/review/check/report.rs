@@ -8,24 +8,15 @@ use foldhash::HashSet;
 use super::Request;
 use super::baseline::{gist, unnumbered};
 use super::survey::{Fault, Survey};
-use crate::diagnostic::{Code, Diagnostic, Location, SourceMap, Span, group_by};
+use crate::diagnostic::{Code, Diagnostic, Location, Policy, SourceMap, Span, drop_consequences, group_by, some_of};
 use crate::gitops::units::{Outcome, Project, Unit, skipped_warnings};
 use crate::kube::resource::Id;
 use crate::kube::validation::KubeVersion;
 use crate::yaml::{Entry, Node, Text};
 
-const NAMED: usize = 3;
-
-/// What the command line says about warnings.
-pub struct Policy<'a> {
-    pub is_strict: bool,
-    pub is_shown: &'a (dyn Fn(&str) -> bool + Sync),
-}
-
 /// One fault, with all the units and objects that have it.
 pub struct Problem {
     pub diagnostic: Diagnostic,
-    pub is_error: bool,
     pub units: Vec<Arc<Unit>>,
     pub objects: Vec<Id>,
 }
@@ -56,12 +47,6 @@ pub fn is_in_repository(place: &Location, project: &Project) -> bool {
 
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-fn some_of(names: impl ExactSizeIterator<Item = String>) -> String {
-    let more = names.len().saturating_sub(NAMED);
-    let named = names.take(NAMED).collect::<Vec<_>>().join(", ");
-    if more == 0 { named } else { format!("{named} and {more} more") }
 }
 
 /// The places in fields that the server does not know. What a build says of those is the same fault again.
@@ -122,17 +107,17 @@ impl<'p> Report<'p> {
         place_key(self.sources(), diagnostic.labels.first()?.0)
     }
 
-    pub(super) fn without_allowed<'f>(&self, mut faults: Vec<Fault<'f>>, policy: &Policy) -> Vec<Fault<'f>> {
-        let is_allowed = |Fault { unit, diagnostic, .. }: &Fault| {
-            let mut paths =
-                [format!("{}/", unit.path)].into_iter().chain(self.main_place(diagnostic).map(|place| place.0));
-            !(policy.is_shown)(diagnostic.name())
-                || paths.any(|path| self.project.settings.allows(diagnostic.name(), &path))
-        };
+    /// Without the warnings that are allowed or moot, and with those that are denied marked so.
+    pub(super) fn judged<'f>(&self, faults: Vec<Fault<'f>>, policy: &Policy) -> Vec<Fault<'f>> {
         let moot = within_unknown_fields(&faults);
-        let is_moot = |fault: &Fault| fault.diagnostic.labels.first().is_some_and(|(span, _)| moot.contains(span));
-        faults.retain(|fault| !fault.diagnostic.is_warning() || !(is_moot(fault) || is_allowed(fault)));
-        faults
+        let judge = |fault: Fault<'f>| {
+            if !fault.diagnostic.is_warning() {
+                return Some(fault);
+            }
+            let warning = self.project.judge(fault.diagnostic, fault.unit).filter(|it| !moot.contains(&it.span()))?;
+            Some(Fault { diagnostic: policy.judge(warning)?, ..fault })
+        };
+        faults.into_iter().filter_map(judge).collect()
     }
 
     fn distinct<'a, 'f>(&self, faults: &'a [Fault<'f>]) -> Vec<Vec<&'a Fault<'f>>> {
@@ -149,30 +134,40 @@ impl<'p> Report<'p> {
         })
     }
 
-    pub(super) fn fill(&mut self, new: Vec<Fault>, old: &[Fault], policy: &Policy) {
-        let problem = |diagnostic: Diagnostic, faults: &[&Fault]| {
-            let units = group_by(faults, |fault| &fault.unit.id).into_iter().map(|same| same[0].unit.clone());
-            let ids = faults.iter().filter_map(|fault| Some(fault.subject.as_ref()?.resource.id()));
-            let objects = group_by(ids, |id| id.identity()).into_iter().map(|same| same[0].clone());
-            let is_error = policy.is_strict || !diagnostic.is_warning();
-            Problem { diagnostic, is_error, units: units.collect(), objects: objects.collect() }
-        };
-        let found = self.distinct(&new).into_iter().map(|faults| problem(faults[0].diagnostic.clone(), &faults));
-        let is_reported = |unit: &&Arc<Unit>| !self.project.settings.allows("skipped-unit", &format!("{}/", unit.path));
-        let skipped = skipped_warnings(self.units.iter().filter(is_reported))
-            .into_iter()
-            .filter(|it| (policy.is_shown)(it.name()));
-        let mut problems: Vec<Problem> = found.chain(skipped.map(|warning| problem(warning, &[]))).collect();
+    /// A unit's threads raise their warnings in any order, so the wording decides which one stands for the rest.
+    fn problem(&self, faults: &[&Fault]) -> Problem {
+        let by_unit = group_by(faults.iter().copied(), |fault| &fault.unit.id);
+        let of_build = by_unit[0].iter().filter(|fault| fault.subject.is_none()).map(|fault| &fault.diagnostic);
+        let places =
+            |it: &Diagnostic| Vec::from_iter(it.labels.iter().map(|(span, _)| place_key(self.sources(), *span)));
+        let first = of_build.clone().min_by_key(|&it| (&it.message, places(it), &it.notes, &it.helps));
+        let more = of_build.map(|it| &it.message).collect::<HashSet<_>>().len().saturating_sub(1);
+        let diagnostic = first.unwrap_or(&faults[0].diagnostic).clone().with_more_from_its_line(more);
+        let ids = faults.iter().filter_map(|fault| Some(fault.subject.as_ref()?.resource.id()));
+        Problem {
+            diagnostic: diagnostic.denied_if(faults.iter().any(|fault| fault.diagnostic.is_denied)),
+            units: by_unit.iter().map(|same| same[0].unit.clone()).collect(),
+            objects: group_by(ids, |id| id.identity()).into_iter().map(|same| same[0].clone()).collect(),
+        }
+    }
+
+    /// `general` are warnings that belong to no unit.
+    pub(super) fn fill(&mut self, new: &[Fault], old: &[Fault], general: Vec<Diagnostic>, policy: &Policy) {
+        let general = skipped_warnings(&self.units).into_iter().chain(general).filter_map(|it| policy.judge(it));
+        let general = general.map(|diagnostic| Problem { diagnostic, units: Vec::new(), objects: Vec::new() });
+        let mut problems: Vec<_> =
+            self.distinct(new).iter().map(|faults| self.problem(faults)).chain(general).collect();
         problems.sort_by_cached_key(|it| {
             (it.diagnostic.is_warning(), self.main_place(&it.diagnostic), it.diagnostic.headline())
         });
+        drop_consequences(&mut problems, |problem| &mut problem.diagnostic, &[], self.sources());
         let old = self.distinct(old);
         let warnings = old.iter().filter(|faults| faults[0].diagnostic.is_warning()).count();
         (self.older, self.problems) = ((old.len() - warnings, warnings), problems);
     }
 
     pub fn error_count(&self) -> usize {
-        self.problems.iter().filter(|problem| problem.is_error).count()
+        self.problems.iter().filter(|problem| problem.diagnostic.is_fatal()).count()
     }
 
     pub(super) fn object_count(&self) -> usize {

@@ -51,7 +51,7 @@ impl Report<'_> {
     fn result(&self, problem: &Problem) -> Value {
         let mut result = json!({
             "ruleId": problem.diagnostic.name(),
-            "level": if problem.is_error { "error" } else { "warning" },
+            "level": if problem.diagnostic.is_fatal() { "error" } else { "warning" },
             "message": message(&self.prose(problem)),
         });
         if let [(main, _), others @ ..] = &self.files_of(&problem.diagnostic)[..] {

@@ -9,7 +9,7 @@ use super::catalogue::Catalogue;
 use super::judge::Judge;
 use super::updates::{self, Stored};
 use super::{Units, collisions, map_all};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, SourceMap, Span};
 use crate::gitops::units::{Outcome, Project, Unit};
 use crate::kube::resource::Resource;
 use crate::kube::validation::Finding;
@@ -71,8 +71,11 @@ impl<'a> Survey<'a> {
             updates::soften(&mut verdict.findings, &resource.node, old, unit);
             Some(verdict)
         });
-        let mut faults: Vec<Fault> =
-            units.iter().flat_map(of_build).chain(collisions::find(units, &catalogue)).collect();
+        let mut faults: Vec<Fault> = units
+            .iter()
+            .flat_map(|unit| of_build(unit, judge.sources))
+            .chain(collisions::find(units, &catalogue))
+            .collect();
         let (mut unknown_kinds, mut unchecked_rules) = (BTreeMap::new(), HashSet::default());
         for ((unit, (index, resource)), verdict) in objects.into_iter().zip(verdicts) {
             let findings = if let Some(verdict) = verdict {
@@ -88,8 +91,8 @@ impl<'a> Survey<'a> {
     }
 }
 
-fn of_build(unit: &Arc<Unit>) -> impl Iterator<Item = Fault<'_>> {
-    let failure = if let Outcome::Failed(error) = &unit.outcome { Some(error) } else { None };
-    let all = failure.into_iter().flat_map(Diagnostic::with_others).chain(&unit.warnings);
-    all.map(move |diagnostic| Fault { unit, diagnostic: diagnostic.alone(), subject: None })
+fn of_build<'a>(unit: &'a Arc<Unit>, sources: &SourceMap) -> impl Iterator<Item = Fault<'a>> + use<'a> {
+    let errors = if let Outcome::Failed(error) = &unit.outcome { error.told(sources) } else { Vec::new() };
+    let all = errors.into_iter().chain(unit.warnings.iter().cloned());
+    all.map(move |diagnostic| Fault { unit, diagnostic, subject: None })
 }
