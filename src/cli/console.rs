@@ -138,7 +138,9 @@ impl Console {
         });
         refusal
             .maybe_help(self.has_strict_flag.then(|| format!("to accept one kind, pass for example `--allow {name}`")))
-            .maybe_help(takes_comments.then(|| format!("to accept one place, write `# krmfn: allow {name}` above it")))
+            .maybe_help(
+                takes_comments.then(|| format!("to accept one place, write `# krmfn: allow {name}` above its field")),
+            )
     }
 
     /// Prints a command's whole result. A closed pipe is not an error.
