@@ -5,8 +5,17 @@ use crate::yaml::Text;
 
 #[derive(Clone, Debug)]
 pub enum Doubt {
+    /// A replacement copied the name of an object that may yet be renamed. `place` is the span that the field now has.
+    CopiedName { object: NamedObject, field: Text, place: Span },
     /// `namespace` moved a binding's subject that lay in another namespace than the binding.
     MovedSubject { account: Text, from: Text, written: Span, moved_by: Span },
-    /// `local-config` came along with annotations that were copied from something else.
+    /// `local-config` came along with something else: a patch's changes, or annotations that were copied.
     InheritedLocalConfig { copied_by: Span },
+}
+
+#[derive(Clone, Debug)]
+pub struct NamedObject {
+    pub kind: Text,
+    pub name: Text,
+    pub scope: Text,
 }

@@ -106,3 +106,17 @@ fn another_repository_is_skipped_offline_unless_a_checkout_stands_for_it() {
     git(&tree, &["remote", "add", "origin", "git@git.example.com:other"]);
     assert_eq!(hydrate(&tree, &["root.yaml", "--offline"]).names("user"), ["ours"]);
 }
+
+#[test]
+fn an_image_that_takes_an_entrys_place_tells_what_is_lost() {
+    for (fields, is_lost) in [("newTag: '2'", true), ("newName: mirror.example/web, newTag: '2'", false)] {
+        let tree = Tree::new(&[
+            ("root.yaml", &kustomization("app", "app", &format!("images: [{{name: web, {fields}}}]"))),
+            ("app/kustomization.yaml", "{resources: [pod.yaml], images: [{name: web, newName: registry.example/web}]}"),
+            ("app/pod.yaml", "{apiVersion: v1, kind: Pod, metadata: {name: web}, spec: {containers: [{image: web}]}}"),
+        ]);
+        let report = hydrate(&tree, &["root.yaml"]);
+        assert_eq!(report.manifests("app")[0]["spec"]["containers"][0]["image"] == "web:2", is_lost);
+        assert_eq!(report.run.stderr.contains("whose `newName` is lost"), is_lost, "{}", report.run.stderr);
+    }
+}

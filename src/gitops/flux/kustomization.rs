@@ -12,6 +12,7 @@ use crate::io::tree::Tree;
 use crate::kube::resource::Resources;
 use crate::kustomize::build::{BuildOptions, Session};
 use crate::kustomize::config::Kustomization;
+use crate::kustomize::edit::ImageSpec;
 use crate::yaml::decode::{Decode, Fields, Rules};
 use crate::yaml::{Entry, Node};
 
@@ -36,6 +37,7 @@ pub fn render(owner: &Deployer, spec: &KustomizationSpec, around: &Surroundings)
         Some(file) => existing(&place, file, &mut is_ignored, around.session.reporter)?,
         None => generated(&place, &mut is_ignored, spec.path.span)?,
     };
+    warn_of_replaced_images(&document, &spec.edits, around.session.reporter);
     edit(&mut document, spec, &place)?;
     let build = |tree: &Tree| {
         let source = Source::Kustomization { place: place.clone(), document: Some(document.clone()), input: None };
@@ -150,6 +152,27 @@ pub fn add_edits(document: &mut Node, edits: &Edits) {
         match images.items_mut().iter_mut().find(|old| old.text_of("name") == image.text_of("name")) {
             Some(old) => *old = image,
             None => images.push(image),
+        }
+    }
+}
+
+fn warn_of_replaced_images(document: &Node, edits: &Edits, reporter: &Reporter) {
+    let own = document.get("images").map_or(&[][..], Node::items);
+    for image in &edits.images {
+        let [name, new_name, new_tag, digest] =
+            ["name", "newName", "newTag", "digest"].map(|key| image.text_of(key).to_owned());
+        let Some(old) = own.iter().find(|old| old.text_of("name") == name) else { continue };
+        let spec = ImageSpec { name, new_name, new_tag, digest };
+        let lost = spec.parts_lost_from(old).join("` and `");
+        if !lost.is_empty() {
+            let message = format!(
+                "this takes the place of the kustomization's entry for `{}`, whose `{lost}` is lost",
+                spec.name
+            );
+            let warning = Diagnostic::warning("options-dropped", message).at(image.span());
+            reporter.warn(
+                warning.label(old.span(), "not used").help("Flux does not merge the two: give the whole image here"),
+            );
         }
     }
 }

@@ -88,8 +88,9 @@ impl ImageSpec {
         is_given(&self.new_tag) || is_given(&self.digest)
     }
 
-    /// What this takes from `entry` without putting anything in its place. Another tag or digest stands for all of the old version.
-    fn loss_in(&self, entry: &Node) -> Option<Diagnostic> {
+    /// The fields that this takes from `entry`, and puts nothing in the place of. Another tag or digest stands for all of
+    /// the old version.
+    pub fn parts_lost_from(&self, entry: &Node) -> Vec<&'static str> {
         let changes = |part, new: &str| is_given(new) && new != entry.field_text(part);
         let keeps_version = !changes("newTag", &self.new_tag) && !changes("digest", &self.digest);
         let is_lost = |part, new: &str| new.is_empty() && !entry.field_text(part).is_empty();
@@ -98,20 +99,27 @@ impl ImageSpec {
         let digest = keeps_version && is_lost("digest", &self.digest);
         let suffix = !self.has_version() && is_lost("tagSuffix", "");
         let parts = [("newName", name), ("newTag", tag), ("digest", digest), ("tagSuffix", suffix)];
-        let lost: Vec<&str> = parts.into_iter().filter(|(_, is_lost)| *is_lost).map(|(part, _)| part).collect();
-        let place = entry.field(lost.first()?)?.span();
+        parts.into_iter().filter(|(_, is_lost)| *is_lost).map(|(part, _)| part).collect()
+    }
 
+    fn loss_in(&self, entry: &Node) -> Option<Diagnostic> {
+        let lost = self.parts_lost_from(entry);
+        let place = entry.field(lost.first()?)?.span();
         let shown: Vec<String> = lost.iter().map(|part| format!("the {part} `{}`", entry.field_text(part))).collect();
         let message = format!("setting the image `{}` removes {}, as in kustomize", self.name, shown.join(" and "));
-        let piece = |marker: &str, is_lost: bool, new: &str| match (is_lost, new) {
+        let piece = |marker: &str, part, new: &str| match (lost.contains(&part), new) {
             (true, _) => format!("{marker}*"),
             (false, "") => String::new(),
             (false, new) => format!("{marker}{new}"),
         };
-        let pieces =
-            [piece("=", name, &self.new_name), piece(":", tag, &self.new_tag), piece("@", digest, &self.digest)];
+        let pieces = [
+            piece("=", "newName", &self.new_name),
+            piece(":", "newTag", &self.new_tag),
+            piece("@", "digest", &self.digest),
+        ];
         // Nothing keeps a `tagSuffix`.
-        let hint = (!suffix).then(|| format!("a `*` keeps a part: write `{}{}`", self.name, pieces.concat()));
+        let hint = (!lost.contains(&"tagSuffix"))
+            .then(|| format!("a `*` keeps a part: write `{}{}`", self.name, pieces.concat()));
         Some(Diagnostic::warning("options-dropped", message).at(place).maybe_help(hint))
     }
 }

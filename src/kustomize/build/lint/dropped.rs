@@ -22,9 +22,11 @@ impl Dropped {
         });
         if let Some(copied_by) = copied_by {
             let message = format!("{id} is left out of the output, since it has inherited `local-config`");
-            let warning = Diagnostic::warning("resource-dropped", message)
-                .label(copied_by, "this copies the mark to it, along with other annotations");
-            reporter.warn(warning.help("copy only the annotations that it needs, or remove the mark with a patch"));
+            let warning =
+                Diagnostic::warning("resource-dropped", message).label(copied_by, "this passes the mark on to it");
+            reporter.warn(
+                warning.help("if it is meant to be printed, keep the mark from it, or remove that with a later patch"),
+            );
         } else if ["false", "no", "off", "0"].iter().any(|word| word.eq_ignore_ascii_case(mark.text())) {
             let message = format!("{id} is left out of the output, since its `local-config` is not exactly `false`");
             let warning = Diagnostic::warning("resource-dropped", message).at(mark.span());

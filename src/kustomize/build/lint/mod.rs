@@ -1,6 +1,7 @@
 //! Warnings that only the finished set of resources can show.
 
 mod annotations;
+mod copies;
 mod dropped;
 mod empty;
 mod endpoints;
@@ -46,8 +47,10 @@ pub fn check(resources: &[Box<Resource>], dropped: &Dropped, reporter: &Reporter
                 values::check(field, resource, reporter);
                 options::check(field, resource, reporter);
                 dropped.check(field, resource, reporter);
-                annotations::check(field, resource, &references, reporter);
-                references.check(field, resource, reporter);
+                if !copies::check(field, resource, &references, reporter) {
+                    annotations::check(field, resource, &references, reporter);
+                    references.check(field, resource, reporter);
+                }
             }
         });
     });

@@ -1,9 +1,10 @@
 //! What kustomize does to a resource around a patch.
 
 use crate::diagnostic::{Diagnostic, Reporter, Result};
+use crate::kube::doubt::Doubt;
 use crate::kube::field::{set_field, string_node};
 use crate::kube::patch::{JsonPatch, MergeContext, Merged, strategic_merge};
-use crate::kube::resource::annotations::{self, ALLOW_KIND_CHANGE, ALLOW_NAME_CHANGE};
+use crate::kube::resource::annotations::{self, ALLOW_KIND_CHANGE, ALLOW_NAME_CHANGE, LOCAL_CONFIG};
 use crate::kube::resource::{Context, Resource, ResourceSet, Slot, metadata_span, set_name, set_namespace};
 use crate::kustomize::config::{PatchOptions, Winner, warn_of_repeated_keys};
 use crate::yaml::{Entry, Node};
@@ -68,6 +69,19 @@ impl MergePatch {
             || metadata.is_none_or(|metadata| metadata.get("annotations").or(metadata.get("$patch")).is_some())
     }
 
+    /// kpt wants a patch's file marked `local-config`, and the merge marks the target too. A patch that is there to
+    /// drop its target has no other changes.
+    fn doubt_its_mark(&self, target: &mut Resource) {
+        let mark_of = |object| annotations::of(object)?.get(LOCAL_CONFIG);
+        let is_change = |entry: &Entry| !matches!(entry.key.text(), "apiVersion" | "kind" | "metadata");
+        if let Some(mark) = mark_of(&self.node)
+            && mark_of(&target.node).is_none()
+            && self.node.entries().iter().any(is_change)
+        {
+            target.history.doubts.push(Doubt::InheritedLocalConfig { copied_by: mark.span() });
+        }
+    }
+
     pub fn apply(&self, resources: &mut ResourceSet, slot: Slot, context: &Context) -> Result<()> {
         let mut outcome = Merged::Kept;
         let context = &context.at(self.node.span());
@@ -93,6 +107,7 @@ impl MergePatch {
         }
         let shows_history = self.may_touch_annotations();
         if shows_history {
+            self.doubt_its_mark(resource);
             resource.write_history();
         }
         let merge_context = MergeContext { schema: context.schema, reporter: context.reporter };

@@ -1,5 +1,6 @@
 //! `replacements`: copies one field's value into others.
 
+mod doubts;
 mod embedded;
 mod open_files;
 mod target;
@@ -90,6 +91,9 @@ fn replace(
         (None, None) => return Err(refuse("this replacement has no `source`")),
         (Some(_), Some(_)) => return Err(refuse("a replacement cannot have both `source` and `sourceValue`")),
     };
+    let holder = live.as_ref().and_then(|(slot, _)| resources.get(*slot));
+    let named =
+        replacement.source.as_ref().zip(holder).and_then(|(source, holder)| doubts::named_by(source, holder, &value));
     for target in targets {
         let options = &target.options;
         // A journal wants the text after each write.
@@ -98,6 +102,7 @@ fn replace(
         for slot in target.select(resources, context)? {
             for path in &target.paths {
                 resources.change(slot, &context.at(path.written.span), |resource| {
+                    doubts::note(resource, path, &value, named.as_ref());
                     if may_stay_open && files.write(slot, resource, path, &value, options.create) {
                         return Ok(());
                     }
