@@ -2,7 +2,7 @@
 
 use super::Transformer;
 use crate::diagnostic::{Code, Diagnostic, Result, group_by};
-use crate::kube::doubt::Doubt;
+use crate::kube::doubt::{Doubt, MAX_DOUBTS};
 use crate::kube::field::{Create, FieldSpecs, child_map, expect_kind, set_scalar};
 use crate::kube::resource::{Context, Id, Resource, ResourceSet};
 use crate::kustomize::config::SpannedText;
@@ -163,6 +163,7 @@ impl Namespace {
                 }
             }
         }
+        doubts.truncate(MAX_DOUBTS.saturating_sub(binding.history.doubts.len()));
         binding.history.doubts.extend(doubts);
     }
 

@@ -8,9 +8,9 @@ use crate::kube::doubt::Doubt;
 use crate::kube::resource::{Id, Resource};
 use crate::yaml::{Node, Text};
 
-/// Those with a hash, by name: nothing else can supply an object of such a name.
+/// Those with a hash, by name and scope: nothing else can supply an object of such a name.
 #[derive(Default)]
-pub struct Dropped(HashMap<Text, Vec<(Id, Span)>>);
+pub struct Dropped(HashMap<Text, HashMap<Text, (Id, Span)>>);
 
 impl Dropped {
     /// `mark` is the value of its `local-config`.
@@ -32,7 +32,7 @@ impl Dropped {
             let warning = Diagnostic::warning("resource-dropped", message).at(mark.span());
             reporter.warn(warning.help("write \"false\", or remove the annotation"));
         } else if resource.history.needs_hash {
-            self.0.entry(id.name.clone()).or_default().push((id.clone(), mark.span()));
+            self.0.entry(id.name.clone()).or_default().insert(id.scope().into(), (id.clone(), mark.span()));
         }
     }
 
@@ -41,8 +41,8 @@ impl Dropped {
         if self.0.is_empty() || (field.key, field.parent) == ("name", "metadata") {
             return;
         }
-        let mut namesakes = self.0.get(field.value.text()).into_iter().flatten();
-        if let Some((id, mark)) = namesakes.find(|(id, _)| id.scope() == referrer.id().scope()) {
+        let namesakes = self.0.get(field.value.text());
+        if let Some((id, mark)) = namesakes.and_then(|namesakes| namesakes.get(referrer.id().scope())) {
             let message =
                 format!("{id} is left out of the output by `local-config`, yet {} refers to it", referrer.id());
             let warning = Diagnostic::warning("resource-dropped", message).at(*mark);

@@ -1,27 +1,33 @@
 //! What a replacement leaves for the end of the build to judge.
 
 use super::Path;
-use crate::kube::doubt::{Doubt, NamedObject};
+use crate::kube::doubt::{Doubt, MAX_DOUBTS, NamedObject};
 use crate::kube::field::FieldPath;
 use crate::kube::resource::Resource;
 use crate::kube::resource::annotations::{self, LOCAL_CONFIG};
 use crate::kustomize::config::ReplacementSource;
 use crate::yaml::{Node, Text};
 
-/// Each write to a resource looks through its doubts, so their number is bounded.
-const MAX_DOUBTS: usize = 64;
-
-/// The object whose name is the `value` that was read from `holder`: the holder itself, or one that it refers to.
+/// The object whose name or namespace is the `value` that was read from `holder`: the holder itself, or one that it refers to.
 pub fn named_by(source: &ReplacementSource, holder: &Resource, value: &Node) -> Option<NamedObject> {
     let id = holder.id();
     let path = FieldPath::dotted(if source.field_path.is_empty() { "metadata.name" } else { &source.field_path });
     let kind = match path.parts.iter().map(Text::as_str).collect::<Vec<_>>()[..] {
         ["metadata", "name"] => id.kind.clone(),
+        ["metadata", "namespace"] => {
+            return Some(NamedObject {
+                kind: id.kind.clone(),
+                name: id.name.clone(),
+                scope: value.to_text(),
+                by_namespace: true,
+            });
+        }
         [.., "secretName"] | [.., "secret" | "secretRef" | "secretKeyRef", "name"] => "Secret".into(),
+        [.., "imagePullSecrets", _, "name"] => "Secret".into(),
         [.., "configMap" | "configMapRef" | "configMapKeyRef", "name"] => "ConfigMap".into(),
         _ => return None,
     };
-    Some(NamedObject { kind, name: value.to_text(), scope: id.scope().into() })
+    Some(NamedObject { kind, name: value.to_text(), scope: id.scope().into(), by_namespace: false })
 }
 
 /// Before `value`, which may be the name of an `object`, is written to `target`.
@@ -47,6 +53,6 @@ pub fn note(target: &mut Resource, path: &Path, value: &Node, object: Option<&Na
         }
     }
     if let Some(object) = object.filter(|_| doubts.len() < MAX_DOUBTS) {
-        doubts.push(Doubt::CopiedName { object: object.clone(), field: field.clone(), place: span });
+        doubts.push(Doubt::CopiedName { object: object.clone(), field: field.clone(), copied_by: span, place: span });
     }
 }
