@@ -3,11 +3,13 @@
 //! Nothing here writes to a source tree or to the user's Helm folders. Each call of helm gets folders of its own, and
 //! runs share only pulled and rendered charts, through the [`Cache`].
 
+mod actions;
 mod cause;
 mod defaults;
 mod dependencies;
 mod download;
 mod files;
+mod guard;
 mod login;
 mod message;
 mod metadata;

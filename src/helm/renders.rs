@@ -11,14 +11,15 @@ use ring::hmac;
 use ring::rand::{SystemRandom, generate};
 
 use super::files::{self, File};
-use super::{Helm, Parameter, Release, purity};
+use super::purity::{self, Purity};
+use super::{Helm, Parameter, Release, guard};
 use crate::diagnostic::Result;
 use crate::io::cache::Key;
 use crate::io::disk::read_file;
 use crate::io::process::{Output, path_variable, variable};
 
 /// A later release may judge more charts to be unsteady, and then must not find what this one has stored.
-const FORMAT: &str = concat!("1 ", env!("CARGO_PKG_VERSION"));
+const FORMAT: &str = concat!("2 ", env!("CARGO_PKG_VERSION"));
 const VARIABLES: [&str; 3] = ["TZ", "GODEBUG", "HELM_DEBUG"];
 /// With the kubeconfig and [`POD_NAMESPACE`], these decide the namespace of a release that is given none.
 const NAMESPACE_VARIABLES: [&str; 6] = [
@@ -70,16 +71,11 @@ impl<'a> Render<'a> {
         Some(Render { helm, folder, release, files, inputs: inputs.0.finish(), is_stored })
     }
 
-    /// What was stored or is to be repeated, or else what `run` gives.
-    pub fn or_run(&self, run: impl Fn() -> Result<Output>) -> Result<Output> {
+    /// What was stored or is to be repeated, or else what `run` gives for a folder with the chart.
+    pub fn or_run(&self, run: impl Fn(&Path) -> Result<Output>) -> Result<Output> {
         let known =
             |stdout| Ok(Output { status: Default::default(), stdout, stderr: String::new(), ignored_input: false });
-        let anew = || match self.recall() {
-            Some(stdout) => known(stdout),
-            None => run().inspect(|output| {
-                output.status.success().then(|| self.keep(&output.stdout));
-            }),
-        };
+        let anew = || self.recall().map_or_else(|| self.run_and_keep(&run), known);
         let Some(first_renders) = &self.helm.first_renders else { return anew() };
         let mut own = None;
         let first = first_renders.get(self.inputs.as_ref().to_vec(), || {
@@ -87,6 +83,23 @@ impl<'a> Render<'a> {
             output.status.success().then(|| output.stdout.clone())
         });
         own.or_else(|| first.map(known)).unwrap_or_else(anew)
+    }
+
+    fn run_and_keep(&self, run: impl Fn(&Path) -> Result<Output>) -> Result<Output> {
+        let kept = |output: Output| {
+            output.status.success().then(|| self.keep(&output.stdout));
+            output
+        };
+        match self.is_stored.then(|| purity::of_chart(&self.files, self.release)) {
+            Some(Purity::Steady) => run(self.folder).map(kept),
+            Some(Purity::UpToTpl) => {
+                let copy = self.helm.cache.scratch()?;
+                let guarded = guard::write_copy(&self.files, copy.path()).map(|()| run(copy.path())).transpose()?;
+                // The chart itself says whether the guard or a fault of its own has stopped the copy.
+                guarded.filter(|output| output.status.success()).map(kept).map_or_else(|| run(self.folder), Ok)
+            }
+            Some(Purity::Unsteady) | None => run(self.folder),
+        }
     }
 
     fn recall(&self) -> Option<Vec<u8>> {
@@ -98,9 +111,8 @@ impl<'a> Render<'a> {
         Some(stored)
     }
 
-    /// Does nothing if the next render could differ, or if an input has changed while helm ran.
+    /// Does nothing if an input has changed while helm ran.
     fn keep(&self, manifests: &[u8]) -> Option<()> {
-        (self.is_stored && purity::is_steady(&self.files, self.release)).then_some(())?;
         (Render::of(self.helm, self.folder, self.release)?.inputs.as_ref() == self.inputs.as_ref()).then_some(())?;
         let nonce: [u8; NONCE_LEN] = generate(&SystemRandom::new()).ok()?.expose();
         let mut stored = manifests.to_vec();

@@ -73,7 +73,7 @@ impl Helm {
         let (logins, rebuilds) = (&release.logins, release.rebuilds_dependencies);
         let subject = Subject { helm: self, chart, logins, default_values, rebuilds, reporter, parent: None };
         let output = subject.run(scratch, &mut wording, |folder| {
-            let run = || {
+            let run = |folder: &Path| {
                 let command = match release.extra_arguments[..] {
                     [] => self.bare_command(scratch),
                     _ => {
@@ -82,7 +82,7 @@ impl Helm {
                 };
                 self.run(command.arg("template").args(&arguments).arg(folder))
             };
-            Render::of(self, folder, release).map_or_else(run, |render| render.or_run(run))
+            Render::of(self, folder, release).map_or_else(|| run(folder), |render| render.or_run(run))
         })?;
         if output.status.success() {
             return Ok(output.stdout);

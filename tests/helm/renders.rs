@@ -78,6 +78,54 @@ fn nothing_is_stored_that_could_come_out_differently() {
 }
 
 #[test]
+fn a_function_that_is_spelt_out_only_for_tpl_is_still_seen() {
+    with_each_helm(|workshop| {
+        for (text, values) in [
+            (r#"(printf "%c%c %s%s }}" 123 123 "uu" "idv4")"#, "{}"),
+            (r#"(cat "x{" "{uu" "idv4}}" | nospace)"#, "{}"),
+            ("(b64dec .Values.a)", "a: e3sgdXVpZHY0IH19"),
+            (r#"(replace "X" .Values.b .Values.a)"#, "{a: '{{ X }}', b: uuidv4}"),
+            ("(lower .Values.a)", "a: '{{ print \"}}\" `}}` UUIDV4 | b64enc }}'"),
+            ("(tpl .Values.a .)", r#"a: '{{ printf "%c%c uu%s }}" 123 123 "idv4" }}'"#),
+            (".Values.a", "{a: '{{ tpl (b64dec .Values.b) . }}', b: e3sgdXVpZHY0IH19}"),
+            (r#"(set .Values "a" (b64dec .Values.a)).a"#, "a: e3sgdXVpZHY0IH19"),
+        ] {
+            chart(workshop, &format!("a{{{{ tpl {text} . }}}}"));
+            workshop.write("charts/shop/values.yaml", values);
+            assert_ne!(workshop.build(SHOP, &[]).success(), workshop.build(SHOP, &[]).success(), "{text}");
+            assert_eq!(entries(workshop), [0; 0], "{text}");
+        }
+    });
+}
+
+#[test]
+fn a_chart_that_gives_its_values_to_tpl_is_stored_as_it_renders() {
+    with_each_helm(|workshop| {
+        let calls = r#"{{ list (tpl .Values.a $) (. | tpl "{{ .Chart.Name }} tpl x") (tpl
+            (toYaml .Values.b | b64enc | b64dec) .) (.Files.Get "files/templates/a.md") | toJson | quote }}"#;
+        chart(workshop, calls);
+        workshop.write("charts/shop/files/templates/a.md", "{{ tpl .Values.a . }} {{ now }}");
+        workshop.write(
+            "charts/shop/values.yaml",
+            "a: '{{ .Release.Name }} now'\nb: {date: '{{ default \"now\" .Values.now }}'}",
+        );
+        workshop.umbrella("charts/top", &["{name: shop, version: 0.1.0, repository: 'file://../shop'}"]);
+        workshop.write("charts/top/.helmignore", "*.md");
+        for (count, name) in [(1, "shop"), (2, "top")] {
+            let build =
+                |flags: &[&str]| workshop.build(&format!("- {{name: {name}, releaseName: demo}}"), flags).success();
+            let expected = build(&["--no-helm-cache"]);
+            assert_mentions(&expected.replace("\n    ", " "), &["demo now", "shop tpl x", "{{ tpl .Values.a . }}"]);
+            assert_eq!(build(&[]), expected);
+            let stored = entries(workshop);
+            assert_eq!((build(&[]), entries(workshop), stored.len()), (expected, stored, count));
+        }
+        chart(workshop, "{{ tpl .Values.missing.a . }}");
+        assert!(!workshop.build(SHOP, &[]).failure().contains("regexReplaceAll"));
+    });
+}
+
+#[test]
 fn a_packaged_subchart_and_helm_itself_are_inputs() {
     let workshop = Workshop::new(3);
     workshop.umbrella("charts/top", &["{name: shop, version: 0.1.0, repository: 'file://../shop'}"]);
