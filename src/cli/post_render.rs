@@ -10,7 +10,7 @@ use crate::io::process::{Program, own_program, read_stdin, relay};
 use crate::kustomize::build::{Input, Job};
 use crate::kustomize::config::FILE_NAMES;
 use crate::kustomize::edit::ImageSpec;
-use crate::kustomize::postrender::{self, QuickEdits, USUAL_FILE_NAME};
+use crate::kustomize::postrender::{self, HelmInput, QuickEdits, USUAL_FILE_NAME};
 
 /// Apply a kustomization to the manifests on standard input, as Helm's post-renderer
 #[derive(clap::Args)]
@@ -45,21 +45,22 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
     }
     let session = console.session(args.flags.settings(reporter)?);
     console.work_on(&session.tree, args.folder.as_deref().unwrap_or(".".as_ref()));
-    let resources = postrender::read("standard input", manifests, reporter)?;
-    if resources.is_empty() {
-        return Err(Code::EmptyInput.error("standard input has no manifests").help("check the command that feeds it"));
-    }
+    let (input, resources) = HelmInput::read(manifests, reporter)?;
 
     let edits = QuickEdits { patches: args.patch, images: args.image };
     let has_kustomization = args.folder.is_some() || FILE_NAMES.iter().any(exists);
-    let built = if has_kustomization || edits.is_empty() {
+    let outcome = if has_kustomization || edits.is_empty() {
         let folder = args.folder.unwrap_or_else(|| ".".into());
         let file_name = clean(Path::new(&args.file_name)).to_string_lossy().into_owned();
-        let built = postrender::apply(&session, Job::new(&folder), Input { file_name, resources })?;
-        if edits.is_empty() { built } else { edits.apply_after(built, &session)? }
+        let built = postrender::apply(&session, Job::new(&folder), Input { file_name, resources });
+        built.and_then(|built| if edits.is_empty() { Ok(built) } else { edits.apply_after(built, &session) })
     } else {
-        edits.apply(resources, session.settings.clone(), &session)?
+        edits.apply(resources, session.settings.clone(), &session)
     };
+    let explain = |problem| input.explain(problem, &reporter.sources);
+    reporter.amend_warnings(explain);
+    let mut built = outcome.map_err(explain)?;
+    input.restore(&mut built);
     if built.resources.is_empty() {
         return Err(Code::EmptyInput
             .error("no object is left after post-rendering")

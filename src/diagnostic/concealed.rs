@@ -13,6 +13,7 @@ impl Diagnostic {
     pub fn concealed(&self, sources: &SourceMap) -> Diagnostic {
         let mut concealed = self.settled(sources);
         concealed.0.others = concealed.others.iter().map(|other| other.concealed(sources)).collect();
+        concealed.name_templates(sources);
         // Warnings may be thousands, and name no values. But what they take for a key may be a stray `KEY=value`.
         let is_odd = |quoted: &str, line: &str| quoted.contains(['=', ' ']) && line.contains(quoted);
         let may_quote = |line: &str| {

@@ -14,6 +14,7 @@ mod reporter;
 mod secrets;
 mod several;
 mod sources;
+mod templates;
 mod text;
 
 pub use code::Code;

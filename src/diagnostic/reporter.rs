@@ -39,6 +39,12 @@ impl Reporter {
         locked(&self.warnings).push(warning);
     }
 
+    /// For a caller that knows more about the warnings so far than the code that raised them.
+    pub fn amend_warnings(&self, amend: impl Fn(Diagnostic) -> Diagnostic) {
+        let mut warnings = locked(&self.warnings);
+        *warnings = warnings.drain(..).map(amend).collect();
+    }
+
     /// A reporter on the same texts, for work whose warnings may be thrown away.
     pub fn fork(&self) -> Reporter {
         Reporter { sources: self.sources.fork(), warnings: Mutex::default() }
@@ -83,7 +89,7 @@ impl Reporter {
             let first = rest.remove(0);
             let places =
                 rest.iter().take(PLACES_SHOWN).filter_map(|other| self.sources.locate(other.labels.first()?.0));
-            let mut places: Vec<String> = places.map(|place| format!("{}:{}", place.source.name, place.line)).collect();
+            let mut places: Vec<String> = places.map(|place| place.brief()).collect();
             places.extend((rest.len() > PLACES_SHOWN).then(|| format!("and {} more", rest.len() - PLACES_SHOWN)));
             if places.is_empty() { first } else { first.note(format!("also at {}", places.join(", "))) }
         };

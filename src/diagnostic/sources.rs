@@ -64,11 +64,21 @@ pub struct SourceFile {
     pub encoding: OnceLock<&'static str>,
     /// A warning about the text itself, left by whoever parsed it.
     pub warning: OnceLock<Diagnostic>,
+    /// In a text that helm rendered: where each document starts, and its template if it names one.
+    pub templates: OnceLock<Vec<(usize, Option<String>)>>,
     pub(super) allowances: Vec<Allowance>,
     start: u32,
     /// The scalar that holds this text, such as an inline patch.
     parent: Span,
     line_starts: OnceLock<Vec<u32>>,
+    /// How many characters start before each block of bytes, so that a column in a long line is not counted from its start.
+    characters_before: OnceLock<Vec<u32>>,
+}
+
+const BLOCK_BYTES: usize = 256;
+
+fn count_characters(bytes: &[u8]) -> usize {
+    bytes.iter().filter(|byte| !(0x80..0xC0).contains(*byte)).count()
 }
 
 impl SourceFile {
@@ -94,12 +104,33 @@ impl SourceFile {
     /// A line's offset and its text without the break. Lines count from 1.
     pub fn line(&self, number: usize) -> Option<(usize, &str)> {
         let start = *self.line_starts().get(number.checked_sub(1)?)? as usize;
-        Some((start, self.text[start..].lines().next().unwrap_or("")))
+        let line = match self.line_starts().get(number) {
+            Some(next) => &self.text[start..*next as usize - 1],
+            None => return Some((start, &self.text[start..])),
+        };
+        Some((start, line.strip_suffix('\r').unwrap_or(line)))
     }
 
     fn line_and_column(&self, offset: usize) -> (usize, usize) {
         let line = self.line_starts().partition_point(|start| *start as usize <= offset);
-        (line, self.text[self.line_starts()[line - 1] as usize..offset].chars().count() + 1)
+        (line, self.characters_between(self.line_starts()[line - 1] as usize, offset) + 1)
+    }
+
+    fn characters_between(&self, start: usize, end: usize) -> usize {
+        let bytes = self.text.as_bytes();
+        if end - start <= BLOCK_BYTES {
+            return count_characters(&bytes[start..end]);
+        }
+        let blocks = self.characters_before.get_or_init(|| {
+            let totals = bytes.chunks(BLOCK_BYTES).scan(0, |total, block| {
+                *total += count_characters(block) as u32;
+                Some(*total)
+            });
+            std::iter::once(0).chain(totals).collect()
+        });
+        let before =
+            |at: usize| blocks[at / BLOCK_BYTES] as usize + count_characters(&bytes[at - at % BLOCK_BYTES..at]);
+        before(end) - before(start)
     }
 }
 
@@ -118,9 +149,11 @@ pub struct Location {
 impl Location {
     fn new(source: Arc<SourceFile>, offset: usize, length: usize) -> Self {
         let offset = source.text.floor_char_boundary(offset);
-        let rest_of_line = || source.text[offset..].lines().next().unwrap_or("").trim_end().len();
-        let end = source.text.floor_char_boundary(offset + if length == 0 { rest_of_line() } else { length });
-        let ((line, column), (end_line, end_column)) = (source.line_and_column(offset), source.line_and_column(end));
+        let (line, column) = source.line_and_column(offset);
+        let end_of_line = || source.line(line).map_or(offset, |(start, text)| start + text.trim_end().len());
+        let end =
+            source.text.floor_char_boundary(if length == 0 { end_of_line().max(offset) } else { offset + length });
+        let (end_line, end_column) = source.line_and_column(end);
         Location { source, offset, line, column, end_line, end_column }
     }
 
@@ -131,11 +164,8 @@ impl Location {
             let before: usize = inner.chars().take(column - 1).map(char::len_utf8).sum();
             Some(start + outer.strip_suffix(inner)?.len() + before)
         };
-        let Some(start) =
-            carried(self.line, self.column).filter(|_| scalar.source.text[scalar.offset..].starts_with('|'))
-        else {
-            return scalar;
-        };
+        let is_block = scalar.source.text[scalar.offset..].starts_with('|');
+        let Some(start) = is_block.then(|| carried(self.line, self.column)).flatten() else { return scalar };
         let end = carried(self.end_line, self.end_column).unwrap_or(start);
         Location::new(scalar.source, start, end.saturating_sub(start))
     }
@@ -193,10 +223,12 @@ impl SourceMap {
             is_private,
             encoding: OnceLock::new(),
             warning: OnceLock::new(),
+            templates: OnceLock::new(),
             allowances,
             start: start as u32,
             parent,
             line_starts: OnceLock::new(),
+            characters_before: OnceLock::new(),
         });
         sources.push(source.clone());
         locked(&self.own).push(source.clone());

@@ -37,7 +37,7 @@ use crate::io::tree::Tree;
 use crate::sync::{OnceEach, Pool};
 pub use defaults::Defaults;
 pub use login::{Logins, Repository};
-pub use output::{private_source, read_manifests};
+pub use output::{TEMPLATE_ANNOTATION, private_source, rendered_source};
 pub use pull::Reference;
 pub use template::{Parameter, Release, Values};
 

@@ -1,6 +1,7 @@
 //! `post-render`, by itself and under each Helm.
 
 use crate::servers::ChartRepository;
+use crate::support::Run;
 use crate::workshop::{Workshop, assert_mentions, files_in, with_each_helm};
 
 pub fn scaling_patch(name: &str, replicas: u32) -> String {
@@ -164,6 +165,83 @@ patches:
         assert_mentions(&output, &["role: ordinary", "role: pre-install", "role: pre-upgrade", "only: this"]);
         assert!(!output.contains("postrender"), "{output}");
     });
+}
+
+#[test]
+fn a_fault_in_a_charts_output_names_its_template() {
+    let service = "apiVersion: v1\nkind: Service\nmetadata: {name: web}\n";
+    let map = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata:\n  note: |\n    # Source: other.yaml\n";
+    with_each_helm(|workshop| {
+        workshop.umbrella("charts/shop", &[]);
+        workshop.write("charts/shop/templates/service.yaml", service);
+        workshop.write("overlay/kustomization.yaml", "commonAnnotations: {team: shop}");
+        let line = format!("helm template demo charts/shop {} --post-renderer-args=--strict", workshop.post_renderer());
+        for (faulty, other) in [
+            (service, "shop/templates/service.yaml"),
+            (&format!("{map}  size: small\n  size: large\n"), ""),
+            (&format!("{map}  version: 1.10\n"), ""),
+            ("apiVersion: v1\nkind: Pod\nmetadata: {labels: {a: b}}\n", ""),
+        ] {
+            workshop.write("charts/shop/templates/faulty.yaml", faulty);
+            for error in [workshop.shell(&line), workshop.build("- {name: shop}", &["--strict"])].map(Run::failure) {
+                assert_mentions(&error, &["comes from shop/templates/faulty.yaml", other]);
+                assert!(!error.contains("other.yaml"), "{error}");
+            }
+        }
+    });
+}
+
+#[test]
+fn what_helm_holds_back_or_passes_on_is_named_as_a_cause() {
+    let job = "apiVersion: batch/v1\nkind: Job\nmetadata: {name: migrate, annotations: {helm.sh/hook: test}}\n";
+    with_each_helm(|workshop| {
+        workshop.copy("web", "chart");
+        workshop.write("chart/templates/job.yaml", job);
+        let line = format!("helm template demo ./chart {} --post-renderer-args=--strict", workshop.post_renderer());
+        let run = |patch: &str| {
+            workshop.write("overlay/kustomization.yaml", format!("patches:\n- {patch}\n"));
+            workshop.shell(&line)
+        };
+        let label = "patch: '[{\"op\": \"add\", \"path\": \"/metadata/labels\", \"value\": {}}]'";
+        let for_hooks = [
+            run("patch: '{apiVersion: batch/v1, kind: Job, metadata: {name: migrate}, spec: {backoffLimit: 1}}'"),
+            run(&format!("{{target: {{kind: Job}}, {label}}}")),
+        ];
+        let pause = "patch: '[{\"op\": \"add\", \"path\": \"/spec/paused\", \"value\": true}]'";
+        let for_workloads = run(&format!("{{target: {{kind: Deployment|Job}}, {pause}}}"));
+        if workshop.major == 3 {
+            for_hooks.into_iter().for_each(|run| assert_mentions(&run.failure(), &["Helm 3 keeps them"]));
+            assert_mentions(&for_workloads.success(), &["paused: true"]);
+            assert_mentions(
+                &workshop.shell(&format!("{line} --output-dir out >written")).failure(),
+                &["`--output-dir`"],
+            );
+        } else {
+            for_hooks.into_iter().for_each(|run| drop(run.success()));
+            assert_mentions(&for_workloads.failure(), &["Job `migrate` is a hook", "'!helm.sh/hook'"]);
+            let target = "{kind: Deployment|Job, annotationSelector: '!helm.sh/hook'}";
+            assert_mentions(&run(&format!("{{target: {target}, {pause}}}")).success(), &["paused: true"]);
+        }
+        let for_definitions = format!("target:\n    name: basket.*\n    kind: CustomResourceDefinition\n  {label}");
+        assert_mentions(&run(&for_definitions).failure(), &["`crds/`"]);
+    });
+}
+
+#[test]
+fn helm_4s_annotation_is_not_copied_and_a_hook_needs_no_name() {
+    let workshop = with_chart();
+    let hook =
+        "apiVersion: batch/v1\nkind: Job\nmetadata: {generateName: migrate-, annotations: {helm.sh/hook: test}}\n";
+    workshop.write("chart/templates/job.yaml", hook);
+    let kustomization = "namePrefix: p-
+patches:
+- patch: '- {op: copy, from: /metadata/annotations, path: /spec/template/metadata/annotations}'
+  target: {kind: Deployment}
+";
+    workshop.write("overlay/kustomization.yaml", kustomization);
+    let output = workshop.shell(&format!("helm template demo ./chart {}", workshop.post_renderer())).success();
+    assert_mentions(&output, &["generateName: p-migrate-", "# Source: web/templates/job.yaml"]);
+    assert!(!output.contains("postrender") && !output.contains("name: p-migrate"), "{output}");
 }
 
 #[test]

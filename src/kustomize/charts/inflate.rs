@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use super::config::{Entry, Globals};
 use super::values::{Merge, Precedence};
 use crate::diagnostic::{Code, Diagnostic, Reporter, Result, did_you_mean};
-use crate::helm::{Chart, Helm, Logins, Release, Values, read_manifests};
+use crate::helm::{Chart, Helm, Logins, Release, Values, rendered_source};
 use crate::io::disk::{absolute, clean};
 use crate::io::tree::{cannot_read, is_outside};
-use crate::kube::resource::{Context, Resource, ResourceSet};
+use crate::kube::resource::{Context, Resource, ResourceSet, objects};
 use crate::kustomize::config::SpannedText;
 use crate::kustomize::loader::{Folder, Loader};
 use crate::yaml::Text;
@@ -72,13 +72,14 @@ impl Inflation<'_> {
         let manifests = self.helm.render(&found.chart, &self.release(entry, values, logins), reporter)?;
 
         let name = format!("the output of chart `{}`", found.chart.shown);
-        let mut objects = ResourceSet::default();
-        for mut resource in read_manifests(&name, manifests, &self.context.at(entry.span))? {
+        let (context, mut rendered) = (self.context.at(entry.span), ResourceSet::default());
+        for object in objects(&*rendered_source(&name, manifests, &context.reporter.sources)?)? {
+            let mut resource = Resource::new(object, &context);
             resource.history.from_chart = true;
-            objects.push(resource);
+            rendered.push(resource);
         }
-        objects.check_unique()?;
-        Ok(objects.into_resources().map(|resource| *resource).collect())
+        rendered.check_unique()?;
+        Ok(rendered.into_resources().map(|resource| *resource).collect())
     }
 
     fn release(&self, entry: &Entry, values: Vec<Values>, logins: &Logins) -> Release {
