@@ -14,10 +14,10 @@ pub struct Args {
     /// A folder with a kustomization, or a repository's URL
     #[arg(value_name = "DIR")]
     target: PathBuf,
-    /// The resource, by its final name or an earlier one
+    /// The resource, by its final name or an earlier one; the kind as kubectl takes it
     #[arg(value_name = "KIND/NAME")]
     resource: String,
-    /// A field, written as in replacements; without it, every line is shown with its last writer
+    /// A field, written as in replacements or as a JSON pointer; without it, every line is shown with its last writer
     field: Option<String>,
     /// The resource's final namespace, if several have its name
     #[arg(short, long)]
@@ -37,7 +37,7 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
     let resource = explain::find(&built, &args.resource, args.namespace.as_deref())?;
     let explanation = Explanation { resource, sources: &console.reporter.sources };
     console.print([match (&args.field, args.json) {
-        (Some(field), false) => explanation.writes_as_text(field, &explain::writes_to(resource, field)?)?,
+        (Some(field), false) => explanation.writes_as_text(&explain::writes_to(resource, field)?)?,
         (Some(field), true) => explanation.writes_as_json(field, &explain::writes_to(resource, field)?)?,
         (None, false) => explanation.lines_as_text(&explain::blame(resource)?),
         (None, true) => explanation.lines_as_json(&explain::blame(resource)?),

@@ -1,6 +1,12 @@
 //! Whether two trees say the same, however they are written.
 
+use super::scalar::read_printed;
 use super::{Entry, Node};
+
+/// Whether a build would print the same for both.
+pub fn print_alike(a: &Node, b: &Node) -> bool {
+    same_data(a, b, |a, b| read_printed(a, false).ok() == read_printed(b, false).ok())
+}
 
 /// `same_scalar` compares keys and single values. The order of keys is not data, except between repeats.
 pub fn same_data(a: &Node, b: &Node, same_scalar: fn(&Node, &Node) -> bool) -> bool {

@@ -10,7 +10,7 @@ pub mod scalar;
 mod spans;
 mod storage;
 
-pub use compare::same_data;
+pub use compare::{print_alike, same_data};
 pub use node::{Decor, Entry, Kind, Link, Node, Style, Tag};
 pub use spans::copy_spans;
 pub use storage::{Text, push_snugly, same_text};

@@ -157,3 +157,89 @@ fn no_copy_of_a_secrets_values_is_shown() {
         assert!(shown.contains("(hidden)") && !shown.contains("hunter2"), "{shown}");
     }
 }
+
+#[test]
+fn kinds_and_fields_are_taken_as_kubectl_and_json_patches_write_them() {
+    let others = "{apiVersion: serving.knative.dev/v1, kind: Service, metadata: {name: web}}\n---
+{apiVersion: v1, kind: Service, metadata: {name: web, labels: {a.io/b: c, '80': d}}, spec: {ports: [{port: 80}]}}\n---
+{apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: web}}\n---
+{apiVersion: shop.io/v1, kind: Goose, metadata: {name: web}}\n---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: geese.shop.io}
+spec: {names: {kind: Goose, plural: geese, shortNames: [gs]}}";
+    let tree =
+        Tree::new(&[("kustomization.yaml", "resources: [a.yaml, b.yaml]"), ("a.yaml", BASE), ("b.yaml", others)]);
+    for (names, version) in [
+        ("deploy DEPLOYMENTS Deployment.apps deployments.v1.apps", "apps/v1"),
+        ("svc service services.v1.", "v1"),
+        ("service.serving services.serving.knative.dev", "serving.knative.dev/v1"),
+        ("netpol networkpolicies", "networking.k8s.io/v1"),
+        ("gs geese.shop.io", "shop.io/v1"),
+    ] {
+        for name in names.split(' ') {
+            let shown = tree.krmfn(&["explain", ".", &format!("{name}/web"), "apiVersion"]).success();
+            assert!(shown.ends_with(&format!("\"{version}\"\n")), "{name}: {shown}");
+        }
+    }
+    assert!(tree.krmfn(&["explain", ".", "deploy.batch/web"]).failure().contains("`Deployment.apps/web`"));
+    for (field, value) in [
+        ("/metadata/labels/a.io~1b", "\"c\""),
+        ("/metadata/labels/80", "\"d\""),
+        ("/spec/ports/0/port", "80"),
+        ("/spec/ports/-/port", "80"),
+        ("{.spec.ports[0].port}", "80"),
+        (".spec.ports[*].port", "80"),
+    ] {
+        let shown = tree.krmfn(&["explain", ".", "svc/web", field]).success();
+        assert!(shown.ends_with(&format!("b.yaml:3  resources  {value}\n")), "{field}: {shown}");
+    }
+}
+
+#[test]
+fn each_match_of_a_pattern_has_its_own_writes() {
+    let tree = tree();
+    let ask =
+        |field, flags: &[&str]| tree.krmfn(&[&["explain", "prod", "deploy/web", field], flags].concat()).success();
+    let images = ask("spec.template.spec.containers.*.image", &[]);
+    assert_eq!(ask("spec.template.spec.containers.[name=.*r].image", &[]), images);
+    insta::assert_snapshot!(images);
+    let document: Value = serde_json::from_str(&ask("/spec/template/spec/containers/*/image", &["--json"])).unwrap();
+    assert_eq!(document["writes"][0]["field"], "spec.template.spec.containers.[name=proxy].image");
+    assert_eq!(document["writes"][0]["appliedIn"], json!({"file": "prod/kustomization.yaml", "line": 14}));
+}
+
+#[test]
+fn a_shared_patch_names_who_applied_it_and_no_bookkeeping_is_shown() {
+    let patch = "{apiVersion: v1, kind: ConfigMap, metadata: {name: c}, data: {level: debug}}";
+    let tree = Tree::new(&[
+        ("base/kustomization.yaml", "resources: [c.yaml]\npatchesStrategicMerge: [../shared/patch.yaml]"),
+        ("base/c.yaml", "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: c\n  annotations: {port: 80}\ndata: {level: info}"),
+        ("shared/patch.yaml", patch),
+        ("shared/quiet.yaml", "apiVersion: builtin\nkind: PatchTransformer\nmetadata: {name: q}\npath: quiet.json\ntarget: {name: c}"),
+        ("quiet.json", r#"[{"op": "replace", "path": "/data/level", "value": "error"}]"#),
+        (
+            "same.yaml",
+            "{apiVersion: x/v1, kind: Same, metadata: {name: s, annotations: {config.kubernetes.io/function: 'exec: {path: ./same}'}}}",
+        ),
+        (
+            "kustomization.yaml",
+            "resources: [base]\nbuildMetadata: [originAnnotations]\ntransformers:\n- shared/quiet.yaml\n- same.yaml\npatches:
+- {patch: '[{\"op\": \"add\", \"path\": \"/data/level\", \"value\": \"warn\"}]', target: {name: c}}
+- {path: shared/patch.yaml, target: {name: c}, options: {allowNameChange: true}}",
+        ),
+    ]);
+    tree.write_executable("same", "#!/bin/sh\ncat\n");
+    let flags = ["--load-restrictor=LoadRestrictionsNone", "--enable-alpha-plugins", "--enable-exec"];
+    let ask = |field: &[&str]| tree.krmfn(&[&["explain", ".", "cm/c"], field, &flags].concat()).success();
+    insta::assert_snapshot!([&["data.level"][..], &["metadata.annotations"], &[]].map(ask).concat());
+}
+
+#[test]
+fn a_column_counts_characters_however_long_the_line() {
+    let before = format!(r#"{{"kind": "A", "metadata": {{"name": "a"}}, "text": "{}", "version": "#, "é€a".repeat(300));
+    let tree = Tree::new(&[("kustomization.yaml", "resources: [a.json]"), ("a.json", &format!("# é\n{before}1.10}}"))]);
+    let warning: Value = serde_json::from_str(&tree.krmfn(&["build", "--error-format=json"]).stderr).unwrap();
+    let (place, column) = (&warning["locations"][0], before.chars().count() + 1);
+    assert_eq!([&place["line"], &place["column"], &place["endColumn"]], [2, column, column + 4]);
+}

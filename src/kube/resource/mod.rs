@@ -6,6 +6,7 @@ mod history;
 mod id;
 mod index;
 mod indexed_value;
+mod journal;
 mod label_selector;
 mod links;
 pub mod many;
@@ -13,13 +14,12 @@ mod read;
 mod selector;
 mod set;
 
-use ecow::EcoVec;
-
 pub use hints::defined_twice;
 pub use history::{Behavior, History, Renamings};
 pub use id::{CLUSTER_SCOPE, Id, Identity, effective_namespace};
 pub use index::Index;
 pub use indexed_value::IndexedValue;
+pub use journal::{Change, Journal};
 pub use label_selector::LabelSelector;
 pub use links::unlinked;
 pub use read::{check_object, objects, open_lists};
@@ -37,11 +37,13 @@ pub struct Cause {
     /// A kustomization's field or a plugin's kind, such as `patches` or `SedTransformer`.
     pub what: Text,
     pub span: Span,
+    /// The kustomization's entry for it, which stays when `span` moves on into a patch's file.
+    pub entry: Span,
 }
 
 impl Cause {
     pub fn new(what: impl Into<Text>, span: Span) -> Self {
-        Cause { what: what.into(), span }
+        Cause { what: what.into(), span, entry: span }
     }
 }
 
@@ -59,15 +61,8 @@ impl Context<'_> {
     /// The same, for a more exact place in the instruction.
     #[must_use]
     pub fn at(&self, span: Span) -> Self {
-        Context { cause: Cause::new(self.cause.what.clone(), span.or(self.cause.span)), ..*self }
+        Context { cause: Cause { span: span.or(self.cause.span), ..self.cause.clone() }, ..*self }
     }
-}
-
-/// A resource as one instruction left it.
-#[derive(Clone, Debug)]
-pub struct Revision {
-    pub cause: Cause,
-    pub node: Node,
 }
 
 #[derive(Clone, Debug)]
@@ -78,8 +73,7 @@ pub struct Resource {
     pub history: History,
     /// Where the object was first written or generated.
     pub span: Span,
-    /// Oldest first. Revisions share what they have in common, and an ordinary build keeps none.
-    pub journal: EcoVec<Revision>,
+    pub journal: Journal,
     links: links::Links,
 }
 
@@ -92,7 +86,7 @@ impl Resource {
             span: node.span().or(context.cause.span),
             node,
             history: History::default(),
-            journal: EcoVec::new(),
+            journal: Journal::default(),
             links: links::Links::default(),
         };
         if resource.id.kind.ends_with("List") && resource.node.get("metadata").is_none() {
@@ -125,8 +119,8 @@ impl Resource {
     }
 
     fn record(&mut self, context: &Context) {
-        if context.journal && !self.journal.last().is_some_and(|last| last.node.shares_storage_with(&self.node)) {
-            self.journal.push(Revision { cause: context.cause.clone(), node: self.node.clone() });
+        if context.journal {
+            self.journal.record(&context.cause, &self.node);
         }
     }
 
@@ -136,7 +130,7 @@ impl Resource {
         self.history.vars = earlier.history.vars.clone();
         self.history.copy_number = earlier.history.copy_number;
         let own = std::mem::replace(&mut self.journal, earlier.journal.clone());
-        self.journal.extend(own.last().cloned());
+        self.journal.continue_with(&own);
     }
 
     /// Oldest first, ending with the current one.

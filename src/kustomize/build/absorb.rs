@@ -29,7 +29,7 @@ pub fn absorb(resources: &mut ResourceSet, mut new: Resource, context: &Context)
         }
         ([slot], Some(old), Some(behavior)) => {
             new.succeed(old);
-            new.journal.pop();
+            new.journal = old.journal.clone();
             new.change(context, |new| {
                 inherit(new, old, behavior, context.reporter);
                 Ok(())

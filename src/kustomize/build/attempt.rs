@@ -209,17 +209,18 @@ impl<'a> Attempt<'a> {
         let dropped = self.remove_local_config(&mut resources)?;
         resources.check_unique()?;
 
+        let metadata_context =
+            self.context("buildMetadata", kustomization.build_metadata.first().map_or(Span::NONE, |first| first.span));
         if self.session.settings.managed_by_label || kustomization.wants_metadata("managedByLabel") {
             let manager = SpannedText::new(format!("kustomize-v{}", crate::KUSTOMIZE_VERSION).into(), Span::NONE);
             let label = Pairs::from([("app.kubernetes.io/managed-by".into(), manager)]);
-            let context = self
-                .context("buildMetadata", kustomization.build_metadata.first().map_or(Span::NONE, |first| first.span));
-            MapEntries::new(&label, FieldSpecs::everywhere("metadata/labels")).transform(&mut resources, &context)?;
+            let fields = FieldSpecs::everywhere("metadata/labels");
+            MapEntries::new(&label, fields).transform(&mut resources, &metadata_context)?;
         }
         let (origins, transformations) =
             (kustomization.wants_metadata("originAnnotations"), self.wants_transformations);
         resources.change_each(
-            &self.context("output", Span::NONE),
+            &metadata_context,
             |resource| origins || transformations || annotations::of(&resource.node).is_some(),
             |resource| {
                 if let Some(own) = annotations::of(&resource.node) {

@@ -6,7 +6,7 @@ use super::origin::{Origin, record_transformation};
 use super::{Scope, chart, plugin};
 use crate::diagnostic::{Code, Diagnostic, Result, Span};
 use crate::kube::field::{FieldSpecs, FieldTables, child_map};
-use crate::kube::resource::{Cause, Resource, ResourceSet, Resources, annotations};
+use crate::kube::resource::{Cause, Context, Resource, ResourceSet, Resources, annotations};
 use crate::kustomize::builtin::*;
 use crate::kustomize::config::{DataGenerator, Labels, SpannedText};
 use crate::yaml::{Node, Text, emit};
@@ -128,12 +128,14 @@ impl Scope<'_> {
     }
 
     fn run_step(&self, step: &Step, resources: &mut ResourceSet) -> Result<()> {
-        let context = self.context(&step.cause.what, step.cause.span);
+        let context = Context { cause: step.cause.clone(), ..self.context("", Span::NONE) };
         step.transformer.transform(resources, &context).map_err(|error| error.or_at(step.cause.span))
     }
 
     fn plugin_step(&self, config: Box<Resource>, role: plugin::Role) -> Result<Step<'_>> {
-        let context = self.context(&config.id().kind, config.span);
+        let mut context = self.context(&config.id().kind, config.span);
+        // The entry that lists the configuration's file.
+        context.cause.entry = config.journal.steps().first().map_or(config.span, |first| first.cause.entry);
         let origin = Origin::of_plugin(&config);
         let transformer = if is_builtin(&config) {
             transformer_from_config(&config, &self.loader(), &context)

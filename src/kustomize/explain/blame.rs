@@ -2,118 +2,140 @@
 
 use foldhash::HashMap;
 
+use super::items::earlier_indexes;
 use super::report::without_secrets;
-use super::{Journal, Write};
+use super::{Moment, Write, moments};
 use crate::diagnostic::{Result, SourceFile, SourceMap, Span};
-use crate::kube::resource::Resource;
-use crate::yaml::{Entry, Node, emit, parse};
+use crate::kube::resource::{Change, Resource, annotations};
+use crate::yaml::{Entry, Node, Text, emit, parse};
 
-/// One field in each revision, oldest first.
-type Versions<'a> = Vec<Option<&'a Node>>;
+/// Has the shape of a node. A scalar is laid to its last write, and a collection to the one that created it.
+#[derive(Clone, Default)]
+struct Blame {
+    /// Empty for an item.
+    key: Text,
+    write: Write,
+    inner: Vec<Blame>,
+}
 
 /// The lines of the resource, or of its last revision if it was removed.
 pub fn blame(resource: &Resource) -> Result<Vec<(String, Write)>> {
-    let revisions =
-        &resource.journal[..resource.journal.iter().take_while(|revision| !revision.node.is_null()).count()];
-    let Some(last) = revisions.last() else { return Ok(Vec::new()) };
+    let (shown, blame) = last_revision(resource);
     let mut text = Vec::new();
-    emit::manifest(
-        &if resource.id().kind == "Secret" { without_secrets(&last.node) } else { last.node.clone() },
-        &mut text,
-    )?;
+    emit::manifest(&if resource.id().kind == "Secret" { without_secrets(&shown) } else { shown }, &mut text)?;
     // Reading the text back tells which field each line belongs to.
     let source = SourceMap::default().add("", String::from_utf8_lossy(&text).into_owned())?;
-    let mut blamer = Blamer { journal: Journal(revisions), source: &source, writes: Vec::new() };
-    let printed = parse::document(&source)?.unwrap_or_default();
-    blamer.visit(&printed, printed.span(), &[], &revisions.iter().map(|revision| Some(&revision.node)).collect());
+    let (printed, mut writes) = (parse::document(&source)?.unwrap_or_default(), Vec::new());
+    blame.place(&printed, printed.span(), &source, &mut writes);
 
-    let mut writes = blamer.writes.into_iter().peekable();
+    let mut writes = writes.into_iter().peekable();
     let (mut lines, mut current, mut end) = (Vec::new(), None, 0);
     for line in source.text.split_inclusive('\n') {
         end += line.len();
         while let Some((_, write)) = writes.next_if(|(offset, _)| *offset < end) {
             current = Some(write);
         }
-        lines.extend(current.clone().map(|write| (line.trim_end_matches('\n').to_owned(), write)));
+        lines.extend(current.map(|write| (line.trim_end_matches('\n').to_owned(), write.clone())));
     }
     Ok(lines)
 }
 
-struct Blamer<'a> {
-    journal: Journal<'a>,
-    source: &'a SourceFile,
-    /// By offset in the printed text.
-    writes: Vec<(usize, Write)>,
+fn last_revision(resource: &Resource) -> (Node, Blame) {
+    let (mut node, mut blame, mut last) = (Node::null(), Blame::default(), None);
+    // Annotations are followed apart from the rest, as they would be printed.
+    let mut annotations: Option<(Node, Blame)> = None;
+    for (moment, step) in moments(resource).zip(resource.journal.steps()) {
+        match &step.change {
+            Change::Whole(removed) if removed.is_null() => break,
+            Change::Whole(first) if moment.is_first => blame = moment.compare(None, first, &Node::null()),
+            change => moment.follow(change, &node, &Node::null(), &mut blame),
+        }
+        step.change.apply(&mut node);
+        let shown = moment.without_bookkeeping(node.clone());
+        annotations = annotations::of(&shown).map(|new| {
+            let key = node.get("metadata").and_then(|metadata| metadata.entry("annotations"));
+            let old = annotations.as_ref().map(|(old, blame)| (old, blame));
+            (new.clone(), moment.compare(old, new, key.map_or(&Node::null(), |entry| &entry.key)))
+        });
+        last = Some(moment);
+    }
+    let place = blame.field("metadata").and_then(|metadata| metadata.field("annotations"));
+    if let Some((place, (_, own))) = place.zip(annotations) {
+        *place = own;
+    }
+    (last.map(|moment| moment.without_bookkeeping(node)).unwrap_or_default(), blame)
 }
 
-impl Blamer<'_> {
-    /// A scalar is laid to its last write, and a collection to the one that created it.
-    fn visit(&mut self, printed: &Node, start: Span, keys: &[Span], versions: &Versions) {
-        let before = |number: usize| number.checked_sub(1).and_then(|earlier| versions[earlier]);
-        let is_leaf = printed.is_scalar() || printed.is_vacant();
-        let is_write = |number: &usize| match before(*number) {
-            Some(old) if !is_leaf => old.kind() != printed.kind(),
-            old => self.journal.wrote(*number, old, versions[*number]),
+impl Moment<'_> {
+    /// Looks only at what has changed, so that many patches to one large map cost no more than the patches.
+    fn follow(&self, change: &Change, old: &Node, key: &Node, blame: &mut Blame) {
+        match change {
+            Change::Whole(new) => *blame = self.compare(Some((old, blame)), new, key),
+            Change::Within { edits, removed, added } => {
+                let old = old.entries();
+                for (at, edit) in edits {
+                    self.follow(edit, &old[*at].value, &old[*at].key, &mut blame.inner[*at]);
+                }
+                let added = self.compare_entries(&old[removed.clone()], &blame.inner[removed.clone()], added);
+                blame.inner.splice(removed.clone(), added);
+            }
+        }
+    }
+
+    /// `key` is null for an item.
+    fn compare(&self, before: Option<(&Node, &Blame)>, new: &Node, key: &Node) -> Blame {
+        let is_leaf = new.is_scalar() || new.is_vacant();
+        let stays = |old: &Node| if is_leaf { !self.wrote(Some(old), Some(new)) } else { old.kind() == new.kind() };
+        let (write, inner) = match before {
+            Some((old, blame)) if old.shares_storage_with(new) => (blame.write.clone(), blame.inner.clone()),
+            Some((old, blame)) if stays(old) => (blame.write.clone(), self.compare_parts(old, &blame.inner, new)),
+            _ => {
+                let mut write = self.write(before.map(|(old, _)| old), Some(new));
+                // A block collection starts on the line below its key.
+                if !is_leaf && write.span == new.span() {
+                    write.span = key.span().or(write.span);
+                }
+                (write, self.compare_parts(&Node::null(), &[], new))
+            }
         };
-        let number = (0..versions.len()).rev().find(is_write).unwrap_or(0);
-        let mut span = self.journal.place(number, before(number), versions[number]);
-        // A block collection starts on the line below its key.
-        if !is_leaf && versions[number].is_some_and(|collection| collection.span() == span) {
-            span = keys.get(number).map_or(span, |key| key.or(span));
-        }
-        let write = Write { by: self.journal.0[number].cause.what.clone(), span, value: None };
-        self.writes.extend(self.source.offset(start).map(|offset| (offset, write)));
+        Blame { key: key.non_null_text().into(), write, inner }
+    }
 
-        if printed.is_map() {
-            let by_key = |map: &Option<_>| -> HashMap<&str, &Entry> {
-                map.iter().copied().flat_map(Node::entries).map(|entry| (entry.key.text(), entry)).collect()
-            };
-            let maps: Vec<_> = versions.iter().map(by_key).collect();
-            for entry in printed.entries() {
-                let found = || maps.iter().map(|map| map.get(entry.key.text()));
-                let keys: Vec<Span> = found().map(|found| found.map_or(Span::NONE, |found| found.key.span())).collect();
-                self.visit(
-                    &entry.value,
-                    entry.key.span(),
-                    &keys,
-                    &found().map(|found| found.map(|found| &found.value)).collect(),
-                );
-            }
+    fn compare_parts(&self, old: &Node, blames: &[Blame], new: &Node) -> Vec<Blame> {
+        if !new.is_seq() {
+            return self.compare_entries(old.entries(), blames, new.entries());
         }
-        for (item, versions) in printed.items().iter().zip(trace_items(versions)) {
-            self.visit(item, item.span(), &[], &versions);
-        }
+        let compare = |(item, earlier): (&Node, Option<usize>)| {
+            self.compare(earlier.map(|index| (&old.items()[index], &blames[index])), item, &Node::null())
+        };
+        new.items().iter().zip(earlier_indexes(old.items(), new.items())).map(compare).collect()
+    }
+
+    fn compare_entries(&self, old: &[Entry], blames: &[Blame], new: &[Entry]) -> Vec<Blame> {
+        let before: HashMap<&str, (&Node, &Blame)> =
+            old.iter().zip(blames).map(|(entry, blame)| (entry.key.text(), (&entry.value, blame))).collect();
+        new.iter().map(|entry| self.compare(before.get(entry.key.text()).copied(), &entry.value, &entry.key)).collect()
     }
 }
 
-/// Follows each item of the last list back through the revisions, in which it may have had another index.
-fn trace_items<'a>(lists: &Versions<'a>) -> Vec<Versions<'a>> {
-    fn mark(item: &Node) -> &str {
-        if item.is_scalar() { item.text() } else { item.text_of("name") }
+impl Blame {
+    fn field(&mut self, key: &str) -> Option<&mut Blame> {
+        self.inner.iter_mut().find(|inner| inner.key == key)
     }
-    let items_of = |list: &Option<&'a Node>| list.map_or(&[][..], Node::items);
-    let mut later = lists.last().map_or(&[][..], items_of);
-    let mut indexes: Vec<Option<usize>> = (0..later.len()).map(Some).collect();
-    let mut traces: Vec<Versions> = vec![Vec::new(); later.len()];
-    for earlier in lists.iter().rev().map(items_of) {
-        if !std::ptr::eq(earlier, later) {
-            let marked = earlier.iter().enumerate().rev().filter(|(_, item)| !mark(item).is_empty());
-            let by_mark: HashMap<&str, usize> = marked.map(|(index, item)| (mark(item), index)).collect();
-            let by_span: HashMap<Span, usize> =
-                earlier.iter().enumerate().map(|(index, item)| (item.span(), index)).collect();
-            for index in &mut indexes {
-                *index = index.and_then(|index| {
-                    let item = &later[index];
-                    let in_place = earlier.get(index).map(|old| (index, old.span() == item.span()));
-                    let unmoved = in_place.filter(|(_, same)| *same).map(|(index, _)| index);
-                    let moved = || by_mark.get(mark(item)).or(by_span.get(&item.span())).copied();
-                    unmoved.or_else(moved).or(in_place.filter(|_| earlier.len() == later.len()).map(|(index, _)| index))
-                });
+
+    /// Lists the writes by their offsets in the printed text.
+    fn place<'a>(&'a self, printed: &Node, start: Span, text: &SourceFile, writes: &mut Vec<(usize, &'a Write)>) {
+        writes.extend(text.offset(start).map(|offset| (offset, &self.write)));
+        let by_key: HashMap<&str, &Blame> = self.inner.iter().map(|inner| (inner.key.as_str(), inner)).collect();
+        for Entry { key, value } in printed.entries() {
+            match by_key.get(key.text()) {
+                Some(inner) => inner.place(value, key.span(), text, writes),
+                // A key such as `1.10` is printed otherwise than it is written.
+                None => writes.extend(text.offset(key.span()).map(|offset| (offset, &self.write))),
             }
         }
-        traces.iter_mut().zip(&indexes).for_each(|(trace, index)| trace.push(index.map(|index| &earlier[index])));
-        later = earlier;
+        for (item, inner) in printed.items().iter().zip(&self.inner) {
+            inner.place(item, item.span(), text, writes);
+        }
     }
-    traces.iter_mut().for_each(|trace| trace.reverse());
-    traces
 }

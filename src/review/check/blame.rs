@@ -60,7 +60,7 @@ impl Blamer<'_> {
                 let again = journals.as_ref().and_then(|journals| journals.get(*index));
                 let again = again.filter(|again| again.id().kind == resource.id().kind);
                 let traced = again.filter(|_| is_traced(&group[0])).and_then(|again| self.trace(finding, again, unit));
-                let entry = again.and_then(|again| again.journal.first()).map(|first| first.cause.span);
+                let entry = again.and_then(|again| again.journal.steps().first()).map(|first| first.cause.span);
                 let object = again.filter(|_| traced.is_some()).map_or(&resource.node, |again| &again.node);
                 let finding = without_hidden_values(traced.unwrap_or(finding.clone()), object, sources);
                 let diagnostic = charts::locate(finding, entry, unit, self.project, self.side);
@@ -90,10 +90,10 @@ impl Blamer<'_> {
         let mut last = self.find_again(finding, &resource.node, unit)?;
         let value = value_at(&resource.node, last.span).unwrap_or_default();
         let mut earliest = None;
-        for (index, revision) in resource.journal.iter().enumerate().rev() {
-            let Some(then) = self.find_again(&last, &revision.node, unit) else { break };
-            let is_kept =
-                value_at(&revision.node, then.span).is_some_and(|part| !part.is_empty() && value.contains(part));
+        let revisions: Vec<_> = resource.journal.revisions().collect();
+        for (index, (_, revision)) in revisions.iter().enumerate().rev() {
+            let Some(then) = self.find_again(&last, revision, unit) else { break };
+            let is_kept = value_at(revision, then.span).is_some_and(|part| !part.is_empty() && value.contains(part));
             if then.span != last.span && !value.is_empty() && !is_kept {
                 // One bad value was written over another.
                 break;
@@ -104,7 +104,7 @@ impl Blamer<'_> {
             earliest = Some(index);
         }
         let Some(index) = earliest.filter(|index| *index > 0) else { return Some(last) };
-        let (sound, cause) = (&resource.journal[index - 1].node, &resource.journal[index].cause);
+        let (sound, cause) = (&revisions[index - 1].1, revisions[index].0);
         let file = |span| self.judge.sources.locate(span).map(|place| place.source.name.clone());
         let before = format!("it was valid here, before `{}`", cause.what);
         if !holds(sound, last.span) {
