@@ -33,7 +33,7 @@ enum Action {
     /// Remove an item from the kustomization
     #[command(subcommand, after_help = "Example:\n  krmfn edit remove resource deployment.yaml")]
     Remove(remove::Item),
-    Fix(fix::Args),
+    Fix(Box<fix::Args>),
     /// List the kinds that `apiVersion: builtin` offers
     #[command(after_help = "Example:\n  krmfn edit alpha-list-builtin-plugin")]
     AlphaListBuiltinPlugin,
@@ -44,7 +44,7 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
         Action::Add(item) => item.add(&EditedFolder::new(console)?),
         Action::Set(item) => item.set(&EditedFolder::new(console)?),
         Action::Remove(item) => item.remove(&EditedFolder::new(console)?),
-        Action::Fix(args) => fix::run(args, &EditedFolder::new(console)?),
+        Action::Fix(args) => fix::run(*args, console),
         Action::AlphaListBuiltinPlugin => {
             let lines = GENERATORS.iter().chain(&TRANSFORMERS).map(|kind| format!(" * {kind}\n"));
             console.print(["Builtin plugins:\n\n".to_owned(), lines.collect()])

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use crate::support::testdata;
+use crate::support::{Tree, testdata};
 use crate::{FILE, krmfn, kustomize, project_with};
 
 const STARTS: [&str; 5] = [
@@ -132,6 +132,21 @@ fn random_edit(random: &mut Rng) -> String {
     line
 }
 
+/// kustomize's `edit fix` may change the build. Ours keeps it, and may refuse only where kustomize's does not keep it.
+fn fix_both(ours: &Tree, theirs: &Tree, story: &str) {
+    let built = |tree: &Tree| Some(kustomize(tree, "build")).filter(|run| run.code == 0).map(|run| run.stdout);
+    let (text, before) = (ours.read(FILE), built(theirs));
+    let run = krmfn(ours, "edit fix");
+    let context = format!("{story}{}\n{text}\n=>\n{}", run.stderr, ours.read(FILE));
+    assert!(!run.stderr.contains("layout-lost"), "{context}");
+    assert!(before.is_none() || built(ours) == before, "{context}");
+    if run.code != 0 {
+        assert_eq!(ours.read(FILE), text, "{context}");
+        assert!(before.is_none() || kustomize(theirs, "edit fix").code != 0 || built(theirs) != before, "{context}");
+    }
+    theirs.write(FILE, ours.read(FILE));
+}
+
 /// Whether kustomize could build the result.
 fn compare(seed: u64) -> bool {
     let mut random = Rng::with_seed(seed);
@@ -147,14 +162,17 @@ fn compare(seed: u64) -> bool {
     let mut story = format!("seed {seed}\n");
     for _ in 0..random.usize(2..12) {
         let (line, before) = (random_edit(&mut random), ours.read(FILE));
-        let (our_run, their_run) = (krmfn(&ours, &line), kustomize(&theirs, &line));
         story += &format!("{line}\n");
+        if line == "edit fix" {
+            fix_both(&ours, &theirs, &story);
+            continue;
+        }
+        let (our_run, their_run) = (krmfn(&ours, &line), kustomize(&theirs, &line));
         let context = format!("{story}{}{}\n{before}\n=>\n{}", our_run.stderr, their_run.stderr, ours.read(FILE));
         assert_eq!(our_run.code, their_run.code, "{context}");
         assert!(our_run.code == 0 || ours.read(FILE) == before, "{context}");
         assert!(!our_run.stderr.contains("layout-lost"), "{context}");
-        let without_error = |stdout: &str| stdout.split("produces the error").next().map(str::to_owned);
-        assert_eq!(without_error(&our_run.stdout), without_error(&their_run.stdout), "{context}");
+        assert_eq!(our_run.stdout, their_run.stdout, "{context}");
     }
 
     let text = ours.read(FILE);

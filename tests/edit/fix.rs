@@ -1,7 +1,9 @@
-//! `edit fix --vars`. The plain `edit fix` is among the random edits.
+//! `edit fix`. It is among the random edits too.
 
-use crate::support::Tree;
+use crate::support::{KRMFN, Tree, run};
 use crate::{FILE, krmfn, kustomize};
+
+const SAME: &str = "The build is the same.\n";
 
 const VARS: &str = "vars:
 - name: HOST
@@ -35,7 +37,9 @@ fn converts_as_kustomize_does() {
     };
     let (ours, theirs) = (make(), make());
     let before = kustomize(&ours, "build").success();
-    assert_eq!(krmfn(&ours, "edit fix --vars").success(), kustomize(&theirs, "edit fix --vars").success());
+    let report = "Fixed fields:\n  vars -> replacements\nRewritten files:\n  base/pod.yaml\n  patch.yaml\n";
+    assert_eq!(krmfn(&ours, "edit fix --vars").success(), format!("{report}{SAME}"));
+    kustomize(&theirs, "edit fix --vars").success();
     assert!(!ours.read(FILE).contains("vars"));
     for file in ["base/pod.yaml", "patch.yaml"] {
         assert_eq!(ours.read(file), theirs.read(file));
@@ -57,7 +61,8 @@ replacements:
     let before = kustomize(&tree, "build").success();
     let run = krmfn(&tree, "edit fix --vars");
     assert!(run.stderr.contains("uses `$(ZONE)`"), "{}", run.stderr);
-    assert!(!run.success().contains("Warning"));
+    assert!(run.success().ends_with(SAME));
+    assert!(tree.read(FILE).contains("name: ZONE") && !tree.read(FILE).contains("name: HOST"));
     assert_eq!(kustomize(&tree, "build").success(), before);
 }
 
@@ -67,4 +72,92 @@ fn a_var_that_cannot_be_converted_changes_no_file() {
     let before = [tree.read(FILE), tree.read("base/pod.yaml")];
     assert!(krmfn(&tree, "edit fix --vars").failure().contains("base/pod.yaml:7"));
     assert_eq!([tree.read(FILE), tree.read("base/pod.yaml")], before);
+}
+
+#[test]
+fn a_base_outside_the_folder_is_left_for_the_other_overlays() {
+    let tree = tree("[--host=$(HOST)]", "");
+    let overlay = format!("resources: [../base, ../db]\n{}", VARS.split("- name: ZONE").next().unwrap());
+    tree.write("db/kustomization.yaml", "resources: [service.yaml]");
+    tree.write("db/service.yaml", tree.read("service.yaml"));
+    tree.write("one/kustomization.yaml", &overlay);
+    let (pod, before) = (tree.read("base/pod.yaml"), kustomize(&tree, "build one").success());
+    let report = run(tree.command(KRMFN).current_dir(tree.path("one")).args(["edit", "fix", "--vars"])).success();
+    assert_eq!(report, format!("Fixed fields:\n  vars -> replacements\n{SAME}"));
+    assert_eq!((tree.read("base/pod.yaml"), kustomize(&tree, "build one").success()), (pod, before));
+}
+
+const WEB: &str =
+    "apiVersion: apps/v1\nkind: Deployment\nmetadata:\n  name: web\n  labels: {tier: front}\nspec:\n  replicas: 1\n";
+
+fn json_patch(field: &str, path: &str) -> String {
+    let operation = format!("[{{\"op\": \"replace\", \"path\": \"{path}\", \"value\": \"5\"}}]");
+    format!("{field}:\n- target: {{kind: Deployment, name: web}}\n  patch: '{operation}'\n")
+}
+
+/// Each case is run in `own`, which `user` lists as a Component.
+#[test]
+fn says_what_it_fixed_or_why_it_may_not() {
+    let web = "resources: [web.yaml]\n";
+    let late_label =
+        format!("commonLabels: {{tier: back}}\n{}", json_patch("patchesJson6902", "/metadata/labels/tier"));
+    let outside = "resources: [../user/web.yaml]\n";
+    let cases = [
+        (format!("apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization\n{web}"), ""),
+        (web.to_owned(), ""),
+        (
+            "bases: [web.yaml]\nvars: [{name: A, objref: {apiVersion: apps/v1, kind: Deployment, name: web}}]"
+                .to_owned(),
+            "",
+        ),
+        (format!("{web}{}patchesStrategicMerge: [three.yaml] # first\n", json_patch("patches", "/spec/replicas")), ""),
+        (format!("{web}{late_label}"), ""),
+        (format!("{web}{late_label}"), "--no-verify"),
+        (format!("{web}patchesStrategicMerge: [null.yaml]"), ""),
+        (format!("{web}commonLabels: {{a: b}}\n{}", json_patch("patchesJson6902", "/spec/selector/matchLabels/a")), ""),
+        (format!("{outside}patchesStrategicMerge: [three.yaml]"), ""),
+        (format!("{outside}patchesStrategicMerge: [null.yaml]"), ""),
+        (format!("{outside}patchesStrategicMerge: [three.yaml]"), "--load-restrictor LoadRestrictionsNone"),
+        ("kind: Component\npatchesStrategicMerge: [three.yaml]".to_owned(), ""),
+        ("kind: Component\npatchesStrategicMerge: [three.yaml]".to_owned(), "--verify ../user"),
+        (format!("kind: Component\n{late_label}"), ""),
+        (format!("kind: Component\n{late_label}"), "--verify ../user"),
+    ];
+    let said = |(kustomization, flags): (String, &str)| {
+        let tree = Tree::new(&[
+            ("own/kustomization.yaml", &kustomization),
+            ("own/web.yaml", WEB),
+            ("own/three.yaml", &WEB.replace('1', "3").replace("v3", "v1")),
+            ("own/null.yaml", &WEB.replace("front", "null")),
+            ("user/kustomization.yaml", "resources: [web.yaml]\ncomponents: [../own]"),
+            ("user/web.yaml", WEB),
+        ]);
+        let run =
+            run(tree.command(KRMFN).current_dir(tree.path("own")).args(["edit", "fix"]).args(flags.split_whitespace()));
+        let after = tree.read("own/kustomization.yaml");
+        assert!(run.code == 0 || (run.code == 1 && run.stdout.is_empty() && after == kustomization), "{kustomization}");
+        let result = if run.code == 0 { after } else { String::new() };
+        format!(
+            "=== edit fix {flags}\n{}\n---\n{}{}{}\n\n",
+            kustomization.trim(),
+            run.stderr,
+            run.stdout,
+            result.trim()
+        )
+    };
+    insta::assert_snapshot!(cases.map(said).concat());
+}
+
+#[test]
+fn compares_builds_that_need_a_chart_or_a_program() {
+    let function = "{apiVersion: x/v1, kind: Same, metadata: {name: a, annotations: {config.kubernetes.io/function: 'exec: {path: ./same}'}}}";
+    let tree = Tree::new(&[
+        (FILE, "helmCharts: [{name: web}]\ntransformers: [same.yaml]\ncommonLabels: {a: b}\n"),
+        ("charts/web/Chart.yaml", "{apiVersion: v2, name: web, version: 1.0.0}"),
+        ("charts/web/templates/a.yaml", "apiVersion: v1\nkind: Secret\nmetadata: {name: a}\ntype: a{{ randAlpha 9 }}"),
+        ("same.yaml", function),
+    ]);
+    tree.write_executable("same", "#!/bin/sh\ncat\n");
+    let report = krmfn(&tree, "edit fix --enable-helm --enable-alpha-plugins --enable-exec").success();
+    assert_eq!(report, format!("Fixed fields:\n  commonLabels -> labels\n{SAME}"));
 }

@@ -7,10 +7,9 @@ use std::time::Duration;
 
 use super::wildcards::matching_paths;
 use crate::cli::Console;
-use crate::diagnostic::{Code, Result, Span};
+use crate::diagnostic::{Code, Result, SourceFile, Span};
 use crate::io::cache::Lock;
 use crate::io::disk::{exists, read_file, write_atomically};
-
 use crate::kube::resource::{Cause, Context};
 use crate::kube::schema::Schema;
 use crate::kustomize::build::{BuildOptions, Session};
@@ -18,7 +17,7 @@ use crate::kustomize::builtin::{DataKind, DataSources};
 use crate::kustomize::config::{DataGenerator, FILE_NAMES, GeneratorOptions, Kustomization, SpannedText};
 use crate::kustomize::edit::{Draft, GeneratorKind, rewrite, saved_like};
 use crate::kustomize::loader::{Folder, Loader};
-use crate::yaml::parse;
+use crate::yaml::{Node, parse};
 
 const LOCK_PATIENCE: Duration = Duration::from_secs(30);
 
@@ -50,42 +49,30 @@ impl<'a> EditedFolder<'a> {
     }
 
     pub fn try_update(&self, change: impl FnOnce(&mut Draft) -> Result<()>) -> Result<()> {
-        self.update_with_files(|draft| change(draft).map(|()| Vec::new()))
+        let mut edit = self.begin()?;
+        change(&mut edit.draft)?;
+        edit.finish()?.save()
     }
 
-    /// Also writes the files that `change` returns: all of them, or none.
-    pub fn update_with_files(&self, change: impl FnOnce(&mut Draft) -> Result<Vec<NewFile>>) -> Result<()> {
-        let _lock = lock()?;
+    /// Holds the folder's lock until the edit is saved or dropped.
+    pub fn begin(&self) -> Result<Edit<'a>> {
+        let lock = lock()?;
         let name = match existing_files()[..] {
             [name] => name,
             // A build has the same complaint, and words it.
             _ => self.loader().kustomization()?.0,
         };
-        self.write(name, &read_file(name.as_ref())?, change)
+        Edit::of(name, read_file(name.as_ref())?, lock, self.console)
     }
 
     pub fn create(&self, fill: impl FnOnce(&mut Draft) -> Result<()>) -> Result<()> {
-        let _lock = lock()?;
+        let lock = lock()?;
         if let Some(name) = existing_files().first() {
             return Err(Code::CannotEdit.error(format!("`{name}` already exists")).help("`krmfn edit` changes it"));
         }
-        self.write(FILE_NAMES[0], b"", |draft| fill(draft).map(|()| Vec::new()))
-    }
-
-    fn write(&self, name: &str, bytes: &[u8], change: impl FnOnce(&mut Draft) -> Result<Vec<NewFile>>) -> Result<()> {
-        let reporter = &self.console.reporter;
-        let source = parse::text(name, bytes.to_vec(), &reporter.sources)?;
-        let old = Kustomization::parse(&source)?;
-        let mut draft = Draft::new(&old, reporter)?;
-        let mut files = change(&mut draft)?;
-        let text = rewrite(&source, &old, &draft.finish(), reporter)?;
-        if text != source.text {
-            files.push((name.into(), saved_like(bytes, &text)));
-        }
-        self.console.flush_warnings()?;
-        write_atomically(
-            &files.iter().map(|(path, text)| (path.clone(), std::slice::from_ref(text))).collect::<Vec<_>>(),
-        )
+        let mut edit = Edit::of(FILE_NAMES[0], Vec::new(), lock, self.console)?;
+        fill(&mut edit.draft)?;
+        edit.finish()?.save()
     }
 
     /// The paths that match each pattern. One that matches none must be a URL that can be fetched.
@@ -116,6 +103,49 @@ impl<'a> EditedFolder<'a> {
             GeneratorKind::Secret => DataKind::Secret { secret_type: &SpannedText::default() },
         };
         sources.generate(kind, generator, &GeneratorOptions::default(), &context).map(drop)
+    }
+}
+
+pub struct Edit<'a> {
+    pub draft: Draft<'a>,
+    bytes: Vec<u8>,
+    source: Arc<SourceFile>,
+    old: Node,
+    lock: Option<Lock>,
+    console: &'a Console,
+}
+
+/// An edit that has only to be written.
+pub struct Unsaved<'a> {
+    /// The new kustomization.
+    pub document: Node,
+    /// All of them are written, or none. The kustomization's is among them if it has changed.
+    pub files: Vec<NewFile>,
+    _lock: Option<Lock>,
+    console: &'a Console,
+}
+
+impl<'a> Edit<'a> {
+    fn of(name: &str, bytes: Vec<u8>, lock: Option<Lock>, console: &'a Console) -> Result<Self> {
+        let source = parse::text(name, bytes.clone(), &console.reporter.sources)?;
+        let old = Kustomization::parse(&source)?;
+        Ok(Edit { draft: Draft::new(&old, &console.reporter)?, bytes, source, old, lock, console })
+    }
+
+    pub fn finish(self) -> Result<Unsaved<'a>> {
+        let Edit { draft, bytes, source, old, lock, console } = self;
+        let document = draft.finish();
+        let text = rewrite(&source, &old, &document, &console.reporter)?;
+        let file = (text != source.text).then(|| (PathBuf::from(&source.name), saved_like(&bytes, &text)));
+        Ok(Unsaved { document, files: Vec::from_iter(file), _lock: lock, console })
+    }
+}
+
+impl Unsaved<'_> {
+    pub fn save(self) -> Result<()> {
+        self.console.flush_warnings()?;
+        let files = self.files.iter().map(|(path, text)| (path.clone(), std::slice::from_ref(text)));
+        write_atomically(&files.collect::<Vec<_>>())
     }
 }
 

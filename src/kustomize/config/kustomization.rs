@@ -52,7 +52,7 @@ decodable! {
 }
 
 /// Old fields, and those that replace them.
-const DEPRECATED: [(&str, &str); 6] = [
+pub const DEPRECATED: [(&str, &str); 6] = [
     ("bases", "resources"),
     ("commonLabels", "labels"),
     ("imageTags", "images"),

@@ -7,5 +7,5 @@ mod leniency;
 
 pub use crds::tables_from_crds;
 pub use fields::*;
-pub use kustomization::{FILE_NAMES, Kustomization};
+pub use kustomization::{DEPRECATED, FILE_NAMES, Kustomization};
 pub use leniency::{Winner, decode_loosely, read_configuration, warn_of_repeated_keys};

@@ -3,6 +3,7 @@
 use super::tree::{Fields, entry, fold, fold_list, text_map};
 use super::{Draft, GeneratorKind};
 use crate::diagnostic::{Code, Result};
+use crate::kustomize::config::DEPRECATED;
 use crate::yaml::Node;
 
 const OLD_CHARTS: &str = "helmChartInflationGenerator";
@@ -19,29 +20,39 @@ const CHART_FIELDS: [(&str, &str); 7] = [
 ];
 
 impl Draft<'_> {
-    /// `is_file` tells a path in `patchesStrategicMerge` from a patch's text.
-    pub fn fix(&mut self, is_file: impl Fn(&str) -> bool) -> Result<()> {
+    /// Gives each field that was there, with its successor. `is_file` tells a path in `patchesStrategicMerge` from a
+    /// patch's text.
+    pub fn fix(&mut self, is_file: impl Fn(&str) -> bool) -> Result<Vec<(&'static str, &'static str)>> {
+        let known = DEPRECATED.into_iter().filter(|(old, _)| *old != "vars").chain([(OLD_CHARTS, "helmCharts")]);
+        let mut fixed: Vec<_> = known.filter(|(old, _)| self.root.field_index(old).is_some()).collect();
+        let fields = [GeneratorKind::ConfigMap, GeneratorKind::Secret].map(|kind| kind.field());
+        let mut generators = fields.iter().flat_map(|field| self.root.field_items(field));
+        fixed.extend(generators.any(|generator| generator.field_index("env").is_some()).then_some(("env", "envs")));
+
         self.name_type();
         fold_list(&mut self.root, "bases", "resources");
         fold_list(&mut self.root, "imageTags", "images");
-        for kind in [GeneratorKind::ConfigMap, GeneratorKind::Secret] {
-            self.root.field_mut(kind.field()).into_iter().flat_map(Node::items_mut).for_each(fold_env);
+        for field in fields {
+            self.root.field_mut(field).into_iter().flat_map(Node::items_mut).for_each(fold_env);
         }
         self.fix_charts();
 
-        fold_list(&mut self.root, "patchesJson6902", "patches");
         let as_entry = |patch: &Node| {
             let field = if is_file(patch.text()) { "path" } else { "patch" };
             Node::map([entry(field, patch.clone())]).at(patch.span())
         };
+        let merges = self.root.field_items("patchesStrategicMerge").len();
         fold(&mut self.root, "patchesStrategicMerge", "patches", |list| list.items().iter().map(as_entry).collect());
+        // They ran before `patches`, and the JSON patches after.
+        self.root.field_mut("patches").into_iter().for_each(|patches| patches.items_mut().rotate_right(merges));
+        fold_list(&mut self.root, "patchesJson6902", "patches");
 
         self.refuse_labels_in_both_fields()?;
         fold(&mut self.root, "commonLabels", "labels", |pairs| {
             let group = Node::map([entry("pairs", pairs.clone()), entry("includeSelectors", Node::bool(true))]);
             if pairs.is_vacant() { Vec::new() } else { vec![group] }
         });
-        Ok(())
+        Ok(fixed)
     }
 
     fn refuse_labels_in_both_fields(&self) -> Result<()> {

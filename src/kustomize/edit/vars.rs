@@ -1,5 +1,9 @@
 //! From `vars` to `replacements`.
 
+use std::collections::BTreeSet;
+
+use foldhash::HashMap;
+
 use super::Draft;
 use super::tree::{Fields, entry, fold, text, text_map};
 use crate::diagnostic::{Code, Diagnostic, Result, Span};
@@ -9,51 +13,79 @@ use crate::yaml::Node;
 
 /// A file of resources or patches in which variables may be used.
 pub struct VarUser {
-    pub text: String,
+    /// `None` if the file is to stay as it is.
+    pub text: Option<String>,
     pub documents: Vec<Node>,
     /// The entry of `patches` that names the file, if one does.
     pub patch: Option<Patch>,
 }
 
 impl Draft<'_> {
-    /// Also puts a placeholder in the place of each `$(NAME)` in the text of `users`.
-    pub fn convert_vars(&mut self, users: &mut [VarUser]) -> Result<()> {
-        let mut replacements = Vec::new();
-        let mut converted: Vec<(String, String)> = Vec::new();
-        for var in self.read()?.vars {
-            let reference = format!("$({})", var.name);
-            let mut targets = Vec::new();
-            for user in users.iter() {
-                for document in &user.documents {
-                    find_uses(document, &reference, &mut Vec::new(), &mut |path, value| {
-                        let written =
-                            converted.iter().fold(value.text().to_owned(), |text, (old, new)| text.replace(old, new));
-                        let fields = [
-                            entry("select", selector(document, user, value.span())?),
-                            entry("fieldPaths", Node::seq([text(path)])),
-                        ];
-                        let options = options(&written, &reference, value.span())?;
-                        targets.push(Node::map(
-                            fields.into_iter().chain(options.map(|options| entry("options", options))),
-                        ));
-                        Ok(())
-                    })?;
+    /// Gives the new text of each of `users` that has one, with a placeholder in the place of each `$(NAME)`.
+    pub fn convert_vars(&mut self, users: &[VarUser]) -> Result<Vec<Option<String>>> {
+        let vars = self.read()?.vars;
+        let numbers: HashMap<&str, usize> = vars.iter().map(|var| var.name.as_str()).zip(0..).collect();
+        let mut targets = vec![Vec::new(); vars.len()];
+        for (user, document) in users.iter().flat_map(|user| user.documents.iter().map(move |one| (user, one))) {
+            find_uses(document, &mut Vec::new(), &mut |path, value| {
+                let used = references(value.text()).filter_map(|(_, name)| numbers.get(name).copied());
+                for number in used.collect::<BTreeSet<_>>() {
+                    let is_replaced = |name: &str| numbers.get(name).is_some_and(|other| *other < number);
+                    let written = with_placeholders(value.text(), is_replaced);
+                    let fields = [
+                        entry("select", selector(document, user, value.span())?),
+                        entry("fieldPaths", Node::seq([text(path)])),
+                    ];
+                    let options = options(&written, &format!("$({})", vars[number].name), value.span())?;
+                    let options = options.map(|options| entry("options", options));
+                    targets[number].push(Node::map(fields.into_iter().chain(options)));
                 }
-            }
+                Ok(())
+            })?;
+        }
+        let is_converted: Vec<bool> = targets.iter().map(|targets| !targets.is_empty()).collect();
+        let mut replacements = Vec::new();
+        for (var, targets) in vars.iter().zip(targets) {
             if targets.is_empty() {
-                let message = format!("no resource or patch file uses `{reference}`, so it got no replacement");
-                self.reporter.warn(Diagnostic::warning("var-not-converted", message).at(var.name.span));
+                let message = format!("no resource or patch file uses `$({})`, so it stays in `vars`", var.name);
+                let warning = Diagnostic::warning("var-not-converted", message).at(var.name.span);
+                self.reporter.warn(warning.help("remove it, unless an overlay, a chart or an inline patch uses it"));
             } else {
-                replacements.push(Node::map([entry("source", source(&var)), entry("targets", Node::seq(targets))]));
+                replacements.push(Node::map([entry("source", source(var)), entry("targets", Node::seq(targets))]));
             }
-            converted.push((reference, format!("{}_PLACEHOLDER", var.name)));
         }
-        for (reference, placeholder) in &converted {
-            users.iter_mut().for_each(|user| user.text = user.text.replace(reference, placeholder));
+        if is_converted.contains(&false) {
+            let mut verdicts = is_converted.iter();
+            self.root.take_items("vars", |_| verdicts.next() == Some(&true));
+            self.root.extend_list("replacements", replacements);
+        } else {
+            fold(&mut self.root, "vars", "replacements", |_| replacements);
         }
-        fold(&mut self.root, "vars", "replacements", |_| replacements);
-        Ok(())
+        let rewritten = |user: &VarUser| {
+            let old = user.text.as_ref()?;
+            Some(with_placeholders(old, |name| numbers.get(name).is_some_and(|number| is_converted[*number])))
+                .filter(|new| new != old)
+        };
+        Ok(users.iter().map(rewritten).collect())
     }
+}
+
+/// Where each `$(NAME)` starts, and its name.
+fn references(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    text.match_indices("$(").filter_map(|(start, opener)| {
+        let rest = &text[start + opener.len()..];
+        let (name, end) = rest.split_at(rest.find([')', '$'])?);
+        end.starts_with(')').then_some((start, name))
+    })
+}
+
+fn with_placeholders(text: &str, is_replaced: impl Fn(&str) -> bool) -> String {
+    let (mut new, mut copied) = (String::with_capacity(text.len()), 0);
+    for (start, name) in references(text).filter(|(_, name)| is_replaced(name)) {
+        new.extend([&text[copied..start], name, "_PLACEHOLDER"]);
+        copied = start + name.len() + "$()".len();
+    }
+    new + &text[copied..]
 }
 
 fn identity(api_version: &str, kind: &str, name: &str, namespace: &str) -> Node {
@@ -105,20 +137,15 @@ fn selector(document: &Node, user: &VarUser, used_at: Span) -> Result<Node> {
     ]))
 }
 
-fn find_uses(
-    node: &Node,
-    reference: &str,
-    path: &mut Vec<String>,
-    found: &mut impl FnMut(&str, &Node) -> Result<()>,
-) -> Result<()> {
-    if node.text().contains(reference) {
+fn find_uses(node: &Node, path: &mut Vec<String>, found: &mut impl FnMut(&str, &Node) -> Result<()>) -> Result<()> {
+    if node.text().contains("$(") {
         return found(&path.join("."), node);
     }
     let step = |key: &str| if key.contains('.') { format!("[{key}]") } else { key.to_owned() };
     let values = node.entries().iter().map(|entry| (step(entry.key.text()), &entry.value));
     for (step, child) in values.chain(node.items().iter().enumerate().map(|(index, item)| (index.to_string(), item))) {
         path.push(step);
-        find_uses(child, reference, path, found)?;
+        find_uses(child, path, found)?;
         path.pop();
     }
     Ok(())
