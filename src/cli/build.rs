@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use super::{Console, build_flags};
 use crate::diagnostic::Result;
+use crate::gitops::units::spare_inner_folder;
 use crate::kustomize::build::Job;
 
 /// Print the resources of a kustomization
@@ -26,6 +27,7 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
     console.work_on(&session.tree, &args.target);
     // The process is about to end, and freeing every node would take a good part of the time.
     let built = ManuallyDrop::new(session.build(&Job::new(&args.target))?);
+    spare_inner_folder(&args.target, &console.workspace, &console.reporter);
     match args.output.filter(|path| !path.is_empty()) {
         Some(path) => console.flush_warnings().and_then(|()| built.write_to(path.as_ref())),
         None => console.print(ManuallyDrop::new(built.print()?).iter()),

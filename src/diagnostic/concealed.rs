@@ -11,7 +11,7 @@ impl Diagnostic {
     /// diagnostic leaves a build or a reporter, so that no report can forget it, and again for what no build raised.
     #[must_use]
     pub fn concealed(&self, sources: &SourceMap) -> Diagnostic {
-        let mut concealed = self.settled(sources);
+        let mut concealed = self.settled(sources).with_late_help_found();
         concealed.0.others = concealed.others.iter().map(|other| other.concealed(sources)).collect();
         concealed.name_templates(sources);
         // Warnings may be thousands, and name no values. But what they take for a key may be a stray `KEY=value`.

@@ -9,6 +9,7 @@ mod hint;
 mod json;
 mod names;
 mod policy;
+mod refutations;
 mod render;
 mod reporter;
 mod secrets;
@@ -21,10 +22,11 @@ pub use code::Code;
 pub use comments::no_such_warning;
 pub use consequences::drop_consequences;
 pub use groups::{group_by, some_of};
-pub use hint::{closest, did_you_mean};
+pub use hint::{closest, did_you_mean, likely_meant, misspelt};
 pub use json::render_json;
 pub use names::WARNING_NAMES;
 pub use policy::Policy;
+pub use refutations::{Refutations, UNMATCHED};
 pub use render::{render, render_each};
 pub use reporter::Reporter;
 pub use secrets::{COMMAND_LINE, PUBLIC_URL_PARAMETERS, kinds_in, may_name_a_secret, without_named_secrets};
@@ -53,6 +55,7 @@ pub struct Details {
     pub field: Vec<String>,
     pub notes: Vec<String>,
     pub helps: Vec<String>,
+    late_help: hint::LateHelp,
     /// The kustomization entries that led here, innermost first.
     pub trail: Vec<Span>,
     /// The entries on other routes to the same fault.
@@ -75,6 +78,7 @@ impl Diagnostic {
             field,
             notes,
             helps,
+            late_help: hint::LateHelp::default(),
             trail,
             other_trails,
             others,

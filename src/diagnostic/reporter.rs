@@ -4,7 +4,7 @@ use std::sync::Mutex;
 
 use foldhash::HashSet;
 
-use super::{Diagnostic, SourceMap, group_by};
+use super::{Diagnostic, Refutations, SourceMap, Span, group_by};
 use crate::sync::locked;
 
 /// How many further places a grouped warning names.
@@ -14,6 +14,7 @@ const PLACES_SHOWN: usize = 3;
 pub struct Reporter {
     pub sources: SourceMap,
     warnings: Mutex<Vec<Diagnostic>>,
+    refutations: Mutex<Refutations>,
 }
 
 /// A warning and its places. They are compared by name, since a file may be read more than once.
@@ -45,12 +46,35 @@ impl Reporter {
         *warnings = warnings.drain(..).map(amend).collect();
     }
 
+    /// Notes that a warning of this kind at this place would be untrue, whatever other uses of that line find.
+    pub fn refute(&self, name: &'static str, place: Span) {
+        locked(&self.refutations).insert(name, place);
+    }
+
+    pub fn add_refutations(&self, refutations: &Refutations) {
+        locked(&self.refutations).extend(refutations);
+    }
+
+    pub fn take_refutations(&self) -> Refutations {
+        std::mem::take(&mut *locked(&self.refutations))
+    }
+
+    pub fn has_warning(&self, test: impl Fn(&Diagnostic) -> bool) -> bool {
+        locked(&self.warnings).iter().any(test)
+    }
+
+    /// Says whether there were any.
+    pub fn discard(&self, test: impl Fn(&Diagnostic) -> bool) -> bool {
+        locked(&self.warnings).extract_if(.., |warning| test(warning)).count() > 0
+    }
+
     /// A reporter on the same texts, for work whose warnings may be thrown away.
     pub fn fork(&self) -> Reporter {
-        Reporter { sources: self.sources.fork(), warnings: Mutex::default() }
+        Reporter { sources: self.sources.fork(), ..Reporter::default() }
     }
 
     pub fn adopt(&self, fork: Reporter) {
+        self.add_refutations(&fork.take_refutations());
         let warnings = fork.into_distinct_warnings();
         locked(&self.warnings).extend(warnings);
     }
@@ -67,6 +91,7 @@ impl Reporter {
     /// The warnings so far that no comment allows, each once, by file and line: threads raise them in any order.
     /// One line that is at fault in many resources makes one warning.
     pub fn take_warnings(&self) -> Vec<Diagnostic> {
+        self.discard(locked(&self.refutations).test(&self.sources));
         let mut warnings = std::mem::take(&mut *locked(&self.warnings));
         warnings.extend(self.sources.take_warnings());
         warnings.retain(|warning| !self.sources.allows(warning.name(), warning));

@@ -30,6 +30,7 @@ impl Diagnostic {
             field: field.clone(),
             notes: notes.clone(),
             helps: helps.clone(),
+            late_help: self.late_help.clone(),
             trail: trail.clone(),
             other_trails: other_trails.clone(),
             is_denied: *is_denied,

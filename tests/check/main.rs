@@ -9,6 +9,7 @@ mod custom;
 mod definitions;
 mod formats;
 mod server;
+mod sharing;
 mod units;
 
 use serde_json::Value;

@@ -4,6 +4,7 @@ mod archive;
 mod controls;
 mod explain;
 mod harm;
+mod hints;
 mod limits;
 mod links;
 mod saved_files;

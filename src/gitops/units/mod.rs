@@ -19,6 +19,7 @@ mod roots;
 mod rules;
 mod scope;
 mod settings;
+mod sharing;
 mod side;
 mod survey;
 mod unit;
@@ -31,6 +32,7 @@ pub use compare::Pair;
 pub use home::Home;
 pub use problems::{failures, skipped_warnings};
 pub use settings::Settings;
+pub use sharing::spare_inner_folder;
 pub use side::Side;
 pub use unit::{Destination, Kind, Outcome, Target, Unit};
 
@@ -104,7 +106,7 @@ impl<'a> Project<'a> {
         let mut survey = Survey::new(self, side, None, &progress);
         survey.start(&scope, scope.names_only_kustomizations())?;
         survey.render_where(|_, _| true)?;
-        let units = survey.into_units();
+        let units = self.settle_warnings(side, survey.into_units(), &progress);
         if units.is_empty() {
             let place = if self.paths.is_empty() { self.root.display().to_string() } else { self.paths.join("`, `") };
             let warning = Diagnostic::warning("no-units", format!("nothing that is deployed was found in `{place}`"));

@@ -9,6 +9,7 @@ use super::outline::Outline;
 use super::{Kind, Project, Unit};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::gitops::flux::Objects;
+use crate::io::process::path_variable;
 use crate::io::tree::git::{Files, Git, files_on_disk};
 use crate::io::tree::{Found, Tree};
 use crate::kustomize::config::FILE_NAMES;
@@ -66,6 +67,16 @@ impl Side {
 impl Project<'_> {
     pub fn working_tree(&self) -> Side {
         Side::new(self.on_disk.clone(), "the working tree", None)
+    }
+
+    /// The working tree with all its files listed, as outside git it is only without PATHs.
+    /// A home folder or a whole disk is no project, and is not searched.
+    pub(super) fn surroundings(&self) -> Side {
+        let side = self.working_tree();
+        if self.git.is_none() && path_variable("HOME").is_some_and(|home| !home.starts_with(&self.root)) {
+            side.files.get_or_init(|| Ok(files_on_disk(&self.root, &self.root, None).into_iter().collect()));
+        }
+        side
     }
 
     pub fn revision(&self, revision: &str) -> Result<Side> {

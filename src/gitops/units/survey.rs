@@ -261,6 +261,7 @@ impl<'a> Survey<'a> {
             Arc::new(Unit {
                 target: target.clone(),
                 outcome: outcome.map_or_else(outcome_of, |resources| Outcome::Rendered(Arc::new(resources))),
+                refutations: Arc::new(reporter.take_refutations()),
                 warnings: reporter.into_distinct_warnings(),
                 reads: tree.take_reads(),
                 consulted: consulted.clone(),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::{Map, Value};
 
 use super::plan::Plan;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Refutations};
 use crate::io::tree::Reads;
 use crate::kube::resource::{Resource, Resources};
 use crate::yaml::{Node, Text};
@@ -75,6 +75,7 @@ pub struct Unit {
     pub target: Arc<Target>,
     pub outcome: Outcome,
     pub warnings: Vec<Diagnostic>,
+    pub(super) refutations: Arc<Refutations>,
     pub reads: Arc<Reads>,
     /// The objects of other units that went into it.
     pub consulted: Vec<Node>,

@@ -4,9 +4,10 @@ use std::borrow::Cow;
 
 use smallvec::SmallVec;
 
+use super::pattern::Pattern;
 use super::size::check_depth;
 use super::write::expect_kind;
-use crate::diagnostic::{Code, Diagnostic, Result, Span, did_you_mean};
+use crate::diagnostic::{Code, Diagnostic, Result, Span, likely_meant};
 use crate::yaml::{Entry, Kind, Node, Text};
 
 /// The way to one node: the index of an entry or an item at each level.
@@ -180,17 +181,29 @@ impl FieldPath {
         let keys = || node.entries().iter().map(|entry| entry.key.text());
         let dotted_key =
             (2..=left.len().min(MOST_DOTS)).map(|count| left[..count].join(".")).find(|key| node.get(key).is_some());
+        let leads_on = |step: &str| {
+            let parts = std::iter::once(step.into()).chain(left[1..].iter().cloned()).collect();
+            let rest = FieldPath { parts };
+            // What follows a `*` is not looked up, so it counts as there.
+            rest.descend(node).2.first().is_none_or(|next| next == "*")
+        };
         let hint = match (dotted_key, PathPart::parse(part)) {
             (Some(key), _) => Some(format!("a key with dots goes in brackets: `[{key}]`")),
             (None, Ok(PathPart::Key(key))) if key.contains('[') => {
                 Some("a dot comes before a list's item, as in `ports.0` or `ports.[name=http]`".to_owned())
             }
-            (None, Ok(PathPart::Key(key))) => did_you_mean(key, keys()),
+            (None, Ok(PathPart::Key(key))) => likely_meant(key, keys(), leads_on),
             (None, Ok(PathPart::Index(_))) if node.is_seq() => {
                 Some(format!("the list's length is {}", node.items().len()))
             }
             (None, Ok(PathPart::Item { key: "name", value })) => {
-                did_you_mean(value, node.items().iter().map(|item| item.text_of("name")))
+                let names = || node.items().iter().map(|item| item.text_of("name"));
+                match Pattern::for_wildcard(value).and_then(|meant| Pattern::anchored(&meant).ok()) {
+                    Some(meant) => names()
+                        .find(|name| meant.matches(name))
+                        .map(|name| format!("`{value}` is no wildcard: write `[name={name}]`")),
+                    None => likely_meant(value, names(), |name| leads_on(&format!("[name={name}]"))),
+                }
             }
             (None, Ok(PathPart::Every)) => return error,
             _ => None,

@@ -9,6 +9,9 @@ use crate::diagnostic::{Code, Result};
 use crate::sync::locked;
 use crate::yaml::Text;
 
+/// Besides the dot.
+const OPERATORS: &[u8] = br"\+*?()|[]{}^$";
+
 #[derive(Clone, Debug)]
 pub enum Pattern {
     Literal(Text),
@@ -40,7 +43,7 @@ impl Pattern {
     }
 
     pub fn plain(pattern: &str) -> Option<Self> {
-        if pattern.bytes().any(|byte| br"\+*?()|[]{}^$".contains(&byte)) {
+        if pattern.bytes().any(|byte| OPERATORS.contains(&byte)) {
             return None;
         }
         Some(if pattern.contains('.') { Pattern::Dotted(pattern.into()) } else { Pattern::Literal(pattern.into()) })
@@ -51,10 +54,39 @@ impl Pattern {
         Regex::new(&from_go_syntax(expression)).map(|regex| Pattern::Regex(Box::new(regex))).map_err(|error| {
             let error = error.to_string();
             let reason = error.lines().last().unwrap_or_default().trim_start_matches("error: ");
+            let hint = Pattern::for_wildcard(written).map(|meant| match written {
+                "*" => "to match anything, write `.*`".to_owned(),
+                _ => format!("it is no wildcard: write `{meant}`"),
+            });
             Code::InvalidPattern
                 .error(format!("`{written}` is not a valid regular expression: {reason}"))
-                .maybe_help(written.starts_with('*').then(|| "to match anything, write `.*`".to_owned()))
+                .maybe_help(hint)
         })
+    }
+
+    /// A regular expression that matches `text`.
+    pub fn escaped(text: &str) -> String {
+        let is_operator = |next: char| u8::try_from(next).is_ok_and(|byte| OPERATORS.contains(&byte));
+        text.chars().flat_map(|next| is_operator(next).then_some('\\').into_iter().chain([next])).collect()
+    }
+
+    /// If `written` looks like a wildcard, as `web-*` does, the regular expression that means the same.
+    pub fn for_wildcard(written: &str) -> Option<String> {
+        if !written.contains(['*', '?']) || written.bytes().any(|byte| br"\+()|[]{}^$".contains(&byte)) {
+            return None;
+        }
+        let (mut expression, mut last) = (String::new(), ' ');
+        for next in written.chars() {
+            match (last, next) {
+                ('.', _) | ('*', '?') => expression.push(next),
+                ('*', '*') => {}
+                (_, '*') => expression.push_str(".*"),
+                (_, '?') => expression.push('.'),
+                _ => expression.push(next),
+            }
+            last = next;
+        }
+        (expression != written).then_some(expression)
     }
 
     pub fn literal(&self) -> Option<&str> {

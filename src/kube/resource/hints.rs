@@ -1,12 +1,58 @@
 //! What to tell a user who finds no resource, or more than one.
 
-use super::{Resource, ResourceSet, Slot};
-use crate::diagnostic::{Code, Diagnostic, closest};
+use std::sync::Arc;
+
+use super::{Id, Resource, ResourceSet, Slot};
+use crate::diagnostic::{Code, Diagnostic, Span, likely_meant, misspelt};
 
 /// Hints look at no more resources, and no more warnings about one set get a hint, to keep the cost linear.
 pub(super) const HINT_LIMIT: usize = 2000;
-pub(super) const HINTED_WARNINGS: usize = 20;
+pub const HINTED_WARNINGS: usize = 20;
 const DEFAULT_RELEASE: &str = "release-name";
+
+/// An object that was looked for in vain. Empty parts were not asked for.
+#[derive(Clone, Copy, Default)]
+pub struct Sought<'a> {
+    pub api_version: &'a str,
+    pub kind: &'a str,
+    pub name: &'a str,
+    pub namespace: &'a str,
+}
+
+impl<'a> Sought<'a> {
+    pub fn exactly(id: &'a Id) -> Self {
+        Sought { api_version: &id.api_version, kind: &id.kind, name: &id.name, namespace: id.scope() }
+    }
+
+    fn has_api_version(self, resource: &Resource) -> bool {
+        self.api_version.is_empty() || resource.id.api_version == self.api_version
+    }
+
+    fn is_of_kind(self, resource: &Resource) -> bool {
+        self.kind.is_empty() || resource.identities().any(|had| had.kind == self.kind)
+    }
+
+    fn is_named(self, resource: &Resource) -> bool {
+        self.name.is_empty() || resource.identities().any(|had| had.name == self.name)
+    }
+
+    fn is_within(self, resource: &Resource) -> bool {
+        self.namespace.is_empty() || resource.identities().any(|had| had.scope == self.namespace)
+    }
+}
+
+/// A resource as it was when an instruction removed it.
+#[derive(Debug)]
+pub struct Deletion {
+    pub resource: Resource,
+    pub by: Span,
+}
+
+impl Deletion {
+    pub fn explain(&self, absence: Diagnostic) -> Diagnostic {
+        absence.label(self.by, "it is deleted here").note(format!("{} has been deleted", self.resource.id))
+    }
+}
 
 impl ResourceSet {
     /// Points at each of the resources, in an error about there being several.
@@ -15,38 +61,77 @@ impl ResourceSet {
         resources.fold(error, |error, resource| error.label(resource.span, format!("it matches {}", resource.id)))
     }
 
-    /// What a user who looked in vain for this object may have meant. Empty parts were not asked for.
-    pub fn nearest(&self, api_version: &str, kind: &str, name: &str, namespace: &str) -> Option<String> {
+    /// Adds to `error` why the object is not there, or what may have been meant.
+    pub fn explain_absence(&self, sought: Sought, error: Diagnostic) -> Diagnostic {
+        match self.deletion_of(|resource| {
+            sought.is_of_kind(resource) && sought.is_named(resource) && sought.is_within(resource)
+        }) {
+            Some(deletion) => deletion.explain(error),
+            None if sought.name.contains('*') => {
+                error.note("here a name is neither a wildcard nor a regular expression")
+            }
+            None => error.maybe_help(self.nearest(sought, |resource| sought.has_api_version(resource))),
+        }
+    }
+
+    pub fn deletion_of(&self, is_meant: impl Fn(&Resource) -> bool) -> Option<&Deletion> {
+        self.deletions.iter().map(Arc::as_ref).find(|deletion| is_meant(&deletion.resource))
+    }
+
+    /// Another name or kind is offered only if the search would then succeed, by `sought` and by `fits_otherwise`.
+    pub(super) fn nearest(&self, sought: Sought, fits_otherwise: impl Fn(&Resource) -> bool) -> Option<String> {
         let all = || self.iter().take(HINT_LIMIT);
-        let is_kind = |resource: &&Resource| kind.is_empty() || resource.identities().any(|had| had.kind == kind);
-        let is_named = |resource: &&Resource| name.is_empty() || resource.identities().any(|had| had.name == name);
-        if let Some(found) = all().filter(is_kind).find(is_named) {
+        let namesakes = all().filter(|resource| sought.is_of_kind(resource) && sought.is_named(resource));
+        if let Some(found) = namesakes.min_by_key(|resource| !sought.is_within(resource)) {
             let id = &found.id;
-            return if !api_version.is_empty() && id.api_version != api_version {
+            return if !sought.has_api_version(found) {
                 Some(format!("there is {id}, but its apiVersion is `{}`", id.api_version))
-            } else if id.namespace.is_empty() && !namespace.is_empty() {
+            } else if sought.is_within(found) || sought.name.is_empty() {
+                None
+            } else if id.namespace.is_empty() {
                 Some(format!("there is {id}, but it has no namespace at this point"))
             } else {
-                (id.namespace != namespace).then(|| format!("there is {id}"))
+                Some(format!("there is {id}"))
             };
         }
-        let names = || all().filter(is_kind).flat_map(Resource::identities).map(|had| had.name);
-        if names().next().is_none() {
-            let near = closest(kind, all().map(|resource| resource.id.kind.as_str()));
-            return near.map(|kind| format!("did you mean the kind `{kind}`?"));
-        }
-        if let Some(other) = names().filter(|other| differ_in_release(name, other)).min_by_key(|other| other.len()) {
+        let within = || all().filter(|resource| sought.is_within(resource));
+        let candidates: Vec<_> = within().filter(|it| sought.is_of_kind(it) && fits_otherwise(it)).collect();
+        let names = || candidates.iter().flat_map(|it| [it.original().name, it.id.name.as_str()]);
+        if let Some(other) = names().filter(|other| differ_in_release(sought.name, other)).min_by_key(|it| it.len()) {
             return Some(format!(
                 "there is `{other}`: the release name differs, and `{DEFAULT_RELEASE}` is the one that Helm uses when given none"
             ));
         }
-        let words = |text: &str| text.rsplit('-').zip(name.rsplit('-')).take_while(|(a, b)| a == b).count();
-        let same_ending = || names().filter(|other| words(other) > 0).max_by_key(|other| words(other));
-        match closest(name, names()).or_else(same_ending) {
-            Some(other) => Some(format!("did you mean `{other}`?")),
-            None => all().find(is_named).map(|found| format!("there is {}", found.id)),
+        if let Some(hint) = likely_meant(sought.name, names(), |_| true) {
+            return Some(hint);
         }
+        if let [only] = candidates[..]
+            && differ_in_affix(sought.name, &only.id.name)
+        {
+            return Some(format!("at this point the only {} is `{}`", only.id.kind, only.id.name));
+        }
+        let named = || within().filter(|resource| sought.is_named(resource));
+        let kinds = named().filter(|resource| fits_otherwise(resource)).map(|resource| resource.id.kind.as_str());
+        if let Some(kind) = misspelt(sought.kind, kinds, |_| true) {
+            return Some(format!("did you mean the kind `{kind}`?"));
+        }
+        let akin = named().find(|resource| !sought.name.is_empty() && are_akin(sought.kind, &resource.id.kind));
+        akin.map(|found| format!("there is {}", found.id))
     }
+}
+
+/// Whether one is the other with more words before or after it.
+fn differ_in_affix(a: &str, b: &str) -> bool {
+    let (short, long) = if a.len() < b.len() { (a, b) } else { (b, a) };
+    long.strip_suffix(short).is_some_and(|prefix| prefix.ends_with('-'))
+        || long.strip_prefix(short).is_some_and(|suffix| suffix.starts_with('-'))
+}
+
+/// Whether one kind often takes the place of the other.
+fn are_akin(a: &str, b: &str) -> bool {
+    const WORKLOADS: [&str; 5] = ["DaemonSet", "Deployment", "DeploymentConfig", "Rollout", "StatefulSet"];
+    (WORKLOADS.contains(&a) && WORKLOADS.contains(&b))
+        || a.trim_start_matches("Cluster") == b.trim_start_matches("Cluster")
 }
 
 /// Whether one is a chart's object under Helm's default release name, and the other under another name.

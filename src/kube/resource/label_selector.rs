@@ -29,9 +29,13 @@ impl LabelSelector {
                 (other, _) => Err(format!("expected a comma before `{other}`")),
             });
             requirements.push(outcome.map_err(|reason| {
-                Code::InvalidSelector
-                    .error(format!("`{selector}` is not a valid selector: {reason}"))
-                    .help("a selector looks like `app=web,tier in (a,b),!canary`")
+                Code::InvalidSelector.error(format!("`{selector}` is not a valid selector: {reason}")).help(
+                    if selector.contains('*') {
+                        "a selector has no wildcards: `app` alone takes any value, and `app in (a,b)` those listed"
+                    } else {
+                        "a selector looks like `app=web,tier in (a,b),!canary`"
+                    },
+                )
             })?);
         }
         Ok(LabelSelector(requirements))

@@ -14,7 +14,7 @@ mod read;
 mod selector;
 mod set;
 
-pub use hints::defined_twice;
+pub use hints::{HINTED_WARNINGS, Sought, defined_twice};
 pub use history::{Behavior, History, Renamings};
 pub use id::{CLUSTER_SCOPE, Id, Identity, effective_namespace};
 pub use index::Index;

@@ -1,6 +1,7 @@
 //! The `target` of a patch, and the `select` and `reject` of a replacement.
 
-use super::hints::{HINT_LIMIT, HINTED_WARNINGS};
+mod hints;
+
 use super::{History, IndexedValue, LabelSelector, Resource, ResourceSet, Slot, annotations};
 use crate::diagnostic::{Diagnostic, Reporter, Result, Span};
 use crate::kube::field::Pattern;
@@ -98,16 +99,22 @@ impl Selector {
         Ok(matches(&self.labels, "labels")? && matches(&self.annotations, "annotations")?)
     }
 
-    /// A patch's targets: the name and the namespace may each be the original or the present one.
     pub fn select(&self, resources: &mut ResourceSet) -> Result<Vec<Slot>> {
         resources.find_by_rarest(&self.indexed_values(), |resource| {
-            let ends = [resource.original(), resource.id().identity()];
-            Ok(fits(&self.kind, &resource.id().kind)
-                && ends.iter().any(|end| fits(&self.name, end.name))
-                && ends.iter().any(|end| fits(&self.namespace, end.scope))
-                && self.fits_api(resource)
-                && self.matches_metadata(resource)?)
+            Ok(self.matches_either_end(resource) && self.matches_metadata(resource)?)
         })
+    }
+
+    /// A patch's test: the name and the namespace may each be the original or the present one.
+    pub fn matches_either_end(&self, resource: &Resource) -> bool {
+        self.fits_names(resource) && self.fits_api(resource)
+    }
+
+    fn fits_names(&self, resource: &Resource) -> bool {
+        let ends = [resource.original(), resource.id().identity()];
+        fits(&self.kind, &resource.id().kind)
+            && ends.iter().any(|end| fits(&self.name, end.name))
+            && ends.iter().any(|end| fits(&self.namespace, end.scope))
     }
 
     /// A replacement's test: any one identity must fit whole, the present one with its namespace as written.
@@ -120,30 +127,12 @@ impl Selector {
         }) && self.fits_api(resource)
     }
 
-    pub fn warn_if_empty(&self, matches: usize, reporter: &Reporter) {
+    pub fn warn_if_empty(&self, matches: usize, consequence: Option<&dyn std::fmt::Display>, reporter: &Reporter) {
         if matches > 1 && !self.tests_identity() && !self.tests_metadata() {
             let warning = Diagnostic::warning("empty-target", "this target is empty, so it selects every resource");
+            let warning = consequence.iter().fold(warning, |warning, it| warning.note(format!("in each, {it}")));
             reporter.warn(warning.at(self.span).help("if that is meant, say so with `name: .*`"));
         }
-    }
-
-    /// What was perhaps meant, when nothing matches.
-    pub fn hint(&self, resources: &mut ResourceSet) -> Option<String> {
-        resources.hints_given += 1;
-        if resources.hints_given > HINTED_WARNINGS {
-            return None;
-        }
-        let written = &self.written;
-        let is_plain = [&self.kind, &self.name].into_iter().flatten().all(|part| !matches!(part, Pattern::Regex(_)));
-        let fits_otherwise = |resource: &&Resource| {
-            !self.fits_api(resource) && fits(&self.kind, &resource.id().kind) && fits(&self.name, &resource.id().name)
-        };
-        if let Some(found) = resources.iter().take(HINT_LIMIT).find(fits_otherwise).filter(|_| self.kind.is_some()) {
-            let id = found.id();
-            return Some(format!("there is {id}, whose group is `{}` and version `{}`", id.group(), id.version()));
-        }
-        let is_specific = is_plain && (self.name.is_some() || !self.tests_metadata());
-        is_specific.then(|| resources.nearest("", &written.kind, &written.name, &written.namespace))?
     }
 }
 

@@ -1,6 +1,10 @@
 //! An ordered set of resources, with indexes that are built when first needed.
 
-use super::hints::defined_twice;
+use std::sync::Arc;
+
+use ecow::EcoVec;
+
+use super::hints::{Deletion, HINT_LIMIT, defined_twice};
 use super::index::Index;
 use super::indexed_value::{IndexedValue, Indexes};
 use super::{Context, Id, Resource, many};
@@ -36,6 +40,8 @@ pub struct ResourceSet {
     /// Added or changed since [`ResourceSet::take_touched`].
     touched: Vec<Slot>,
     pub(super) hints_given: usize,
+    /// For hints, and so no more than [`HINT_LIMIT`].
+    pub(super) deletions: EcoVec<Arc<Deletion>>,
     /// Kept only with a journal, which ends in null.
     pub removed: Resources,
 }
@@ -75,8 +81,10 @@ impl ResourceSet {
     }
 
     pub fn append(&mut self, mut other: ResourceSet) {
+        let room = HINT_LIMIT - self.deletions.len();
+        self.deletions.extend(other.deletions.iter().take(room).cloned());
         if self.slots.is_empty() && !other.slots.is_empty() {
-            *self = other;
+            *self = ResourceSet { deletions: std::mem::take(&mut self.deletions), ..other };
         } else {
             self.removed.append(&mut other.removed);
             other.into_resources().for_each(|resource| self.push(resource));
@@ -89,6 +97,9 @@ impl ResourceSet {
     }
 
     pub fn remove(&mut self, slot: Slot, context: &Context) {
+        if let Some(resource) = self.get(slot).filter(|_| self.deletions.len() < HINT_LIMIT) {
+            self.deletions.push(Arc::new(Deletion { resource: resource.clone(), by: context.cause.span }));
+        }
         if let Some(mut resource) = self.slots[slot as usize].take().filter(|_| context.journal) {
             resource.node = Node::null().at(resource.node.span());
             resource.record(context);

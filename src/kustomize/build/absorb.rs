@@ -2,7 +2,9 @@
 
 use crate::diagnostic::{Code, Reporter, Result};
 use crate::kube::field::string_map;
-use crate::kube::resource::{Behavior, Context, Resource, ResourceSet, annotations, metadata_span, set_namespace};
+use crate::kube::resource::{
+    Behavior, Context, Resource, ResourceSet, Sought, annotations, metadata_span, set_namespace,
+};
 use crate::kustomize::config::{Winner, warn_of_repeated_keys};
 use crate::yaml::{Entry, Node, Text};
 
@@ -18,9 +20,10 @@ pub fn absorb(resources: &mut ResourceSet, mut new: Resource, context: &Context)
     match (&slots[..], slots.first().and_then(|slot| resources.get(*slot)), behavior) {
         ([], _, None) => resources.push(new),
         ([], _, Some(behavior)) => {
-            let hint = resources.nearest(&id.api_version, &id.kind, &id.name, &id.namespace);
-            return Err(error(format!("there is no {id} to {}", behavior.name()))
-                .help(hint.unwrap_or_else(|| "to make a new one, remove `behavior`".to_owned())));
+            let error = error(format!("there is no {id} to {}", behavior.name()));
+            let error = resources.explain_absence(Sought::exactly(&id), error);
+            let is_explained = !error.helps.is_empty() || !error.notes.is_empty();
+            return Err(if is_explained { error } else { error.help("to make a new one, remove `behavior`") });
         }
         ([_], Some(old), None) => {
             return Err(error(format!("{id} is generated here, and exists already"))

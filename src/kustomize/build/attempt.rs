@@ -87,6 +87,7 @@ impl<'a> Attempt<'a> {
             let origin = (!kustomization.build_metadata.is_empty()).then(Origin::default);
             let chart_namespace = kustomization.namespace.value.clone();
             let top = Scope {
+                is_lone_component: kustomization.is_component() && job.input.is_none(),
                 attempt: &attempt,
                 reporter: &reporter,
                 folder,

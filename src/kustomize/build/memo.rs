@@ -12,7 +12,7 @@ use foldhash::{HashMap, HashSet};
 use super::Scope;
 use super::accumulate::Accumulated;
 use super::origin::Origin;
-use crate::diagnostic::{Diagnostic, Reporter, Result};
+use crate::diagnostic::{Diagnostic, Refutations, Reporter, Result};
 use crate::io::tree::{Reads, Tree};
 use crate::kustomize::loader::Folder;
 use crate::sync::locked;
@@ -39,6 +39,7 @@ struct Key {
 struct Kept {
     outcome: Result<Accumulated>,
     warnings: Vec<Diagnostic>,
+    refutations: Refutations,
     tree: Tree,
     /// With these it serves any tree that has the same content, and without them only its own.
     reads: Option<Arc<Reads>>,
@@ -124,6 +125,7 @@ impl Scope<'_> {
         let kept = Arc::new(Kept {
             folders: outcome.as_ref().map(|built| folders_of(&built.visits)).unwrap_or_default(),
             outcome,
+            refutations: reporter.take_refutations(),
             warnings: reporter.into_distinct_warnings(),
             tree: tree.clone(),
             reads: tree.is_recording().then(|| own_tree.take_reads()),
@@ -150,6 +152,7 @@ impl Scope<'_> {
 
     fn take_over(&self, kept: &Kept) -> Result<Accumulated> {
         kept.warnings.iter().for_each(|warning| self.reporter.warn(warning.clone()));
+        self.reporter.add_refutations(&kept.refutations);
         kept.reads.iter().for_each(|reads| self.folder.tree.record_part(reads));
         kept.outcome.clone()
     }

@@ -2,6 +2,7 @@
 
 mod absorb;
 mod accumulate;
+mod alone;
 mod attempt;
 pub mod chart;
 mod lint;

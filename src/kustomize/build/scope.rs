@@ -21,6 +21,8 @@ pub struct Scope<'a> {
     pub origin: Option<Origin>,
     /// For charts that name none: this kustomization's namespace, or else the nearest enclosing one's.
     pub chart_namespace: Text,
+    /// Whether it is a Component that no Kustomization has led to.
+    pub is_lone_component: bool,
 }
 
 impl<'a> Scope<'a> {
@@ -51,6 +53,7 @@ impl<'a> Scope<'a> {
         let own_namespace = Some(&kustomization.namespace.value).filter(|namespace| !namespace.is_empty());
         let chart_namespace = own_namespace.unwrap_or(&self.chart_namespace).clone();
         Ok(Scope {
+            is_lone_component: self.is_lone_component && kustomization.is_component(),
             attempt: self.attempt,
             reporter,
             origin: self.origin_of(entry),

@@ -6,7 +6,7 @@ use super::origin::{Origin, record_transformation};
 use super::{Scope, chart, plugin};
 use crate::diagnostic::{Code, Diagnostic, Result, Span};
 use crate::kube::field::{FieldSpecs, FieldTables, child_map};
-use crate::kube::resource::{Cause, Context, Resource, ResourceSet, Resources, annotations};
+use crate::kube::resource::{Behavior, Cause, Context, Resource, ResourceSet, Resources, annotations};
 use crate::kustomize::builtin::*;
 use crate::kustomize::config::{DataGenerator, Labels, SpannedText};
 use crate::yaml::{Node, Text, emit};
@@ -57,7 +57,9 @@ impl Scope<'_> {
                 if let Some(origin) = origin.as_ref().filter(|_| resource.history.origin.is_empty()) {
                     resource.history.origin = origin.clone();
                 }
-                absorb(&mut built.resources, resource, &context)
+                let needs_earlier = matches!(resource.history.behavior, Some(Behavior::Merge | Behavior::Replace));
+                let absorbed = absorb(&mut built.resources, resource, &context);
+                absorbed.map_err(|error| if needs_earlier { self.excuse_absence(error) } else { error })
             })
         };
 
@@ -129,7 +131,9 @@ impl Scope<'_> {
 
     fn run_step(&self, step: &Step, resources: &mut ResourceSet) -> Result<()> {
         let context = Context { cause: step.cause.clone(), ..self.context("", Span::NONE) };
-        step.transformer.transform(resources, &context).map_err(|error| error.or_at(step.cause.span))
+        let mut run = |context: &Context| step.transformer.transform(resources, context);
+        let outcome = if self.is_lone_component { self.run_alone(&context, run) } else { run(&context) };
+        outcome.map_err(|error| error.or_at(step.cause.span))
     }
 
     fn plugin_step(&self, config: Box<Resource>, role: plugin::Role) -> Result<Step<'_>> {

@@ -8,7 +8,7 @@ use foldhash::{HashMap, HashSet};
 use super::size::Size;
 use crate::diagnostic::{Code, Diagnostic, Result, Span};
 use crate::kube::field::{FieldPath, FieldSpecs, split_api_version};
-use crate::kube::resource::{Context, IndexedValue, Resource, ResourceSet};
+use crate::kube::resource::{Context, IndexedValue, Resource, ResourceSet, Sought};
 use crate::kustomize::config::Var;
 use crate::yaml::decode::Spanned;
 use crate::yaml::{Kind, Link, Node, Style, Tag, Text, scalar};
@@ -88,13 +88,12 @@ fn value_of(var: &Spanned<Var>, source: Option<&Resource>, resources: &ResourceS
             "the var `{}` refers to {} `{}`, and there is no such resource",
             var.name, object.gvk.kind, object.name
         );
-        let api_version = if object.api_version.is_empty() { "(none)" } else { &object.api_version };
-        Code::InvalidVar.error(message).at(object.span.or(var.span)).maybe_help(resources.nearest(
-            api_version,
-            &object.gvk.kind,
-            &object.name,
-            &object.namespace,
-        ))
+        let api_version = match (object.api_version.as_str(), object.gvk.version.is_empty()) {
+            ("", true) => "(none)",
+            (written, _) => written,
+        };
+        let sought = Sought { api_version, kind: &object.gvk.kind, name: &object.name, namespace: &object.namespace };
+        resources.explain_absence(sought, Code::InvalidVar.error(message).at(object.span.or(var.span)))
     })?;
     let written = &var.field.field_path;
     let text = if written.is_empty() { "metadata.name" } else { written.as_str() };
@@ -243,9 +242,11 @@ impl Values {
                 mentioned.insert(Text::from(name));
             });
         }
-        for (name, value) in
-            self.0.iter().filter(|(name, value)| !value.used.load(Relaxed) && !mentioned.contains(*name))
-        {
+        for (name, value) in &self.0 {
+            if value.used.load(Relaxed) || mentioned.contains(name) {
+                context.reporter.refute("var-unused", value.span);
+                continue;
+            }
             let reason =
                 if value.typed.is_some() { "is never used" } else { "is a list or a map, so it is never put in" };
             context

@@ -9,7 +9,7 @@ use crate::kube::field::FieldSpecs;
 use crate::kube::resource::Resource;
 use crate::kustomize::config::{
     GeneratorOptions, Image, Metadata, Pairs, Patch, ReplacementEntry, Replica, SecretGenerator, SpannedText,
-    decode_loosely,
+    decode_loosely, explain_inline_patch,
 };
 use crate::kustomize::loader::Loader;
 use crate::yaml::decode::{Decode, Rules, Spanned};
@@ -74,13 +74,14 @@ impl<'a> Config<'a> {
         self.read.push(name);
         let spellings = self.node.entries().iter().filter(|entry| entry.key.text().eq_ignore_ascii_case(name));
         spellings.max_by_key(|entry| entry.key.text()).map_or(Ok(T::default()), |entry| {
-            decode_loosely(&entry.value, self.reporter).map_err(|error| error.in_field(name))
+            decode_loosely(&entry.value, self.reporter)
+                .map_err(|error| explain_inline_patch(error.in_field(name), &self.node))
         })
     }
 
     fn whole<T: Decode + crate::yaml::decode::Fields>(&mut self) -> Result<Spanned<T>> {
         T::field_names(&mut self.read);
-        Spanned::decode(&self.node, Rules::LOOSE)
+        Spanned::decode(&self.node, Rules::LOOSE).map_err(|error| explain_inline_patch(error, &self.node))
     }
 
     fn specs(&mut self) -> Result<FieldSpecs> {

@@ -1,7 +1,7 @@
 //! `replicas`: the count of the workloads that have, or once had, a name.
 
 use super::Transformer;
-use crate::diagnostic::{Code, Diagnostic, Result, did_you_mean};
+use crate::diagnostic::{Code, Diagnostic, Result, likely_meant};
 use crate::kube::field::{Create, FieldSpec, FieldSpecs, set_scalar};
 use crate::kube::resource::{Context, IndexedValue, Resource, ResourceSet};
 use crate::kustomize::config::Replica;
@@ -20,27 +20,35 @@ impl Replicas {
             .any(|had| had.name == self.replica.name.as_str() && spec.gvk.selects(api_version, had.kind))
     }
 
+    fn is_target(&self, resource: &Resource) -> bool {
+        self.fields.iter().any(|spec| self.applies(spec, resource))
+    }
+
     fn no_workload(&self, resources: &ResourceSet, context: &Context) -> Diagnostic {
         let name = &self.replica.name;
+        let error =
+            Code::ResourceNotFound.error(format!("no workload is named `{name}`")).at(name.span.or(context.cause.span));
+        if let Some(deletion) = resources.deletion_of(|resource| self.is_target(resource)) {
+            return deletion.explain(error);
+        }
         let scalable = resources.iter().map(Resource::id);
         let scalable = scalable.filter(|id| self.fields.selecting(&id.api_version, &id.kind).next().is_some());
-        let other_kind = || resources.iter().map(Resource::id).find(|id| id.name == name.value);
-        let hint = did_you_mean(name, scalable.map(|id| id.name.as_str())).or_else(|| {
-            other_kind().map(|id| {
-                format!("there is {id}; to scale that kind, list it under `replicas` in a file of `configurations`")
-            })
+        let could_scale = |resource: &&Resource| {
+            let (id, has) = (resource.id(), |key| resource.node.get_path(&["spec", key]).is_some());
+            id.name == name.value
+                && (has("replicas") || (has("template") && !context.schema.knows(&id.api_version, &id.kind)))
+        };
+        let other_kind = resources.iter().find(could_scale).map(Resource::id).map(|id| {
+            format!("there is {id}; to scale that kind, list it under `replicas` in a file of `configurations`")
         });
-        Code::ResourceNotFound
-            .error(format!("no workload is named `{name}`"))
-            .at(name.span.or(context.cause.span))
-            .maybe_help(hint)
+        error.maybe_help(other_kind.or_else(|| likely_meant(name, scalable.map(|id| id.name.as_str()), |_| true)))
     }
 }
 
 impl Transformer for Replicas {
     fn transform(&self, resources: &mut ResourceSet, context: &Context) -> Result<()> {
-        let is_target = |resource: &Resource| Ok(self.fields.iter().any(|spec| self.applies(spec, resource)));
-        let targets = resources.find(IndexedValue::Name(&self.replica.name), is_target)?;
+        let targets =
+            resources.find(IndexedValue::Name(&self.replica.name), |resource| Ok(self.is_target(resource)))?;
         if targets.is_empty() {
             return Err(self.no_workload(resources, context));
         }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::config::{Entry, Globals};
 use super::values::{Merge, Precedence};
-use crate::diagnostic::{Code, Diagnostic, Reporter, Result, did_you_mean};
+use crate::diagnostic::{Code, Diagnostic, Reporter, Result, likely_meant};
 use crate::helm::{Chart, Helm, Logins, Release, Values, rendered_source};
 use crate::io::disk::{absolute, clean};
 use crate::io::tree::{cannot_read, is_outside};
@@ -130,7 +130,8 @@ impl Inflation<'_> {
 
     fn no_chart(&self, entry: &Entry, place: &Path, shown: &str) -> Diagnostic {
         let folder = self.loader.folder;
-        let hint = did_you_mean(&entry.name, folder.tree.names_in(&folder.path, place.join("..")));
+        let is_chart = |name: &str| self.loader.find(place.with_file_name(name).join("Chart.yaml")).is_ok();
+        let hint = likely_meant(&entry.name, folder.tree.names_in(&folder.path, place.join("..")), is_chart);
         Code::FileNotFound
             .error(format!("there is no chart at `{shown}`, and no `repo` to pull it from"))
             .help(hint.unwrap_or_else(|| "add `repo`, or point `helmGlobals.chartHome` at the charts' folder".into()))

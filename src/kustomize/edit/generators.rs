@@ -3,7 +3,7 @@
 use super::Draft;
 use super::named::name_of;
 use super::tree::{Fields, overwrite, text, text_map};
-use crate::diagnostic::{Code, Diagnostic, Result, did_you_mean};
+use crate::diagnostic::{Code, Diagnostic, Result, likely_meant};
 use crate::kube::resource::effective_namespace;
 use crate::kustomize::config::SecretGenerator;
 use crate::yaml::decode::{Decode, Rules};
@@ -129,7 +129,7 @@ impl Draft<'_> {
         {
             Some("") => Some("leave out `--namespace`".to_owned()),
             Some(namespace) => Some(format!("pass `--namespace {namespace}`")),
-            None => did_you_mean(id.name, generators.iter().map(name_of)),
+            None => likely_meant(id.name, generators.iter().map(name_of), |_| true),
         }
     }
 }
@@ -140,7 +140,7 @@ fn set_literal(generator: &mut Node, literal: &str) -> Result<()> {
     };
     let mut literals = generator.field_items("literals").to_vec();
     let Some(place) = literals.iter_mut().find(|old| key_of(old) == Some(key)) else {
-        let hint = did_you_mean(key, literals.iter().filter_map(key_of));
+        let hint = likely_meant(key, literals.iter().filter_map(key_of), |_| true);
         return Err(Code::CannotEdit
             .error(format!("`{}` has no literal with the key `{key}`", name_of(generator)))
             .at(generator.span())

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::Draft;
 use super::tree::{Fields, fold_list, text};
-use crate::diagnostic::{Code, Result, did_you_mean};
+use crate::diagnostic::{Code, Result, likely_meant};
 use crate::io::net::redact;
 use crate::kube::glob::Glob;
 use crate::yaml::{Node, Text};
@@ -73,7 +73,7 @@ impl Draft<'_> {
         for (pattern, glob) in patterns.iter().zip(&globs) {
             if !self.listed(list).any(|item| glob.matches(item.text())) {
                 let shown = redact(pattern);
-                let hint = did_you_mean(&shown, self.listed(list).map(|item| redact(item.text())));
+                let hint = likely_meant(&shown, self.listed(list).map(|item| redact(item.text())), |_| true);
                 self.warn_not_listed(&format!("`{shown}`"), hint);
             }
         }

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::Draft;
 use super::tree::{Fields, entry, overwrite, text};
-use crate::diagnostic::{Code, Diagnostic, Result, did_you_mean};
+use crate::diagnostic::{Code, Diagnostic, Result, likely_meant};
 use crate::yaml::{Kind, Node, Text};
 
 #[derive(Clone, Debug)]
@@ -117,6 +117,6 @@ impl Draft<'_> {
             return error.label(pair.key.span(), "this command leaves `labels` alone, as kustomize's does");
         }
         let keys = self.root.field(field.name()).map_or(&[][..], Node::entries).iter().map(|entry| entry.key.text());
-        error.help(did_you_mean(key, keys).unwrap_or("`--ignore-non-existence` lets that pass".to_owned()))
+        error.help(likely_meant(key, keys, |_| true).unwrap_or("`--ignore-non-existence` lets that pass".to_owned()))
     }
 }

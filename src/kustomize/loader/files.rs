@@ -5,8 +5,9 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use super::folder::Folder;
+use super::hints::{self, Needed};
 use super::remote::{Remote, RemoteFolder};
-use crate::diagnostic::{Code, Diagnostic, Result, SourceFile, SourceMap, closest};
+use crate::diagnostic::{Code, Diagnostic, Result, SourceFile, SourceMap, Span};
 use crate::io::disk::{clean, is_within, real_path};
 use crate::io::process::path_variable;
 use crate::io::remote::leaves_checkout;
@@ -83,7 +84,7 @@ impl Loader<'_> {
     pub fn bytes(&self, path: &SpannedText) -> Result<(String, Vec<u8>)> {
         let read = || match self.access.remote.file(path)? {
             Some(download) => Ok(download),
-            None => self.resolve(path).and_then(|found| self.read(&found, path)),
+            None => self.resolve(path, Needed::File).and_then(|found| self.read(&found, path)),
         };
         read().map_err(|error| error.or_at(path.span))
     }
@@ -116,14 +117,14 @@ impl Loader<'_> {
             }
             match self.find(path.as_str()) {
                 Ok(found) if !found.is_folder() => file(self.read(&found, path)?),
-                found => self.open_folder(path, found.ok()).map(Target::Folder),
+                found => self.open_folder(path, found.ok(), Needed::FileOrBase).map(Target::Folder),
             }
         };
         find().map_err(|error| error.or_at(path.span))
     }
 
     pub fn subfolder(&self, path: &SpannedText) -> Result<Folder> {
-        self.open_folder(path, None).map_err(|error| error.or_at(path.span))
+        self.open_folder(path, None, Needed::Base).map_err(|error| error.or_at(path.span))
     }
 
     /// The kustomization file's name and text.
@@ -137,20 +138,23 @@ impl Loader<'_> {
             let message = format!("`{}` has both `{name}` and `{other}`", self.folder.show(""));
             return Err(Code::InvalidKustomization.error(message).help("keep one"));
         }
-        let (shown, bytes) = self.read(&found.or_else(|_| self.resolve(name))?, name)?;
+        let found = found.or_else(|_| self.resolve(&SpannedText::new(name.into(), Span::NONE), Needed::File))?;
+        let (shown, bytes) = self.read(&found, name)?;
         Ok((name, parse::text(&shown, bytes, self.sources)?))
     }
 
     fn no_kustomization(&self) -> Diagnostic {
-        let names = self.folder.tree.names_in(&self.folder.path, "");
-        let near = FILE_NAMES.iter().find_map(|name| nearest_name(&names, name));
-        let hint = near.map_or("`krmfn create --autodetect`, run there, writes one".to_owned(), |near| {
-            format!("rename `{near}` to `kustomization.yaml`")
-        });
-        Code::NoKustomization.error(format!("`{}` has no kustomization.yaml", self.folder.show(""))).help(hint)
+        let folder = self.folder.clone();
+        Code::NoKustomization.error(format!("`{}` has no kustomization.yaml", folder.show(""))).late_help(move || {
+            Some(match hints::misnamed_kustomization(&folder) {
+                Some(near) => format!("rename `{near}` to `kustomization.yaml`"),
+                None => "`krmfn create --autodetect`, run there, writes one".to_owned(),
+            })
+        })
     }
 
-    fn resolve(&self, written: &str) -> Result<Found> {
+    fn resolve(&self, path: &SpannedText, needed: Needed) -> Result<Found> {
+        let written = path.as_str();
         self.find(written).map_err(|error| {
             let first_line = written.lines().next().unwrap_or_default();
             if first_line.len() < written.trim_end().len() {
@@ -164,25 +168,15 @@ impl Loader<'_> {
                 return Code::OutsideRepository
                     .error(format!("`{written}` is outside the repository of this remote base"));
             }
-            let hint = (error.kind() == ErrorKind::NotFound).then(|| self.hint_for_missing(written)).flatten();
-            cannot_read(written, &error).maybe_help(hint)
+            if error.kind() != ErrorKind::NotFound {
+                return cannot_read(written, &error);
+            }
+            let (folder, missing) = (self.folder.clone(), path.value.clone());
+            let listing = self.sources.locate(path.span).map(|place| place.source);
+            cannot_read(written, &error).late_help(move || {
+                hints::for_missing_path(&folder, &missing, needed, listing.as_ref().map_or("", |file| &file.text))
+            })
         })
-    }
-
-    fn hint_for_missing(&self, written: &str) -> Option<String> {
-        if written.contains(['*', '?']) {
-            return Some(
-                "wildcards are not expanded: list each file, or let `krmfn edit add resource` do it".to_owned(),
-            );
-        }
-        if written.contains(" - ") {
-            return Some("an entry that is indented too far joins the one above it".to_owned());
-        }
-        if written.contains('\\') {
-            return Some("separate folders with `/`".to_owned());
-        }
-        let nearest = nearest_to_missing(&self.folder.tree, &clean(&self.folder.path.join(written)));
-        nearest.map(|(near, name)| format!("did you mean `{near}` for `{name}`?"))
     }
 
     fn read(&self, found: &Found, written: &str) -> Result<(String, Vec<u8>)> {
@@ -201,7 +195,8 @@ impl Loader<'_> {
         self.folder.tree.read(found, &shown).map(|bytes| (shown, bytes))
     }
 
-    fn open_folder(&self, written: &str, found: Option<Found>) -> Result<Folder> {
+    fn open_folder(&self, path: &SpannedText, found: Option<Found>, needed: Needed) -> Result<Folder> {
+        let written = path.as_str();
         if written.is_empty() {
             return Err(Code::InvalidValue.error("this entry is empty"));
         }
@@ -214,7 +209,7 @@ impl Loader<'_> {
             self.folder.check_depth()?;
             return Ok(remote_folder(checkout, written, Some(self.folder)));
         }
-        let found = found.map_or_else(|| self.resolve(written), Ok)?;
+        let found = found.map_or_else(|| self.resolve(path, needed), Ok)?;
         if !found.is_folder() {
             return Err(not_a_folder(written));
         }
@@ -234,16 +229,4 @@ impl Loader<'_> {
             url: None,
         })
     }
-}
-
-/// What may have been meant by the first part of a path that does not exist, and that part.
-pub(super) fn nearest_to_missing(tree: &Tree, wanted: &Path) -> Option<(String, String)> {
-    let top = Path::new("/");
-    let missing = wanted.ancestors().take_while(|part| tree.find(top, part).is_err()).last()?;
-    let name = missing.file_name()?.to_str()?;
-    Some((nearest_name(&tree.names_in(top, missing.parent()?), name)?, name.to_owned()))
-}
-
-fn nearest_name(names: &[String], name: &str) -> Option<String> {
-    closest(name, names.iter().take(2000).filter(|other| *other != name)).cloned()
 }

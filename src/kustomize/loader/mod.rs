@@ -2,6 +2,7 @@
 
 mod files;
 mod folder;
+mod hints;
 pub mod remote;
 
 pub use files::{Access, Loader, Target};

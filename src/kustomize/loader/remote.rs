@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
+use super::hints::{Needed, nearest_to_missing};
 use crate::diagnostic::{Code, Result};
 use crate::io::disk::clean;
 use crate::io::net::redact;
@@ -172,8 +173,8 @@ fn find_folder(clone: &Path, path: &Path, name: &str) -> Result<PathBuf> {
             .error(format!("`{shown}` in {name} is a file, where a kustomization's folder is needed"))
             .help("name the folder that holds the kustomization, or use the URL of the raw file")),
         Err(_) => {
-            let hint =
-                super::files::nearest_to_missing(&tree, &wanted).map(|(near, _)| format!("did you mean `{near}`?"));
+            let is_base = |path: &Path| tree.find(clone, path).is_ok_and(|found| Needed::Base.is_met_by(&tree, &found));
+            let hint = nearest_to_missing(&tree, &wanted, is_base).map(|(near, _)| format!("did you mean `{near}`?"));
             Err(Code::FileNotFound.error(format!("there is no folder `{shown}` in {name}")).maybe_help(hint))
         }
     }

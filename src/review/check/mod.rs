@@ -13,6 +13,7 @@ mod sarif;
 mod schemas;
 mod survey;
 mod text;
+mod unfilled;
 mod updates;
 
 use std::path::PathBuf;

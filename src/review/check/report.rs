@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use super::Request;
 use super::baseline::{gist, unnumbered};
 use super::survey::{Fault, Survey};
+use super::{Request, unfilled};
 use crate::diagnostic::{Code, Diagnostic, Location, Policy, SourceMap, Span, drop_consequences, group_by, some_of};
 use crate::gitops::units::{Outcome, Project, Unit, skipped_warnings};
 use crate::kube::resource::Id;
@@ -161,6 +161,7 @@ impl<'p> Report<'p> {
             (it.diagnostic.is_warning(), self.main_place(&it.diagnostic), it.diagnostic.headline())
         });
         drop_consequences(&mut problems, |problem| &mut problem.diagnostic, &[], self.sources());
+        let problems = unfilled::fold(problems, self.sources());
         let old = self.distinct(old);
         let warnings = old.iter().filter(|faults| faults[0].diagnostic.is_warning()).count();
         (self.older, self.problems) = ((old.len() - warnings, warnings), problems);

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use self::operation::Operation;
 use self::skeleton::Skeleton;
-use crate::diagnostic::{Code, Diagnostic, Result, SourceFile};
+use crate::diagnostic::{Code, Diagnostic, Result, SourceFile, Span};
 use crate::kube::field::Copied;
 use crate::yaml::{Node, json, parse};
 
@@ -18,6 +18,7 @@ pub struct JsonPatch {
     /// A faulty operation is an error only once the patch meets a target.
     operations: Vec<Result<Operation>>,
     warnings: Vec<Diagnostic>,
+    span: Span,
 }
 
 impl JsonPatch {
@@ -43,11 +44,16 @@ impl JsonPatch {
             is_operation.then(|| Operation::read(item, written)).ok_or_else(|| not_operations(written))
         });
         let warnings = written.items().iter().filter_map(retyping::word_read_as_boolean).collect();
-        Ok(JsonPatch { operations: operations.collect::<Result<_>>()?, warnings })
+        Ok(JsonPatch { operations: operations.collect::<Result<_>>()?, warnings, span: written.span() })
     }
 
     pub fn is_empty(&self) -> bool {
         self.operations.is_empty()
+    }
+
+    /// What each operation does.
+    pub fn effects(&self) -> impl Iterator<Item = String> {
+        self.operations.iter().flatten().map(Operation::effect)
     }
 
     /// Leaves the target as if it had been through JSON, or untouched if an operation fails.
@@ -57,7 +63,7 @@ impl JsonPatch {
         let moves_values = self.operations.iter().flatten().any(Operation::moves_a_value);
         let mut skeleton = Skeleton::new(if moves_values { json::reread(target)? } else { target.clone() });
         let (mut copied, mut warnings) = (Copied::default(), self.warnings.clone());
-        warnings.extend(retyping::number_losing_digits(target));
+        warnings.extend(retyping::number_losing_digits(target, self.span));
         for operation in &self.operations {
             let operation = operation.as_ref().map_err(Diagnostic::clone)?;
             warnings.extend(operation.leniency_warning(&mut skeleton));

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::pointer::Pointer;
 use super::skeleton::Skeleton;
-use crate::diagnostic::{Code, Diagnostic, Result, closest, did_you_mean};
+use crate::diagnostic::{Code, Diagnostic, Result, closest, did_you_mean, likely_meant};
 use crate::kube::field::Copied;
 use crate::yaml::{Node, copy_spans, json};
 
@@ -91,8 +91,12 @@ impl Operation {
         let Pointer { text, segments, span } = &self.path;
         let warning = |message: String| Diagnostic::warning("patch-misread", message).at(*span);
         if let Some(start) = text.find('/').filter(|start| *start > 0) {
-            let message = format!("`{text}` is read as `{}`, because it does not start with `/`", &text[start..]);
-            return Some(warning(message).help(format!("did you mean `/{text}`?")));
+            let read = &text[start..];
+            let message = format!("`{text}` is read as `{read}`, because it does not start with `/`");
+            let hint = self.with_slash(&self.path, skeleton).or_else(|| {
+                (skeleton.has(&self.path) || skeleton.admits(&self.path)).then(|| format!("to say so, write `{read}`"))
+            });
+            return Some(warning(message).maybe_help(hint));
         }
         match self.action {
             Action::Add(_) | Action::Replace(_) if !self.has_value => {
@@ -100,14 +104,49 @@ impl Operation {
             }
             Action::Replace(_) => {
                 let keys = skeleton.keys_beside_missing(&self.path)?;
-                let hint = did_you_mean(segments.last()?, keys.take(MAX_KEYS_COMPARED))?;
+                let hint = likely_meant(segments.last()?, keys.take(MAX_KEYS_COMPARED), |_| true)?;
                 Some(warning(format!("there is no `{text}` to replace, so it is added")).help(hint))
             }
             _ => None,
         }
     }
 
+    /// The hint to put `/` before one of its pointers, if that leads to a value, or to a better place for a new one.
+    fn with_slash(&self, pointer: &Pointer, skeleton: &mut Skeleton) -> Option<String> {
+        if pointer.text.starts_with('/') || pointer.text.is_empty() {
+            return None;
+        }
+        let whole = Pointer::new(&format!("/{}", pointer.text), pointer.span);
+        let may_be_new = std::ptr::eq(pointer, &self.path) && !matches!(self.action, Action::Remove | Action::Test(_));
+        let works = skeleton.has(&whole) || (may_be_new && skeleton.admits(&whole) && !skeleton.has(pointer));
+        works.then(|| format!("did you mean `{}`?", whole.text))
+    }
+
+    /// Such as "replace `/spec/replicas`". It names no value.
+    pub fn effect(&self) -> String {
+        let path = &self.path.text;
+        match &self.action {
+            Action::Add(_) => format!("add `{path}`"),
+            Action::Remove => format!("remove `{path}`"),
+            Action::Replace(_) if path.is_empty() => "replace the whole resource".to_owned(),
+            Action::Replace(_) => format!("replace `{path}`"),
+            Action::Move(from) => format!("move `{}` to `{path}`", from.text),
+            Action::Copy(from) => format!("copy `{}` to `{path}`", from.text),
+            Action::Test(_) => format!("test `{path}`"),
+        }
+    }
+
     pub fn apply(&self, skeleton: &mut Skeleton, copied: &mut Copied) -> Result<()> {
+        self.carry_out(skeleton, copied).map_err(|error| {
+            let from = match &self.action {
+                Action::Move(from) | Action::Copy(from) => Some(from),
+                _ => None,
+            };
+            error.maybe_help(from.into_iter().chain([&self.path]).find_map(|it| self.with_slash(it, skeleton)))
+        })
+    }
+
+    fn carry_out(&self, skeleton: &mut Skeleton, copied: &mut Copied) -> Result<()> {
         let path = &self.path;
         // A key that is missing reads as null.
         let mut read = |pointer: &Pointer, verb: &str| -> Result<Node> {

@@ -1,6 +1,6 @@
 //! JSON pointers, and what to say when one leads nowhere.
 
-use crate::diagnostic::{Code, Diagnostic, Span, did_you_mean};
+use crate::diagnostic::{Code, Diagnostic, Span, likely_meant};
 use crate::yaml::Node;
 
 #[derive(Clone, Debug)]
@@ -51,11 +51,8 @@ impl Pointer {
     }
 
     fn hint(&self, verb: &str, Miss { depth, parent }: &Miss) -> Option<String> {
-        if !self.text.starts_with('/') {
-            return Some(format!("a path starts with a slash: `/{}`", self.text));
-        }
         let rest = &self.segments[*depth..];
-        let segment = rest.first()?;
+        let segment = rest.first().filter(|_| self.text.starts_with('/'))?;
         if parent.is_seq() {
             return Some(match parent.items().iter().position(|entry| entry.text_of("name") == segment) {
                 Some(position) => format!("entries go by position: `{segment}` is at `{position}`"),
@@ -63,23 +60,35 @@ impl Pointer {
             });
         }
         let keys = || parent.entries().iter().map(|entry| entry.key.text());
-        let joined = rest.join("/");
+        let (joined, creates) = (rest.join("/"), !matches!(verb, "remove" | "move" | "copy" | "test"));
         let holds_prefixed_keys =
             depth.checked_sub(1).is_some_and(|last| matches!(&*self.segments[last], "annotations" | "labels"));
-        if rest.len() > 1 && parent.is_map() && (holds_prefixed_keys || keys().any(|key| key == joined)) {
+        if rest.len() > 1 && parent.is_map() && ((holds_prefixed_keys && creates) || keys().any(|key| key == joined)) {
             return Some(format!("write a slash in a key as `~1`: `{}/{}`", self.prefix(*depth), escape(&joined)));
         }
-        did_you_mean(segment, keys()).or_else(|| {
-            let (missing, next) = if parent.is_map() {
-                (depth + 1, rest.get(1)?)
-            } else {
-                (*depth, parent.is_null().then_some(segment)?)
+        let needed = rest.get(1..rest.len() - usize::from(creates)).unwrap_or_default();
+        let leads_on = |key: &str| parent.get(key).and_then(|node| needed.iter().try_fold(node, child)).is_some();
+        likely_meant(segment, keys(), leads_on).or_else(|| {
+            // With more than one step missing, the patch is more likely meant for something else.
+            let (missing, last) = match rest {
+                [_, last] if parent.is_map() => (depth + 1, last),
+                [last] if parent.is_null() => (*depth, last),
+                _ => return None,
             };
-            let empty = if next == "-" || next.parse::<i64>().is_ok() { "[]" } else { "{}" };
+            let empty = match last.parse::<i64>() {
+                Ok(0 | -1) => "[]",
+                Ok(_) => return None,
+                Err(_) if last == "-" => "[]",
+                Err(_) => "{}",
+            };
             let path = self.prefix(missing);
             (verb == "add").then(|| format!("add the parent first: `{{op: add, path: {path}, value: {empty}}}`"))
         })
     }
+}
+
+fn child(node: &Node, segment: impl AsRef<str>) -> Option<&Node> {
+    node.get(segment.as_ref()).or_else(|| node.items().get(segment.as_ref().parse::<usize>().ok()?))
 }
 
 pub fn escape(segment: &str) -> String {

@@ -1,6 +1,6 @@
 //! Values that a JSON patch changes without being asked to.
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Span};
 use crate::yaml::scalar::{self, Value};
 use crate::yaml::{Node, Tag};
 
@@ -20,7 +20,7 @@ pub fn word_read_as_boolean(operation: &Node) -> Option<Diagnostic> {
 }
 
 /// The whole target passes through 64-bit floats.
-pub fn number_losing_digits(target: &Node) -> Option<Diagnostic> {
+pub fn number_losing_digits(target: &Node, patch: Span) -> Option<Diagnostic> {
     let is_rounded = |node: &Node| {
         node.tag() == Tag::Int
             && node.text().len() > 15
@@ -29,5 +29,5 @@ pub fn number_losing_digits(target: &Node) -> Option<Diagnostic> {
     // A schema's bounds, such as the largest 64-bit number, mean the same when rounded.
     let number = (target.text_of("kind") != "CustomResourceDefinition").then(|| find(target, &is_rounded))??;
     let warning = Diagnostic::warning("text-changed", "a JSON patch to this resource rounds this number");
-    Some(warning.at(number.span()).help("put it in quotes, or use a merge patch"))
+    Some(warning.at(number.span()).label(patch, "this patch").help("put it in quotes, or use a merge patch"))
 }

@@ -62,6 +62,15 @@ impl Skeleton {
         Ok(pointed.value.map(|value| self.handles.node(value)))
     }
 
+    pub fn has(&mut self, pointer: &Pointer) -> bool {
+        self.handles.enter(&mut self.root, pointer, Access::Existing).is_ok()
+    }
+
+    /// Whether a value could be added there.
+    pub fn admits(&mut self, pointer: &Pointer) -> bool {
+        self.handles.enter(&mut self.root, pointer, Access::Insert).is_ok()
+    }
+
     /// If the pointer names a key that its map lacks, the keys that the map has.
     pub fn keys_beside_missing(&mut self, pointer: &Pointer) -> Option<impl Iterator<Item = &String>> {
         let pointed = self.handles.enter(&mut self.root, pointer, Access::Overwrite).ok()?;

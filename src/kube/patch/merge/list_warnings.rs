@@ -6,12 +6,14 @@ use super::MergePath;
 use super::directive::{self, is_blank};
 use super::list::{Fate, KeyedMerge};
 use super::row::OWN_VALUE;
-use super::warnings::{Warnings, no_effect};
-use crate::diagnostic::{Diagnostic, did_you_mean};
+use super::warnings::{NO_EFFECT, Warnings, no_effect};
+use crate::diagnostic::{Diagnostic, likely_meant};
 use crate::yaml::{Node, same_data};
 
 /// How many names a message lists.
 const NAMES_SHOWN: usize = 4;
+/// Of one entry; each is looked up by a scan.
+const KEYS_COMPARED: usize = 100;
 
 impl Warnings<'_> {
     /// `new` takes the place of `old` whole, because the list has no merge key.
@@ -37,7 +39,7 @@ impl Warnings<'_> {
             let missing = entry.entries().iter().map(|field| field.key.text()).filter(|key| !keys.contains(key));
             lost.extend(missing.map(|key| format!("`{key}` of `{name}`")));
         }
-        if lost.is_empty() {
+        if lost.is_empty() || is_restated(old.items(), new.items(), &by_name) {
             return;
         }
         let (api_version, kind) = (self.resource.text_of("apiVersion"), self.resource.text_of("kind"));
@@ -143,7 +145,10 @@ impl Warnings<'_> {
             let first = *first_with_identity.entry(identity).or_insert(written);
             let is_repeat = !std::ptr::eq(first, written);
             let help = match fate {
-                Fate::Deleted => continue,
+                Fate::Deleted => {
+                    self.reporter.refute(NO_EFFECT, written.span());
+                    continue;
+                }
                 Fate::Became(holder) if survives[holder] && directive != "delete" => continue,
                 _ if survives[entry] && directive != "delete" => continue,
                 _ if is_repeat && is_alike(first, written) => continue,
@@ -151,7 +156,7 @@ impl Warnings<'_> {
                 Fate::DeletedNothing => {
                     let present = merge.pool[..merge.from_target].iter().map(|entry| entry.text_of(key));
                     // Bounded, so that many misses in a long list stay cheap.
-                    let hint = did_you_mean(text, present.take(100));
+                    let hint = likely_meant(text, present.take(100), |_| true);
                     let message = format!("there is no entry with `{key}: {text}` to delete in {place} of {self}");
                     self.reporter.warn(no_effect(message).at(written.span()).maybe_help(hint));
                     continue;
@@ -214,6 +219,26 @@ impl Warnings<'_> {
             );
         }
     }
+}
+
+/// Whether the patch shows that its author meant it as the whole list: it repeats what a merge would have kept anyway.
+fn is_restated(old: &[Node], new: &[Node], new_by_name: &HashMap<&str, &Node>) -> bool {
+    let repeats =
+        |old: &Node, new: &Node, key: &str| old.get(key).zip(new.get(key)).is_some_and(|(a, b)| is_alike(a, b));
+    fn keys(entry: &Node) -> impl Iterator<Item = &str> {
+        entry.entries().iter().map(|field| field.key.text()).take(KEYS_COMPARED)
+    }
+    let kept = || old.iter().filter_map(|entry| Some((entry, *new_by_name.get(name_of(entry))?)));
+    let is_whole = |(old, new): (&Node, &Node)| keys(old).all(|key| new.get(key).is_some());
+    // These say which entry is meant, so one who expects a merge writes them too.
+    let identifies = |key: &str| matches!(key, "name" | "metadata" | "kind" | "apiGroup" | "apiVersion");
+    let repeats_content = |(old, new): (&Node, &Node)| keys(old).any(|key| !identifies(key) && repeats(old, new, key));
+    let is_renamed = |(old, new): (&Node, &Node)| {
+        old.entries().len() > 1 && keys(old).all(|key| key == "name" || repeats(old, new, key))
+    };
+    kept().any(|(old, new)| is_alike(old, new))
+        || (kept().all(is_whole) && kept().any(repeats_content))
+        || (old.len() == new.len() && old.iter().zip(new).all(is_renamed))
 }
 
 fn name_of(entry: &Node) -> &str {

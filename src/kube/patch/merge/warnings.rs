@@ -26,8 +26,10 @@ impl fmt::Display for Warnings<'_> {
     }
 }
 
+pub const NO_EFFECT: &str = "patch-no-effect";
+
 pub fn no_effect(message: String) -> Diagnostic {
-    Diagnostic::warning("patch-no-effect", message)
+    Diagnostic::warning(NO_EFFECT, message)
 }
 
 impl Warnings<'_> {
@@ -68,6 +70,13 @@ impl Warnings<'_> {
     pub fn bare_key_dropped(&self, key: &Node, place: &MergePath) {
         // An empty `annotations:` or `creationTimestamp:` says nothing that could be lost.
         if place.parent().name() == "metadata" || place.name() == "metadata" || place.name() == "status" {
+            return;
+        }
+        // To the API server a null field of its own kinds is no field. These read as if their presence said something.
+        let seems_to_matter = MAPS_OF_TEXT.contains(&place.parent().name())
+            || place.parent().parent().name() == "volumes"
+            || matches!(place.name(), "podSelector" | "namespaceSelector");
+        if !seems_to_matter && self.schema.knows(self.resource.text_of("apiVersion"), self.resource.text_of("kind")) {
             return;
         }
         self.reporter.warn(

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::metadata::completed;
 use super::{resources, security};
-use crate::diagnostic::did_you_mean;
+use crate::diagnostic::likely_meant;
 use crate::kube::validation::field::{Field, distinct, distinct_by};
 use crate::kube::validation::formats::{
     Verdict, data_key, demand, descending_path, dns_label, dns_subdomain, header_name, no_backsteps, port_name,
@@ -186,7 +186,7 @@ fn mounted<'a>(name: Field<'a>, around: &Surroundings<'a>) -> Option<Field<'a>> 
         let names = || around.volumes.values().take(100).map(|(name, _)| *name);
         let remark = name.invalid(format!("the pod has no volume named {} in `volumes`", name.quoted()));
         let remark = remark.given(around.pod.get("volumes")).given_all(names());
-        did_you_mean(name.text(), names().map(Field::text)).map(|hint| remark.hint(hint));
+        likely_meant(name.text(), names().map(Field::text), |_| true).map(|hint| remark.hint(hint));
     }
     found?.1
 }

@@ -3,16 +3,19 @@
 
 mod rules;
 
+use foldhash::HashSet;
 pub use rules::split_image;
 use rules::{Rule, Rules};
 
 use super::Transformer;
-use crate::diagnostic::{Diagnostic, Reporter, Result, did_you_mean};
-use crate::kube::field::{FieldSpecs, Trail, expect_kind, follow, follow_mut, set_scalar};
-use crate::kube::resource::{Context, Resource, ResourceSet};
+use crate::diagnostic::{Diagnostic, Reporter, Result, Span, likely_meant};
+use crate::kube::field::{FieldSpecs, Pattern, Trail, expect_kind, follow, follow_mut, set_scalar};
+use crate::kube::resource::{Context, HINTED_WARNINGS, Resource, ResourceSet};
 use crate::kustomize::config::Image;
 use crate::yaml::decode::Spanned;
 use crate::yaml::{Kind, Node, Tag};
+
+const NO_MATCH: &str = "image-no-match";
 
 pub struct Images {
     rules: Rules,
@@ -53,30 +56,41 @@ impl Images {
     }
 
     fn warn_of_unused_rules(&self, resources: &ResourceSet, reporter: &Reporter) {
-        let unused: Vec<&Rule> = self.rules.unused().collect();
+        let (used, unused): (Vec<&Rule>, Vec<&Rule>) = self.rules.iter().partition(|rule| rule.has_matched());
+        used.iter().for_each(|rule| reporter.refute(NO_MATCH, rule.place()));
         if unused.is_empty() {
             return;
         }
         let mut fields = Vec::new();
-        resources
-            .iter()
-            .filter(|resource| has_images(resource))
-            .for_each(|resource| image_fields(&resource.node, &mut fields));
+        let having = resources.iter().filter(|resource| has_images(resource));
+        having.for_each(|resource| image_fields(&resource.node, false, &mut fields));
         fields.truncate(500);
-        for rule in unused {
+        // What another entry has written is spoken for.
+        let written: HashSet<Span> = used.iter().map(|rule| rule.image.span).collect();
+        let free = fields.iter().filter(|(field, in_container)| *in_container && !written.contains(&field.span()));
+        let names: Vec<&str> = free.map(|(field, _)| split_image(field.text()).0).collect();
+        for (number, rule) in unused.into_iter().enumerate() {
             let name = &rule.image.name;
-            let mut warning = Diagnostic::warning("image-no-match", format!("no container has the image `{name}`"));
-            warning = warning.at(name.span.or(rule.image.span));
-            let names = || fields.iter().map(|field| split_image(field.text()).0);
-            let last_part = |name: &'_ str| name.rsplit('/').next().map(str::to_owned);
-            reporter.warn(match fields.iter().find(|field| rule.matches(field.text())) {
-                Some(field) => warning
+            let warning =
+                Diagnostic::warning(NO_MATCH, format!("no container has the image `{name}`")).at(rule.place());
+            let is_wanted = |(field, in_container): &&(&Node, bool)| !in_container && rule.matches(field.text());
+            let deletion = || {
+                resources.deletion_of(|resource| {
+                    let mut fields = Vec::new();
+                    image_fields(&resource.node, false, &mut fields);
+                    fields.iter().any(|(field, _)| rule.matches(field.text()))
+                })
+            };
+            reporter.warn(if number >= HINTED_WARNINGS {
+                warning
+            } else if let Some((field, _)) = fields.iter().find(is_wanted) {
+                warning
                     .label(field.span(), "it is here, in a field that `images` does not know")
-                    .help("list the field's path under `images` in a file of `configurations`"),
-                None => warning.maybe_help(did_you_mean(name, names()).or_else(|| {
-                    let namesake = names().find(|other| last_part(other) == last_part(split_image(name).0))?;
-                    Some(format!("at this point there is `{namesake}`"))
-                })),
+                    .help("list the field's path under `images` in a file of `configurations`")
+            } else if let Some(deletion) = deletion() {
+                deletion.explain(warning)
+            } else {
+                warning.maybe_help(nearest_image(name, &names))
             });
         }
     }
@@ -116,11 +130,30 @@ fn find_in_container_lists(node: &Node, trail: &mut Trail, places: &mut Vec<Trai
     Ok(())
 }
 
-/// The scalars whose keys suggest an image.
-fn image_fields<'a>(node: &'a Node, found: &mut Vec<&'a Node>) {
+/// The scalars whose keys suggest an image, each with whether it is a container's own.
+fn image_fields<'a>(node: &'a Node, is_container: bool, found: &mut Vec<(&'a Node, bool)>) {
     for entry in node.entries() {
-        let is_image = entry.key.text().ends_with("mage") && !entry.value.text().is_empty();
-        if is_image { found.push(&entry.value) } else { image_fields(&entry.value, found) }
+        let key = entry.key.text();
+        if key.ends_with("mage") && !entry.value.text().is_empty() {
+            found.push((&entry.value, is_container && key == "image"));
+        } else {
+            image_fields(&entry.value, matches!(key, "containers" | "initContainers"), found);
+        }
     }
-    node.items().iter().for_each(|item| image_fields(item, found));
+    node.items().iter().for_each(|item| image_fields(item, is_container, found));
+}
+
+fn nearest_image(name: &str, names: &[&str]) -> Option<String> {
+    if let Some(meant) = Pattern::for_wildcard(name) {
+        let pattern = Pattern::anchored(&meant).ok()?;
+        let taken = names.iter().find(|other| pattern.matches(other));
+        let remedy = taken.map_or(String::new(), |taken| format!(": `{meant}` matches `{taken}`"));
+        return Some(format!("`{name}` is a regular expression, not a wildcard{remedy}"));
+    }
+    likely_meant(name, names, |_| true).or_else(|| {
+        let has_last_part = |other: &&&str| other.rsplit('/').next() == split_image(name).0.rsplit('/').next();
+        let mut namesakes = names.iter().filter(has_last_part);
+        let first = namesakes.next()?;
+        namesakes.all(|other| other == first).then(|| format!("at this point there is `{first}`"))
+    })
 }

@@ -41,8 +41,8 @@ impl Rules {
         rules
     }
 
-    pub fn unused(&self) -> impl Iterator<Item = &Rule> {
-        self.all.iter().filter(|rule| !rule.matched.load(Relaxed))
+    pub fn iter(&self) -> impl Iterator<Item = &Rule> {
+        self.all.iter()
     }
 
     /// The first rule from number `from` on that matches.
@@ -96,6 +96,14 @@ impl Rule {
             Pattern::Literal(name.value.clone())
         });
         Rule { image: image.clone(), name: pattern, matched: AtomicBool::new(false) }
+    }
+
+    pub fn has_matched(&self) -> bool {
+        self.matched.load(Relaxed)
+    }
+
+    pub fn place(&self) -> Span {
+        self.image.name.span.or(self.image.span)
     }
 
     pub fn matches(&self, image: &str) -> bool {

@@ -1,18 +1,22 @@
 //! `patches`, `patchesStrategicMerge` and `patchesJson6902`: which resources each patch goes to.
 
 mod apply;
+mod summary;
+mod targets;
 
 use std::sync::Arc;
 
 use apply::{MergePatch, apply_json};
+use summary::{Body, Summary};
+use targets::{named_target, select, warn_of_other_kinds};
 
 use super::Transformer;
 use crate::diagnostic::{Code, Diagnostic, Reporter, Result, SourceFile, Span};
 use crate::kube::patch::JsonPatch;
-use crate::kube::resource::{Context, Id, Resource, ResourceSet, Selector, Slot, metadata_span, objects};
+use crate::kube::resource::{Context, ResourceSet, Selector, objects};
 use crate::kustomize::config::{Patch, PatchOptions, SpannedText};
 use crate::kustomize::loader::Loader;
-use crate::yaml::Node;
+use crate::yaml::Text;
 use crate::yaml::decode::Spanned;
 
 pub enum Patches {
@@ -23,11 +27,13 @@ pub enum Patches {
     },
     Merge {
         patch: MergePatch,
+        path: Text,
         target: Box<Selector>,
     },
     /// `patchesJson6902` forgets a name that it changes.
     Json {
         patch: JsonPatch,
+        path: Text,
         target: Box<Selector>,
         remembers_id: bool,
         entry: Span,
@@ -77,10 +83,13 @@ impl Patches {
             .into_iter()
             .map(|node| MergePatch::new(node, &entry.options, target.is_some(), context.reporter))
             .collect();
+        let path = entry.path.value.clone();
         match (operations.filter(|operations| !operations.is_empty()), target) {
-            (Some(patch), Some(target)) => Ok(Patches::Json { patch, target, remembers_id: true, entry: entry.span }),
+            (Some(patch), Some(target)) => {
+                Ok(Patches::Json { patch, path, target, remembers_id: true, entry: entry.span })
+            }
             (Some(_), None) => Err(Code::PatchNeedsTarget.error("a JSON patch needs a `target`").at(entry.span)),
-            (None, Some(target)) if patches.len() == 1 => Ok(Patches::Merge { patch: patches.remove(0), target }),
+            (None, Some(target)) if patches.len() == 1 => Ok(Patches::Merge { patch: patches.remove(0), path, target }),
             (None, Some(target)) if patches.len() > 1 => Err(Code::InvalidPatch
                 .error("with a `target`, a patch can only be one document")
                 .label(target.span, "the target")
@@ -88,7 +97,8 @@ impl Patches {
                 .help("give each document an entry of its own, or remove the target")),
             (None, _) => {
                 if patches.is_empty() {
-                    context.reporter.warn(Diagnostic::warning("no-effect", "this patch is empty").at(entry.span));
+                    let message = format!("{} is empty", summary::name(&path));
+                    context.reporter.warn(Diagnostic::warning("no-effect", message).at(entry.span));
                 }
                 Ok(Patches::Named { patches, is_legacy: false })
             }
@@ -104,7 +114,8 @@ impl Patches {
         if patch.is_empty() {
             return Err(Code::InvalidPatch.error("this patch is empty").at(entry.span));
         }
-        Ok(Patches::Json { patch, target: Box::new(Selector::new(target)?), remembers_id: false, entry: entry.span })
+        let (path, target) = (entry.path.value.clone(), Box::new(Selector::new(target)?));
+        Ok(Patches::Json { patch, path, target, remembers_id: false, entry: entry.span })
     }
 
     /// `patchesStrategicMerge`, whose entries are paths or text; `text` is more of the latter.
@@ -152,86 +163,30 @@ impl Transformer for Patches {
                 }
                 Ok(())
             }
-            Patches::Merge { patch, target } => {
-                let slots = select(target, resources, context)?;
+            Patches::Merge { patch, path, target } => {
+                let slots = select(target, &Summary { path, body: Body::Merge(&patch.node) }, resources, context)?;
                 if slots.iter().filter_map(|slot| resources.get(*slot)).any(|resource| resource.id().kind == "Secret") {
                     context.reporter.sources.mark_as_secret(patch.node.span());
                 }
-                warn_of_other_kinds(&patch.node, target, slots.iter().filter_map(|slot| resources.get(*slot)), context);
+                warn_of_other_kinds(
+                    &patch.node,
+                    path,
+                    target,
+                    slots.iter().filter_map(|slot| resources.get(*slot)),
+                    context,
+                );
                 slots.into_iter().try_for_each(|slot| patch.apply(resources, slot, context))?;
                 resources.check_unique().map_err(|error| error.label(target.span, "after this patch"))
             }
-            Patches::Json { patch, target, remembers_id, entry } => {
-                select(target, resources, context)?.into_iter().try_for_each(|slot| {
-                    let patched =
-                        resources.change(slot, context, |resource| apply_json(patch, resource, *remembers_id, context));
-                    patched.map_err(|error| error.reached_from(*entry))
-                })
+            Patches::Json { patch, path, target, remembers_id, entry } => {
+                select(target, &Summary { path, body: Body::Json(patch) }, resources, context)?
+                    .into_iter()
+                    .try_for_each(|slot| {
+                        let patched = resources
+                            .change(slot, context, |resource| apply_json(patch, resource, *remembers_id, context));
+                        patched.map_err(|error| error.reached_from(*entry))
+                    })
             }
         }
-    }
-}
-
-fn select(target: &Selector, resources: &mut ResourceSet, context: &Context) -> Result<Vec<Slot>> {
-    let slots = target.select(resources)?;
-    if slots.is_empty() {
-        let message = format!("no resource matches {target}, so the patch does nothing");
-        context
-            .reporter
-            .warn(Diagnostic::warning("patch-no-match", message).at(target.span).maybe_help(target.hint(resources)));
-    }
-    target.warn_if_empty(slots.len(), context.reporter);
-    Ok(slots)
-}
-
-/// With a target, a patch's own `kind` selects nothing, so a Deployment's `spec` goes to its Service too.
-fn warn_of_other_kinds<'a>(
-    patch: &Node,
-    target: &Selector,
-    selected: impl Iterator<Item = &'a Resource> + Clone,
-    context: &Context,
-) {
-    let kind = patch.text_of("kind");
-    let has_body =
-        patch.entries().iter().any(|entry| !matches!(entry.key.text(), "apiVersion" | "kind" | "metadata" | "$patch"));
-    if !target.written.kind.is_empty() || !has_body || !selected.clone().any(|resource| resource.id().kind == kind) {
-        return;
-    }
-    let has_pods = |resource: &Resource| resource.node.get_path(&["spec", "template"]).is_some();
-    let is_alike = |resource: &Resource| {
-        resource.id().kind == kind || (patch.get_path(&["spec", "template"]).is_some() && has_pods(resource))
-    };
-    if let Some(other) = selected.into_iter().find(|resource| !is_alike(resource)) {
-        let message = format!("this patch is written for a {kind}, and also goes to {}", other.id());
-        context.reporter.warn(
-            Diagnostic::warning("wide-target", message)
-                .at(target.span)
-                .help(format!("add `kind: {kind}` to the target")),
-        );
-    }
-}
-
-/// One resource, or several copies of one identity.
-fn named_target(patch: &Node, resources: &mut ResourceSet, context: &Context) -> Result<Vec<Slot>> {
-    let id = Id::of(patch, context.schema);
-    let slots = resources.find_ever(&id)?;
-    let place = metadata_span(patch, "name");
-    let mut copy_numbers: Vec<u32> =
-        slots.iter().filter_map(|slot| Some(resources.get(*slot)?.history.copy_number)).collect();
-    copy_numbers.sort_unstable();
-    copy_numbers.dedup();
-    if slots.is_empty() {
-        let error = (if id.kind == "CustomResourceDefinition" { Code::CrdNotFound } else { Code::PatchTargetNotFound })
-            .error(format!("the patch is for {id}, and there is no such resource"))
-            .at(place);
-        let hint = resources.nearest(&id.api_version, &id.kind, &id.name, &id.namespace);
-        Err(error.maybe_help(hint).reached_from(context.cause.span))
-    } else if copy_numbers.len() < slots.len() {
-        let error = Code::AmbiguousResource
-            .error(format!("the patch is for {id}, and several resources have or had that name"))
-            .at(place);
-        Err(resources.label_all(&slots, error).help("use the present name of one, or a `target` to patch them all"))
-    } else {
-        Ok(slots)
     }
 }

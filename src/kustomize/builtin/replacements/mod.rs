@@ -13,7 +13,7 @@ use crate::diagnostic::{Code, Diagnostic, Reporter, Result, Span};
 use crate::kube::field::{FieldPath, Patterns, follow};
 use crate::kube::resource::annotations::INTERNAL_PREFIX;
 use crate::kube::resource::{
-    Context, History, IndexedValue, Resource, ResourceSet, Slot, effective_namespace, unlinked,
+    Context, History, IndexedValue, Resource, ResourceSet, Slot, Sought, effective_namespace, unlinked,
 };
 use crate::kustomize::config::{
     Replacement, ReplacementEntry, ReplacementSource, SpannedText, Winner, decode_loosely, warn_of_repeated_keys,
@@ -238,10 +238,12 @@ fn find_source<'a>(
     };
     match (&slots[..], slots.first().and_then(|slot| resources.get(*slot))) {
         ([slot], Some(resource)) => Ok((*slot, resource)),
-        ([], _) => Err(Code::ResourceNotFound
-            .error(format!("the replacement's source is missing: there is no {}", described()))
-            .at(source.span)
-            .maybe_help(resources.nearest("", &source.gvk.kind, &source.name, &source.namespace))),
+        ([], _) => {
+            let message = format!("the replacement's source is missing: there is no {}", described());
+            let sought =
+                Sought { api_version: "", kind: &source.gvk.kind, name: &source.name, namespace: &source.namespace };
+            Err(resources.explain_absence(sought, Code::ResourceNotFound.error(message).at(source.span)))
+        }
         _ => {
             let error = Code::AmbiguousResource
                 .error(format!("the replacement's source is ambiguous: there is more than one {}", described()));

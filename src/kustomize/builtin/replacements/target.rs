@@ -46,19 +46,30 @@ impl<'a> Target<'a> {
     }
 
     pub fn select(&self, resources: &mut ResourceSet, context: &Context) -> Result<Vec<Slot>> {
-        let select = &self.select;
+        const NO_MATCH: &str = "replacement-no-match";
+        let (select, reporter) = (&self.select, context.reporter);
         let slots = resources.find_by_rarest(&select.indexed_values(), |resource| {
             Ok(select.matches_an_identity(resource) && select.matches_metadata(resource)? && !self.rejects(resource)?)
         })?;
         if slots.is_empty() {
             let unless = if self.reject.is_empty() { "" } else { " and escapes `reject`" };
             let message = format!("no resource matches {select}{unless}, so this target gets nothing");
-            let warning = Diagnostic::warning("replacement-no-match", message).at(select.span);
-            context.reporter.warn(warning.maybe_help(select.hint(resources)));
-        } else if let Some(span) = self.empty_path {
+            let warning = Diagnostic::warning(NO_MATCH, message).at(select.span);
+            reporter.warn(select.explain_no_match(Selector::matches_an_identity, resources, warning));
+            return Ok(slots);
+        }
+        if let Some(span) = self.empty_path {
             return Err(Code::InvalidFieldPath.error("this entry of `fieldPaths` is empty").at(span).help("remove it"));
-        } else if self.reject.is_empty() {
-            select.warn_if_empty(slots.len(), context.reporter);
+        }
+        reporter.refute(NO_MATCH, select.span);
+        let unrejected = resources.iter().filter(|resource| !self.rejects(resource).unwrap_or(true));
+        select.warn_of_wildcard(Selector::matches_an_identity, unrejected, reporter);
+        for reject in &self.reject {
+            let selected = slots.iter().filter_map(|slot| resources.get(*slot));
+            reject.warn_of_wildcard(Selector::matches_an_identity, selected, reporter);
+        }
+        if self.reject.is_empty() {
+            select.warn_if_empty(slots.len(), None, reporter);
         }
         Ok(slots)
     }
@@ -109,8 +120,13 @@ impl<'a> Target<'a> {
             if matched == 0 {
                 let error =
                     Code::FieldNotFound.error(format!("{} has no field `{}`", resource.id(), path.written)).at(span);
-                let hint = create.is_none().then(|| "to add the field, set `options: {create: true}`".to_owned());
-                return Err(path.parsed.explain_miss(&resource.node, error).maybe_help(hint));
+                let error = path.parsed.explain_miss(&resource.node, error);
+                // A path that misses at once and goes on far is for another kind of resource.
+                let (_, found, left, _) = path.parsed.descend(&resource.node);
+                let may_be_new = create.is_none() && error.helps.is_empty() && (found.len() > 1 || left.len() <= 2);
+                return Err(
+                    error.maybe_help(may_be_new.then(|| "to add the field, set `options: {create: true}`".into()))
+                );
             }
             warn(resource, path, lost > 0, changes_type, context);
         }

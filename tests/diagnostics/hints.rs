@@ -1,0 +1,46 @@
+//! Hints that are safe to follow, and warnings that would be noise.
+
+use crate::archive::Case;
+use crate::support::{Tree, testdata};
+
+/// A case's name is what it must say, or `no hint`, and after a colon what it is.
+#[test]
+fn a_hint_is_offered_only_if_it_would_work() {
+    let shown = |case: Case| {
+        let said = case.run().stderr;
+        let as_expected = match case.name.rsplit_once(": ").unwrap().0 {
+            "no hint" => !said.is_empty() && !said.contains("help:"),
+            words => said.contains(words) && !said.contains("`webs`") && !said.contains("hunter2"),
+        };
+        assert!(as_expected, "{}: {said}", case.name);
+        format!("=== {}\n{}\n", case.name, said.trim_end())
+    };
+    let cases = Case::read_all(&testdata("diagnostics/hints.txt"));
+    insta::assert_snapshot!(cases.into_iter().map(shown).collect::<String>());
+}
+
+/// A case's name starts with the only kind of warning that it raises, or with `silent`.
+#[test]
+fn what_is_meant_so_is_not_warned_of() {
+    for case in Case::read_all(&testdata("diagnostics/noise.txt")) {
+        let run = case.run();
+        let mut kinds: Vec<_> =
+            run.stderr.lines().filter_map(|line| line.strip_prefix("warning[")?.split(']').next()).collect();
+        kinds.dedup();
+        let expected = case.name.split(':').next().filter(|kind| *kind != "silent");
+        assert_eq!(kinds, Vec::from_iter(expected), "{}: {}", case.name, run.stderr);
+        assert_eq!((run.code, run.stdout), (0, case.tree.kustomize(&["build"]).stdout), "{}", case.name);
+    }
+}
+
+#[test]
+fn each_missing_file_that_is_shown_has_its_hint() {
+    let tree = Tree::new(&[]);
+    (0..100).for_each(|number| drop(tree.write(&format!("board-{number}.yml"), "")));
+    let entries: String = (0..100).map(|number| format!("- board-{number}.yaml\n")).collect();
+    tree.write("kustomization.yaml", format!("resources:\n{entries}"));
+    let said = tree.krmfn(&["build"]).failure();
+    for number in 0..20 {
+        assert!(said.contains(&format!("did you mean `board-{number}.yml` for `board-{number}.yaml`?")), "{said}");
+    }
+}
