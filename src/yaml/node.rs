@@ -88,7 +88,7 @@ pub struct Decor {
 }
 
 /// Packed, so that it fits beside the discriminant of [`Content`].
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(Rust, packed)]
 struct Meta {
     tag: Tag,
@@ -498,6 +498,18 @@ impl Node {
     pub fn push(&mut self, item: Node) {
         if let Some(items) = self.item_list() {
             items.push(item);
+        }
+    }
+
+    /// Whether both have one place, type, style and text. What a collection holds is left out.
+    #[inline]
+    pub fn is_written_like(&self, other: &Node) -> bool {
+        match (self.content(), other.content()) {
+            (Content::Scalar(ours, a), Content::Scalar(theirs, b)) => ours == theirs && same_text(a, b),
+            (Content::Seq(ours, _), Content::Seq(theirs, _)) | (Content::Map(ours, _), Content::Map(theirs, _)) => {
+                ours == theirs
+            }
+            _ => false,
         }
     }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::Cause;
-use crate::yaml::{Entry, Node, same_text};
+use crate::yaml::{Entry, Node};
 
 /// An ordinary build leaves it empty.
 #[derive(Clone, Debug, Default)]
@@ -14,6 +14,7 @@ pub struct Journal(Option<Arc<Pages>>);
 #[derive(Clone, Debug, Default)]
 struct Pages {
     steps: Vec<Step>,
+    /// Brought up to date by the steps. A clone of the resource would make each write to that copy a whole map.
     latest: Node,
 }
 
@@ -51,8 +52,10 @@ impl Journal {
 
     pub(super) fn record(&mut self, cause: &Cause, node: &Node) {
         let pages = Arc::make_mut(self.0.get_or_insert_default());
-        pages.steps.extend(Change::between(&pages.latest, node).map(|change| Step { cause: cause.clone(), change }));
-        pages.latest = node.clone();
+        if let Some(change) = Change::between(&pages.latest, node) {
+            change.apply(&mut pages.latest);
+            pages.steps.push(Step { cause: cause.clone(), change });
+        }
     }
 
     /// Adds the last revision of `other`.
@@ -64,24 +67,31 @@ impl Journal {
 }
 
 impl Change {
+    #[inline]
     fn between(old: &Node, new: &Node) -> Option<Change> {
-        if !is_written_alike(old, new) {
-            return Some(Change::Whole(new.clone()));
-        }
-        if new.is_scalar() || old.shares_storage_with(new) {
+        let is_alike = old.is_written_like(new);
+        if is_alike && (new.is_scalar() || old.shares_storage_with(new)) {
             return None;
         }
-        if new.entries().is_empty() {
+        if !is_alike || new.entries().is_empty() {
             return Some(Change::Whole(new.clone()));
         }
-        let (old, new) = (old.entries(), new.entries());
-        let has_same_key = |(a, b): &(&Entry, &Entry)| is_written_alike(&a.key, &b.key);
-        let head = old.iter().zip(new).take_while(has_same_key).count();
-        let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(has_same_key).count();
+        Change::between_maps(old.entries(), new.entries())
+    }
+
+    fn between_maps(old: &[Entry], new: &[Entry]) -> Option<Change> {
+        let mut edits = Vec::new();
+        let mut stays = |at: usize, later: &Entry| {
+            let has_same_key = old[at].key.is_written_like(&later.key);
+            if has_same_key && let Some(edit) = Change::between(&old[at].value, &later.value) {
+                edits.push((at, edit));
+            }
+            has_same_key
+        };
+        let head = (0..old.len()).zip(new).take_while(|(at, later)| stays(*at, later)).count();
+        let from_end = (head..old.len()).rev().zip(new[head..].iter().rev());
+        let tail = from_end.take_while(|(at, later)| stays(*at, later)).count();
         let (removed, added) = (head..old.len() - tail, &new[head..new.len() - tail]);
-        let kept = (0..head).zip(new).chain((removed.end..).zip(&new[new.len() - tail..]));
-        let edits: Vec<_> =
-            kept.filter_map(|(at, entry)| Some((at, Change::between(&old[at].value, &entry.value)?))).collect();
         let is_change = !(edits.is_empty() && removed.is_empty() && added.is_empty());
         is_change.then(|| Change::Within { edits, removed, added: added.to_vec() })
     }
@@ -100,11 +110,4 @@ impl Change {
             }
         }
     }
-}
-
-/// Leaves out what a collection holds.
-#[inline]
-fn is_written_alike(a: &Node, b: &Node) -> bool {
-    let manner = |node: &Node| (node.span(), node.kind(), node.tag(), node.style(), node.has_explicit_tag());
-    manner(a) == manner(b) && same_text(a.text(), b.text())
 }
