@@ -206,7 +206,6 @@ fn each_match_of_a_pattern_has_its_own_writes() {
     insta::assert_snapshot!(images);
     let document: Value = serde_json::from_str(&ask("/spec/template/spec/containers/*/image", &["--json"])).unwrap();
     assert_eq!(document["writes"][0]["field"], "spec.template.spec.containers.[name=proxy].image");
-    assert_eq!(document["writes"][0]["appliedIn"], json!({"file": "prod/kustomization.yaml", "line": 14}));
 }
 
 #[test]
@@ -216,8 +215,8 @@ fn a_shared_patch_names_who_applied_it_and_no_bookkeeping_is_shown() {
         ("base/kustomization.yaml", "resources: [c.yaml]\npatchesStrategicMerge: [../shared/patch.yaml]"),
         ("base/c.yaml", "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: c\n  annotations: {port: 80}\ndata: {level: info}"),
         ("shared/patch.yaml", patch),
-        ("shared/quiet.yaml", "apiVersion: builtin\nkind: PatchTransformer\nmetadata: {name: q}\npath: quiet.json\ntarget: {name: c}"),
-        ("quiet.json", r#"[{"op": "replace", "path": "/data/level", "value": "error"}]"#),
+        ("shared/quiet.yaml", "apiVersion: builtin\nkind: PatchTransformer\nmetadata: {name: q}\npath: shared/quiet.json\ntarget: {name: c}"),
+        ("shared/quiet.json", r#"[{"op": "replace", "path": "/data/level", "value": "error"}]"#),
         (
             "same.yaml",
             "{apiVersion: x/v1, kind: Same, metadata: {name: s, annotations: {config.kubernetes.io/function: 'exec: {path: ./same}'}}}",
@@ -232,6 +231,8 @@ fn a_shared_patch_names_who_applied_it_and_no_bookkeeping_is_shown() {
     tree.write_executable("same", "#!/bin/sh\ncat\n");
     let flags = ["--load-restrictor=LoadRestrictionsNone", "--enable-alpha-plugins", "--enable-exec"];
     let ask = |field: &[&str]| tree.krmfn(&[&["explain", ".", "cm/c"], field, &flags].concat()).success();
+    let document: Value = serde_json::from_str(&ask(&["data.level", "--json"])).unwrap();
+    assert_eq!(document["writes"][1]["appliedIn"], json!({"file": "base/kustomization.yaml", "line": 2}));
     insta::assert_snapshot!([&["data.level"][..], &["metadata.annotations"], &[]].map(ask).concat());
 }
 

@@ -1,6 +1,7 @@
 //! An explanation as text and as JSON.
 
 use std::fmt::Write as _;
+use std::path::Path;
 
 use serde_json::{Value, json};
 
@@ -109,10 +110,12 @@ impl Explanation<'_> {
         self.sources.locate(write.span).as_ref().map_or("-".to_owned(), Location::brief)
     }
 
-    /// Only if the write's own place does not say it.
+    /// Only if the write is in another folder, so that its own place does not say whose it is.
     fn entry(&self, write: &Write) -> Option<Location> {
         let (entry, own) = (self.sources.locate(write.entry)?, self.sources.locate(write.span)?);
-        (entry.source.name != own.source.name).then_some(entry)
+        let [entry_folder, own_folder] = [&entry, &own].map(|place| Path::new(&place.source.name).parent());
+        let is_elsewhere = entry_folder != own_folder;
+        is_elsewhere.then_some(entry)
     }
 
     fn table(&self, rows: &[(String, &Write)], separator: &str) -> String {
