@@ -68,12 +68,12 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
         }
         report += match own {
             Some(Outcome::Unknown(error)) if args.verify.is_empty() => {
-                refuse_if_doubtful(doubts(), "the build fails as it is").map_err(|refusal| error.and(refusal))?;
-                "The build fails as it is, and was not compared. It may need flags, which `edit fix` takes too.\n"
+                refuse_if_doubtful(doubts(), "that cannot be compared", None).map_err(|refusal| error.and(refusal))?;
+                "The build was not compared, since it cannot be made. It may need flags, which `edit fix` takes too.\n"
             }
             None if args.verify.is_empty() => {
                 let hint = "name a kustomization that uses it, with `--verify DIR`";
-                refuse_if_doubtful(doubts(), "a Component has no build of its own").map_err(|it| it.help(hint))?;
+                refuse_if_doubtful(doubts(), "a Component has no build of its own", Some(hint))?;
                 "A Component has no build of its own to compare. `--verify DIR` compares one that uses it.\n"
             }
             _ => "The build is the same.\n",
@@ -86,10 +86,10 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
     console.print([report])
 }
 
-fn refuse_if_doubtful(doubts: Vec<&str>, reason: &str) -> Result<()> {
+fn refuse_if_doubtful(doubts: Vec<&str>, reason: &str, hint: Option<&str>) -> Result<()> {
     if doubts.is_empty() {
         return Ok(());
     }
     let error = Code::CannotEdit.error(format!("`edit fix` may change the build, and {reason}, so {UNCHANGED}"));
-    Err(doubts.into_iter().fold(error, Diagnostic::note).help(OVERRIDE))
+    Err(doubts.into_iter().fold(error, Diagnostic::note).maybe_help(hint.map(str::to_owned)).help(OVERRIDE))
 }
