@@ -1,12 +1,12 @@
 //! `krmfn edit add`.
 
-use super::arguments::{BuildMetadata, Generator, Patch, short_switch};
+use super::arguments::{BuildMetadata, Generator, Pairs, Patch, short_switch};
 use super::edited::EditedFolder;
 use super::wildcards::matching_paths;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::io::disk::exists;
 use crate::io::net::redact;
-use crate::kustomize::edit::{GeneratorKind, List, NewData, Pair, PairField};
+use crate::kustomize::edit::{GeneratorKind, List, NewData, PairField};
 
 #[derive(clap::Subcommand)]
 pub enum Item {
@@ -62,7 +62,7 @@ pub enum Item {
     #[command(after_help = "Example:\n  krmfn edit add label --without-selector team:shop tier:web")]
     Label {
         #[command(flatten)]
-        pairs: Pairs,
+        pairs: NewPairs,
         /// Add to `labels`, which leaves selectors and pod templates alone
         #[arg(long)]
         without_selector: bool,
@@ -72,7 +72,7 @@ pub enum Item {
     },
     /// Add to `commonAnnotations`
     #[command(after_help = "Example:\n  krmfn edit add annotation docs:https://wiki.example/web")]
-    Annotation(Pairs),
+    Annotation(NewPairs),
     /// Add options to `buildMetadata`
     #[command(after_help = "Example:\n  krmfn edit add buildmetadata originAnnotations")]
     Buildmetadata(BuildMetadata),
@@ -92,10 +92,9 @@ pub struct Paths {
 
 #[derive(clap::Args)]
 #[command(mut_arg("force", short_switch))]
-pub struct Pairs {
-    /// Keys and their values
-    #[arg(value_name = "KEY:VALUE", required = true)]
-    pairs: Vec<Pair>,
+pub struct NewPairs {
+    #[command(flatten)]
+    given: Pairs,
     /// Replace the value of a key that is there already
     #[arg(short, long)]
     force: bool,
@@ -156,9 +155,9 @@ impl Item {
     }
 }
 
-impl Pairs {
+impl NewPairs {
     fn add(&self, field: PairField, edited: &EditedFolder) -> Result<()> {
-        edited.try_update(|draft| draft.add_pairs(field, &self.pairs, self.force))
+        edited.try_update(|draft| draft.add_pairs(field, &self.given.pairs, self.force))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Arguments that several edits share. As in kustomize, a flag's value may start with a hyphen.
 
 use crate::diagnostic::{Code, Result};
-use crate::kustomize::edit::{GeneratorId, GeneratorKind, PatchSpec};
+use crate::kustomize::edit::{GeneratorId, GeneratorKind, Pair, PatchSpec};
 
 /// Lets a switch be written `-f=true` too; the long spelling is understood everywhere.
 pub fn short_switch(switch: clap::Arg) -> clap::Arg {
@@ -23,6 +23,13 @@ pub struct BuildMetadata {
         value_parser = ["originAnnotations", "transformerAnnotations", "managedByLabel"]
     )]
     pub options: Vec<String>,
+}
+
+#[derive(clap::Args)]
+pub struct Pairs {
+    /// Keys and their values
+    #[arg(value_name = "KEY:VALUE", required = true)]
+    pub pairs: Vec<Pair>,
 }
 
 #[derive(clap::Args)]
@@ -58,16 +65,19 @@ pub struct Patch {
 
 impl Patch {
     pub fn spec(self) -> Result<PatchSpec> {
+        let target = [
+            ("group", self.group),
+            ("version", self.version),
+            ("kind", self.kind),
+            ("name", self.name),
+            ("namespace", self.namespace),
+            ("labelSelector", self.label_selector),
+            ("annotationSelector", self.annotation_selector),
+        ];
         let spec = PatchSpec {
             path: self.path.unwrap_or_default(),
             patch: self.patch.unwrap_or_default(),
-            group: self.group.unwrap_or_default(),
-            version: self.version.unwrap_or_default(),
-            kind: self.kind.unwrap_or_default(),
-            name: self.name.unwrap_or_default(),
-            namespace: self.namespace.unwrap_or_default(),
-            label_selector: self.label_selector.unwrap_or_default(),
-            annotation_selector: self.annotation_selector.unwrap_or_default(),
+            target: target.map(|(field, value)| (field, value.unwrap_or_default())).into(),
         };
         if !spec.path.is_empty() && !spec.patch.is_empty() {
             return Err(Code::InvalidArgument.error("a patch has `--path` or `--patch`, but not both"));

@@ -1,9 +1,9 @@
 //! `krmfn edit set`.
 
 use super::EditedFolder;
-use super::arguments::{BuildMetadata, Generator};
+use super::arguments::{BuildMetadata, Generator, Pairs};
 use crate::diagnostic::{Code, Result};
-use crate::kustomize::edit::{Draft, GeneratorKind, ImageSpec, Pair, PairField, ReplicaSpec, Setting};
+use crate::kustomize::edit::{Draft, GeneratorKind, ImageSpec, PairField, ReplicaSpec, Setting};
 
 #[derive(clap::Subcommand)]
 pub enum Item {
@@ -53,13 +53,6 @@ pub enum Item {
 pub struct Value {
     /// The new value; an empty one removes the field
     value: String,
-}
-
-#[derive(clap::Args)]
-pub struct Pairs {
-    /// Keys and their values
-    #[arg(value_name = "KEY:VALUE", required = true)]
-    pairs: Vec<Pair>,
 }
 
 #[derive(clap::Args)]

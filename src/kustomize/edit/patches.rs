@@ -9,13 +9,8 @@ use crate::yaml::Node;
 pub struct PatchSpec {
     pub path: String,
     pub patch: String,
-    pub group: String,
-    pub version: String,
-    pub kind: String,
-    pub name: String,
-    pub namespace: String,
-    pub label_selector: String,
-    pub annotation_selector: String,
+    /// Every field that a target can have.
+    pub target: Vec<(&'static str, String)>,
 }
 
 impl PatchSpec {
@@ -23,34 +18,26 @@ impl PatchSpec {
         [("path", &self.path), ("patch", &self.patch)]
     }
 
-    fn target(&self) -> [(&str, &str); 7] {
-        [
-            ("group", &self.group),
-            ("version", &self.version),
-            ("kind", &self.kind),
-            ("name", &self.name),
-            ("namespace", &self.namespace),
-            ("labelSelector", &self.label_selector),
-            ("annotationSelector", &self.annotation_selector),
-        ]
+    fn target(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.target.iter().map(|(field, value)| (*field, value.as_str()))
     }
 
     fn has_target(&self) -> bool {
-        self.target().iter().any(|(_, value)| !value.is_empty())
+        self.target().any(|(_, value)| !value.is_empty())
     }
 
     /// An entry with `options` or an empty target equals nothing that flags can describe.
     fn describes(&self, patch: &Node) -> bool {
         let same_target = match patch.field("target") {
-            Some(target) => self.has_target() && holds(target, &self.target()),
+            Some(target) => self.has_target() && holds(target, self.target()),
             None => !self.has_target(),
         };
-        same_target && holds(patch, &self.body()) && patch.field("options").is_none()
+        same_target && holds(patch, self.body()) && patch.field("options").is_none()
     }
 }
 
-fn holds(map: &Node, fields: &[(&str, &str)]) -> bool {
-    fields.iter().all(|(name, value)| map.field_text(name) == *value)
+fn holds<'a>(map: &Node, fields: impl IntoIterator<Item = (&'a str, &'a str)>) -> bool {
+    fields.into_iter().all(|(name, value)| map.field_text(name) == value)
 }
 
 impl Draft<'_> {
@@ -72,7 +59,7 @@ impl Draft<'_> {
 
     pub fn remove_patch(&mut self, spec: &PatchSpec) {
         if self.root.take_items("patches", |patch| spec.describes(patch)).is_empty() {
-            let is_near = self.root.field_items("patches").iter().any(|patch| holds(patch, &spec.body()));
+            let is_near = self.root.field_items("patches").iter().any(|patch| holds(patch, spec.body()));
             let hint = "the flags must give the entry's whole `target`, and the entry may have no `options`";
             self.warn_not_listed("this patch", is_near.then(|| hint.to_owned()));
         }

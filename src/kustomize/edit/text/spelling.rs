@@ -12,11 +12,12 @@ pub fn inline(node: &Node, preferred: Style, in_flow: bool) -> String {
         _ => return node.text().to_owned(),
     };
     let is_visible = text.chars().all(is_visible);
+    let single_quoted = |text: &str| format!("'{}'", text.replace('\'', "''"));
     match preferred {
-        Style::SingleQuoted if is_visible => format!("'{}'", text.replace('\'', "''")),
+        Style::SingleQuoted if is_visible => single_quoted(&text),
         Style::DoubleQuoted => double_quoted(&text),
         _ if is_visible && can_be_plain(&text, in_flow) => text.into_owned(),
-        _ if is_visible && text.contains(['"', '\\']) => format!("'{}'", text.replace('\'', "''")),
+        _ if is_visible && text.contains(['"', '\\']) => single_quoted(&text),
         _ => double_quoted(&text),
     }
 }
