@@ -16,7 +16,7 @@ fn the_example_builds_as_recorded() {
 
 #[test]
 fn transcripts_show_what_is_printed() {
-    for page in ["README.md", "docs/diagnostics.md"] {
+    for page in ["README.md", "docs/diagnostics.md", "docs/explain.md"] {
         let text = fs::read_to_string(repository().join(page)).unwrap();
         let transcripts: Vec<&str> =
             text.split("```console\n$ krmfn ").skip(1).map(|rest| rest.split("```\n").next().unwrap()).collect();
