@@ -21,6 +21,10 @@ spec:
     - name: helm-values
       tooltip: Values files, relative to the chart
       collectionType: array
+    - name: helm-ignore-missing-value-files
+      tooltip: Whether a values file may be missing
+      itemType: boolean
+      string: "false"
     - name: helm-merge
       tooltip: YAML to merge into the first values file
     - name: helm-patch

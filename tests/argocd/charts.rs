@@ -145,3 +145,39 @@ fn a_folder_of_helmfiles_gets_propagated_variables() {
     expect(&render(&tree, "apps/many", &variables, &[]).failure(), &["helmfile in `.` failed", "RELEASE"]);
     assert_eq!(names(&render(&tree, "apps/many", &variables, &["--env-propagation"]).success()), ["till-web"]);
 }
+
+#[test]
+fn values_files_can_be_optional() {
+    let (tree, files) = (chart(), ("LOVELY_HELM_VALUES", "absent.yaml two.yaml"));
+    expect(&render(&tree, ".", &[files], &[]).failure(), &["absent.yaml", "helm-ignore-missing-value-files"]);
+    let optional = ("ARGOCD_ENV_LOVELY_HELM_IGNORE_MISSING_VALUE_FILES", "true");
+    expect(&render(&tree, ".", &[files, optional], &[]).success(), &[r#""a":"default","b":"two""#]);
+    let edited = render(&tree, ".", &[files, optional, ("LOVELY_HELM_MERGE", "{a: edit, b: edit}")], &[]);
+    expect(&edited.success(), &[r#""a":"edit","b":"two""#]);
+    std::fs::create_dir(tree.path(".git")).unwrap();
+    let outside = render(&tree, ".", &[("LOVELY_HELM_VALUES", "../absent.yaml"), optional], &[]);
+    expect(&outside.failure(), &["outside"]);
+}
+
+#[test]
+fn a_helmfile_s_charts_know_the_cluster() {
+    let facts = r#"{{ .Release.Name }}-{{ .Capabilities.KubeVersion.Minor }}-{{ .Capabilities.APIVersions.Has "a.example/v1" }}"#;
+    let release = |name: &str, more: &str| format!("releases: [{{name: {name}, chart: ../c{more}}}]");
+    let tree = Tree::new(&[
+        ("c/Chart.yaml", "{apiVersion: v2, name: c, version: 1.0.0}"),
+        ("c/templates/a.yaml", &config_map(&format!("{facts}{{{{ .Values.end }}}}"))),
+        ("one/helmfile.yaml", &release("a", ", values: [{kubeVersion: other}]")),
+        ("pinned/helmfile.yaml", &release("a", ", kubeVersion: 1.25.0")),
+        ("many/helmfile.d/a.yaml", &release("a", "").replace("..", "../..")),
+        ("many/helmfile.d/b.yaml", &release("b", "").replace("..", "../..")),
+    ]);
+    let cluster = [ALL, ("KUBE_VERSION", "1.29"), ("KUBE_API_VERSIONS", "v1,a.example/v1")];
+    let rendered = |path, flags| names(&render(&tree, path, &cluster, flags).success()).join(" ");
+    assert_eq!(rendered("one", &[]), "a-29-true");
+    assert_eq!(rendered("pinned", &[]), "a-25-true");
+    assert_eq!(rendered("many", &[]), "a-29-true b-29-true");
+    assert_eq!(
+        rendered("one", &["--helmfile-template-params", "--kube-version 1.27 --args --set=end=-x"]),
+        "a-27-true-x"
+    );
+}

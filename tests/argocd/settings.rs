@@ -107,3 +107,37 @@ fn mistakes_name_the_setting() {
     };
     insta::assert_snapshot!(mistakes.map(show).concat());
 }
+
+#[test]
+fn a_variable_that_does_nothing_is_told() {
+    let tree = simple();
+    let idle = [
+        "ARGOCD_ENV_LOVELY_KUSTOMIZE_MERG",
+        "ARGOCD_ENV_ARGOCD_ENV_LOVELY_KUSTOMIZE_MERGE",
+        "ARGOCD_ENV_lovely_kustomize_patch",
+        "ARGOCD_ENV_LOVELY_IMAGES",
+        "ARGOCD_ENV_LOVELY_ALLOW_GITCHECKOUT",
+        "ARGOCD_ENV_LOVELY_HELM_MERGE",
+        "LOVELY_PLUGIN",
+    ];
+    let mut variables = idle.map(|name| (name, "a: b")).to_vec();
+    variables.push(("ARGOCD_APP_PARAMETERS", r#"[{"name": "lovely_functions"}]"#));
+    insta::assert_snapshot!(render(&tree, ".", &variables, &["--strict"]).failure());
+    let harmless = ["ARGOCD_ENV_STAGE", "LOVELY_SERVICE_HOST", "LOVELY_HELM_MERGE"].map(|name| (name, "a: b"));
+    render(&tree, ".", &harmless, &["--strict"]).success();
+}
+
+#[test]
+fn a_file_at_the_top_is_named_when_it_makes_the_rest_plain_yaml() {
+    let kustomization = "apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization\n";
+    let tree = Tree::new(&[
+        ("chart/quota.yaml", &config_map("quota")),
+        ("chart/web/Chart.yaml", "{apiVersion: v2, name: web, version: 1.0.0}"),
+        ("chart/web/values.yaml", "size: small"),
+        ("overlay/quota.yaml", &config_map("quota")),
+        ("overlay/web/kustomization.yaml", kustomization),
+    ]);
+    insta::assert_snapshot!(
+        ["chart", "overlay"].map(|path| render(&tree, path, &[], &["--strict"]).failure()).concat()
+    );
+}

@@ -81,6 +81,7 @@ impl Rendering<'_> {
         let render = |stage: &Stage| stage.render().map_err(|error| within(stage.name, error));
         let (outputs, images): (Vec<_>, Vec<_>) =
             Diagnostic::gather(first.session.helm.in_parallel(&stages, render))?.into_iter().unzip();
+        stage::warn_of_unused_settings(&stages, self.reporter);
         stage::warn_of_unused_images(&images, self.reporter);
         manifests::unique(outputs.into_iter().flatten().collect(), self.environment.namespace(), self.reporter)
     }

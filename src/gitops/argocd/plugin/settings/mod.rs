@@ -2,6 +2,7 @@
 
 mod arguments;
 mod folders;
+mod slips;
 mod table;
 
 use std::collections::BTreeMap;
@@ -14,7 +15,7 @@ pub use table::*;
 
 use super::Environment;
 use super::environment::PLUGIN_PREFIX;
-use crate::diagnostic::{Code, Diagnostic, Reporter, Result, SourceFile, SourceMap, did_you_mean};
+use crate::diagnostic::{Code, Diagnostic, Reporter, Result, SourceFile, SourceMap};
 use crate::yaml::scalar::go_bool;
 
 const PARAMETERS: &str = "ARGOCD_APP_PARAMETERS";
@@ -67,7 +68,7 @@ impl Places<'_> {
         if native.is_some() || !setting.is_in_lovely {
             return Ok(native);
         }
-        let name = format!("LOVELY_{name}");
+        let name = setting.lovely_name();
         let variable = |prefix| self.variable(format!("{prefix}{name}"), true);
         Ok(self.parameter(&name, true)?.or_else(|| variable(PLUGIN_PREFIX)).or_else(|| variable("")))
     }
@@ -92,20 +93,6 @@ impl Places<'_> {
 
     fn variable(&self, name: String, is_lovely: bool) -> Option<Given> {
         Some(Given { written: Written::Text(self.environment.get(&name)?.to_owned()), origin: name, is_lovely })
-    }
-
-    /// A name that is like none of ours may be meant for a script.
-    fn warn_of_slips(&self, reporter: &Reporter) {
-        for Parameter { name, .. } in &self.parameters {
-            let spelt = variable_name(name);
-            let bare = spelt.strip_prefix("LOVELY_").unwrap_or(&spelt);
-            if ALL.iter().all(|setting| variable_name(setting.name) != bare)
-                && let Some(hint) = did_you_mean(&bare.replace('_', "-"), ALL.iter().map(|setting| setting.name))
-            {
-                let warning = Diagnostic::warning("unknown-parameter", format!("the parameter `{name}` has no effect"));
-                reporter.warn(warning.help(hint));
-            }
-        }
     }
 }
 
@@ -152,6 +139,12 @@ impl Settings {
     /// The name under which the user gave it.
     pub fn origin(&self, setting: &Setting) -> &str {
         self.0.get(setting.name).map_or(setting.name, |given| &given.origin)
+    }
+
+    /// Whether it has a value that is not the operator's, which is for every Application.
+    pub fn is_given_by_application(&self, setting: &Setting) -> bool {
+        let has_value = self.text(setting).is_some() || self.list(setting).is_ok_and(|items| !items.is_empty());
+        has_value && self.origin(setting) != setting.lovely_name()
     }
 
     /// Says which setting an error is about.

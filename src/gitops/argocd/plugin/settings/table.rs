@@ -18,7 +18,7 @@ pub struct Setting {
     pub name: &'static str,
     pub form: Form,
     pub about: &'static str,
-    /// Whether argocd-lovely-plugin has it too.
+    /// Whether it can be given as argocd-lovely-plugin's are.
     pub(super) is_in_lovely: bool,
     /// Whether one sub-application may have a value of its own.
     pub(super) is_local: bool,
@@ -51,6 +51,7 @@ settings! {
     HELM_NAME = Setting::lovely("helm-name", Text, "The release's name, in place of the Application's");
     HELM_NAMESPACE = Setting::lovely("helm-namespace", Text, "The release's namespace, in place of the destination's");
     HELM_VALUES = Setting::lovely("helm-values", Words, "Values files, relative to the chart");
+    HELM_IGNORE_MISSING_VALUE_FILES = Setting::lovely("helm-ignore-missing-value-files", Switch(false), "Whether a values file may be missing");
     HELM_MERGE = Setting::lovely("helm-merge", Yaml, "YAML to merge into the first values file");
     HELM_PATCH = Setting::lovely("helm-patch", Yaml, "A JSON patch for the first values file");
     HELM_CRDS = Setting::lovely("helm-crds", Switch(true), "Whether a chart's CRDs are included");

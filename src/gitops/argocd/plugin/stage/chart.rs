@@ -6,7 +6,9 @@ use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::gitops::argocd::plugin::settings::{
     Argument, HELM_CRDS, HELM_MERGE, HELM_NAME, HELM_NAMESPACE, HELM_PATCH, Syntax,
 };
-use crate::gitops::argocd::plugin::settings::{HELM_REPO_ADD_PARAMS, HELM_TEMPLATE_PARAMS, HELM_VALUES};
+use crate::gitops::argocd::plugin::settings::{
+    HELM_IGNORE_MISSING_VALUE_FILES, HELM_REPO_ADD_PARAMS, HELM_TEMPLATE_PARAMS, HELM_VALUES,
+};
 use crate::gitops::source::Source;
 use crate::helm::{Logins, Parameter, Release, Repository, Values};
 use crate::io::cache;
@@ -109,7 +111,16 @@ fn layer(stage: &Stage, file: &str) -> Result<Layer> {
         stage.shared.trust.require_all(&format!("a `{scheme}://` values file, which a Helm plugin would read,"))?;
         return Ok(Layer::Delegated(file.to_owned()));
     }
-    stage.place.values(file).map(Layer::Read)
+    match stage.place.values(file) {
+        Err(error) if error.is(Code::FileNotFound) && !stage.settings.is_on(&HELM_IGNORE_MISSING_VALUE_FILES) => {
+            Err(error.help(format!("`{}` makes values files optional", HELM_IGNORE_MISSING_VALUE_FILES.name)))
+        }
+        // It keeps its turn, so that edits for the first file have the same rank whether or not it exists.
+        Err(error) if error.is(Code::FileNotFound) => {
+            Ok(Layer::Read(Values { shown: stage.place.show(file), content: Vec::new() }))
+        }
+        values => values.map(Layer::Read),
+    }
 }
 
 /// The files of `helm-values`, with the edits made to the first of them, or else to the chart's own.

@@ -7,6 +7,7 @@ mod functions;
 mod helmfile;
 mod images;
 pub mod kustomize;
+mod unused;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -14,6 +15,7 @@ use std::path::{Path, PathBuf};
 pub(super) use filters::preprocess;
 pub use functions::function_configs;
 pub use images::warn_of_unused_images;
+pub use unused::warn_of_unused_settings;
 
 use super::discover::manifest_files;
 use super::manifests::Checked;
@@ -68,13 +70,18 @@ pub struct Stage<'a> {
 
 impl Stage<'_> {
     pub fn render(&self) -> Result<(Vec<Checked>, images::Report)> {
+        let mut report = images::Report::default();
+        let outcome = self.manifests(&mut report);
+        Ok((self.explain_plain_yaml(outcome)?, report))
+    }
+
+    fn manifests(&self, report: &mut images::Report) -> Result<Vec<Checked>> {
         let mut pieces = self.source()?.render(&self.session)?;
         let (overrides, chain) = (self.settings.list(&IMAGES)?, self.settings.list(&FUNCTIONS)?);
-        let mut report = images::Report::default();
         if !overrides.is_empty() || !chain.is_empty() {
             let mut objects = Diagnostic::gather(pieces.iter().map(Piece::typed_objects))?.concat();
             if !overrides.is_empty() {
-                (objects, report) =
+                (objects, *report) =
                     images::apply(overrides, objects).map_err(|error| self.settings.blame(&IMAGES, error))?;
             }
             objects =
@@ -82,7 +89,7 @@ impl Stage<'_> {
             pieces = vec![Piece::Objects(objects)];
         }
         let check = |piece: Piece| Ok(Checked { part: self.shown(), objects: piece.objects()?, piece });
-        Ok((Diagnostic::gather(filters::apply_plugins(self, pieces)?.into_iter().map(check))?, report))
+        Diagnostic::gather(filters::apply_plugins(self, pieces)?.into_iter().map(check))
     }
 
     fn source(&self) -> Result<Source> {
