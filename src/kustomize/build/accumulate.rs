@@ -1,5 +1,7 @@
 //! The recursion through `resources` and `components`.
 
+mod shared_files;
+
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -59,6 +61,9 @@ impl Scope<'_> {
     /// Applies this kustomization. `built` is empty, except for a component.
     pub(super) fn accumulate(&self, mut built: Accumulated) -> Result<Accumulated> {
         let kustomization = &self.kustomization;
+        if self.folder.parent.is_none() {
+            self.attempt.session.workspace.count_build(&self.folder.path);
+        }
         if !kustomization.components.is_empty() {
             let entries = kustomization.resources.iter().chain(&kustomization.components);
             self.attempt.session.access.remote.prefetch(entries.map(|entry| entry.as_str()));
@@ -113,12 +118,12 @@ impl Scope<'_> {
     }
 
     fn load_entries(&self, entries: &[SpannedText]) -> Result<Vec<Accumulated>> {
-        let (attempt, own_size) = (self.attempt, Size::default());
+        let (attempt, own_size, shares_files) = (self.attempt, Size::default(), self.shares_files());
         let load = |entry: &SpannedText| {
             if attempt.too_large.get().is_some() {
                 return Ok(Accumulated::default());
             }
-            let part = self.load_entry(entry).map_err(|error| error.reached_from(entry.span))?;
+            let part = self.load_entry(entry, shares_files).map_err(|error| error.reached_from(entry.span))?;
             let add_to = |size: &Size| size.add(part.resources.end() as usize, part.bytes);
             if let Err(error) = add_to(&own_size).and(add_to(&attempt.pending)) {
                 attempt.too_large.get_or_init(|| error);
@@ -164,12 +169,15 @@ impl Scope<'_> {
         }
     }
 
-    fn load_entry(&self, entry: &SpannedText) -> Result<Accumulated> {
+    fn load_entry(&self, entry: &SpannedText, shares_files: bool) -> Result<Accumulated> {
         if let Some(input) = self.attempt.input.filter(|input| self.stands_in(input, entry)) {
             self.attempt.input_was_listed.store(true, Relaxed);
             return Ok(self.loaded_input(input, entry));
         }
         self.warn_of_joined_entries(entry);
+        if shares_files && let Some(loaded) = self.shared_file(entry)? {
+            return Ok(loaded);
+        }
         match self.loader().target(entry)? {
             Target::File(source) => {
                 let resources = Resource::read_all(&source, &self.context("resources", entry.span))?;

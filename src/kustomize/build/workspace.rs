@@ -2,8 +2,10 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
+
+use foldhash::HashMap;
 
 use super::BuildOptions;
 use super::memo::Memo;
@@ -13,7 +15,7 @@ use crate::helm::Helm;
 use crate::io::cache::Cache;
 use crate::io::remote::{self, Remotes};
 use crate::kustomize::catalog;
-use crate::sync::{OnceEach, Pool};
+use crate::sync::{OnceEach, Pool, locked};
 
 /// The threads, the downloads, the compiled modules and the built bases that builds share. Each is made when it is
 /// first needed, once for all builds whose options agree on it.
@@ -28,6 +30,8 @@ pub struct Workspace {
     helms: OnceEach<HelmKey, Arc<Helm>>,
     hosts: OnceEach<(FunctionOptions, bool), Arc<Host>>,
     memos: OnceEach<(BuildOptions, Option<PathBuf>), Arc<Memo>>,
+    /// How often each folder has been the top of a build.
+    builds: Mutex<HashMap<Arc<Path>, usize>>,
 }
 
 type HelmKey = (OsString, Vec<(String, String)>, bool);
@@ -64,6 +68,14 @@ impl Workspace {
     pub(super) fn function_host(&self, BuildOptions { functions, offline, .. }: &BuildOptions) -> Arc<Host> {
         self.hosts
             .get((functions.clone(), *offline), || Arc::new(Host::new(functions.clone(), *offline, catalog::apply)))
+    }
+
+    pub(super) fn count_build(&self, folder: &Arc<Path>) {
+        *locked(&self.builds).entry(folder.clone()).or_default() += 1;
+    }
+
+    pub(super) fn builds_of(&self, folder: &Path) -> usize {
+        locked(&self.builds).get(folder).copied().unwrap_or(0)
     }
 
     pub(super) fn memo(&self, options: &BuildOptions, root: Option<&Path>) -> Arc<Memo> {
