@@ -10,6 +10,7 @@ use serde_json::Value;
 use super::{Console, repository};
 use crate::diagnostic::{Code, Result};
 use crate::function::stream;
+use crate::gitops::source::{Excerpt, Printed};
 use crate::gitops::units::{Outcome, Unit};
 use crate::sync::on_all_cores;
 use crate::yaml::json;
@@ -44,8 +45,8 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
     // The process is about to end, and freeing every node would take a good part of the time.
     let side = ManuallyDrop::new(project.working_tree());
     let (units, texts): (Vec<_>, Vec<_>) = {
-        let units = project.units(&side)?;
-        on_all_cores(|| units.par_iter().with_max_len(1).map(|unit| printed(unit, args.format)).unzip())
+        let (units, texts) = (project.units(&side)?, Printed::default());
+        on_all_cores(|| units.par_iter().with_max_len(1).map(|unit| printed(unit, args.format, &texts)).unzip())
     };
     let warn =
         || units.iter().flat_map(|unit| &unit.warnings).for_each(|warning| console.reporter.warn(warning.clone()));
@@ -62,34 +63,37 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
 }
 
 /// A unit whose resources cannot be printed has failed after all.
-fn printed(unit: &Arc<Unit>, format: Format) -> (Arc<Unit>, Vec<u8>) {
+fn printed(unit: &Arc<Unit>, format: Format, texts: &Printed) -> (Arc<Unit>, Vec<Excerpt>) {
     let objects = unit.resources().iter().map(|resource| &resource.node);
     let text = match format {
         Format::Yaml => stream(objects),
         Format::Json => objects.map(json::to_value).collect::<Result<Value>>().map(|list| list.to_string()),
     };
     match text {
-        Ok(text) => (unit.clone(), text.into_bytes()),
+        Ok(text) => (unit.clone(), texts.keep(text)),
         Err(error) => (Arc::new(unit.with_outcome(Outcome::Failed(error))), Vec::new()),
     }
 }
 
-fn as_stream(units: &[Arc<Unit>], texts: Vec<Vec<u8>>) -> Vec<Vec<u8>> {
-    let heading = |unit: &Unit| format!("---\n# Unit: {}\n", unit.route().escape_debug()).into_bytes();
+fn as_stream(units: &[Arc<Unit>], texts: Vec<Vec<Excerpt>>) -> Vec<Excerpt> {
+    let heading = |unit: &Unit| format!("---\n# Unit: {}\n", unit.route().escape_debug()).into();
     let rendered = units.iter().zip(texts).filter(|(unit, _)| unit.is_rendered());
-    rendered.flat_map(|(unit, text)| [heading(unit), text]).collect()
+    rendered.flat_map(|(unit, text)| std::iter::once(heading(unit)).chain(text)).collect()
 }
 
 /// A line for each unit. Its manifests are text already, so that all of them are never in memory as JSON values.
-fn as_json(units: &[Arc<Unit>], texts: Vec<Vec<u8>>) -> Vec<Vec<u8>> {
-    let mut chunks = vec![b"{\"units\": [".to_vec()];
+fn as_json(units: &[Arc<Unit>], texts: Vec<Vec<Excerpt>>) -> Vec<Excerpt> {
+    let mut chunks = vec![Excerpt::from("{\"units\": [".to_owned())];
     for (index, (unit, text)) in units.iter().zip(texts).enumerate() {
         let head = format!("{}\n{}", if index == 0 { "" } else { "," }, Value::Object(unit.json()));
         match head.strip_suffix('}').filter(|_| unit.is_rendered()) {
-            Some(open) => chunks.extend([format!("{open},\"manifests\":").into_bytes(), text, b"}".to_vec()]),
-            None => chunks.push(head.into_bytes()),
+            Some(open) => {
+                chunks.push(format!("{open},\"manifests\":").into());
+                chunks.extend(text.into_iter().chain(["}".to_owned().into()]));
+            }
+            None => chunks.push(head.into()),
         }
     }
-    chunks.push(b"\n]}\n".to_vec());
+    chunks.push("\n]}\n".to_owned().into());
     chunks
 }

@@ -12,6 +12,7 @@ mod diff;
 mod edit;
 mod explain;
 mod function;
+mod generator_flags;
 mod helm_flags;
 mod helm_plugin;
 mod hydrate;

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::cases::{self, Answers, GENERATED, RENDERED, assert_same, by_name};
 use crate::mock::Mock;
 use crate::support::{KRMFN, Tree, repository, run, testdata};
-use crate::{example, read};
+use crate::{example, random, read};
 
 #[test]
 #[ignore = "needs ARGOCD_LAB"]
@@ -39,6 +39,7 @@ fn agrees_with_argo_cd() {
         }
     }
     tree.write("plugin.yaml", read("plugin.yaml").replace("MOCK_URL", &mock.url));
+    random::write_requests(&tree);
     ask_argo_cd(&tree);
 
     let answers = |folder, ours: &Answers| -> Answers {
@@ -52,6 +53,7 @@ fn agrees_with_argo_cd() {
     assert_same(&ours.1, &answers("applications", &ours.1));
     let refusal = tree.read("sets/misnested.error");
     assert!(refusal.contains("map has no entry for key"), "{refusal}");
+    random::assert_agreement(&tree);
 }
 
 fn ask_argo_cd(tree: &Tree) {

@@ -33,7 +33,9 @@ pub fn expand(text: &str, repo: &str, mock: &Mock, args: &[&str]) -> Run {
     let tree = Tree::new(&[("apps.yaml", &with_mock(text)), ("plugin.yaml", &with_mock(&read("plugin.yaml")))]);
     let mut command = tree.command(KRMFN);
     command.args(["appset", "apps.yaml", "plugin.yaml", "-o", "json", &mock.token_flag()]).args(args);
-    command.arg("--repo").arg(format!("LAB_REPO={}", testdata("appset").join(repo).display()));
+    if text.contains("LAB_REPO") {
+        command.arg("--repo").arg(format!("LAB_REPO={}", testdata("appset").join(repo).display()));
+    }
     command.arg("--clusters").arg(testdata("appset/clusters.yaml"));
     command.arg("--fixtures").arg(testdata("appset/fixtures.yaml"));
     run(command.env("FORGE_TOKEN", "forge-token"))

@@ -28,7 +28,7 @@ fn transcript<'a>(cases: impl IntoIterator<Item = (String, &'a str)>) -> String 
         tree.write("apps.yaml", text.replace("MOCK", host));
         let mut command = tree.command(KRMFN);
         command.envs([("FORGE", "forge-token"), ("PLUGIN", "plugin-token")]);
-        command.args(["appset", "apps.yaml", "--repo", "REPO=."]).args(args.replace("MOCK", host).split_whitespace());
+        command.args(crate::arguments(&tree)).args(args.replace("MOCK", host).split_whitespace());
         let run = run(&mut command);
         assert_eq!((run.code, run.stdout.as_str()), (1, ""), "{text}\n{args}\n{}", run.stderr);
         assert!(["hunter2", "forge-token", "plugin-token"].iter().all(|secret| !run.stderr.contains(secret)));
@@ -64,6 +64,8 @@ fn documents() {
     let texts = [
         "kind: Applicationset".to_owned(),
         "kind: Service".to_owned(),
+        "{apiVersion: app.k8s.io/v1beta1, kind: Application}".to_owned(),
+        "{apiVersion: argoproj.com/v1alpha1, kind: Application}".to_owned(),
         spec("[a]"),
         spec("{goTemplate: true, goTemplateOptions: [missingkey=fail]}"),
         spec("generators: [{list: {elements: []}}]"),

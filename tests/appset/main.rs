@@ -3,6 +3,10 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+#[path = "../differential/dice.rs"]
+#[allow(dead_code)]
+mod dice;
+
 mod argocd;
 mod cases;
 mod diagnostics;
@@ -10,6 +14,7 @@ mod errors;
 mod example;
 mod mock;
 mod output;
+mod random;
 mod servers;
 
 use support::{Run, Tree, testdata};
@@ -23,9 +28,17 @@ fn set(generators: &str, name: &str, rest: &str) -> String {
     )
 }
 
-/// Runs on `apps.yaml`, with the tree itself standing in for the repository `REPO`.
+/// The arguments for `apps.yaml`. If that names the repository `REPO`, the tree itself stands in for it.
+fn arguments(tree: &Tree) -> &'static [&'static str] {
+    if tree.read("apps.yaml").contains("REPO") {
+        &["appset", "apps.yaml", "--repo", "REPO=."]
+    } else {
+        &["appset", "apps.yaml"]
+    }
+}
+
 fn appset(tree: &Tree, args: &[&str]) -> Run {
-    tree.krmfn(&[&["appset", "apps.yaml", "--repo", "REPO=."], args].concat())
+    tree.krmfn(&[arguments(tree), args].concat())
 }
 
 fn names(json: &str) -> Vec<String> {

@@ -262,3 +262,73 @@ fn a_strict_application_answers_only_for_its_own_files() {
     tree.write("app/a.yaml", format!("{CONFIG_MAP}{unread}"));
     assert!(appset(&tree, &["--render"]).failure().contains("`strict`"));
 }
+
+#[test]
+fn json_output_is_read_again_also_as_jq_leaves_it() {
+    let text = set("  - list: {elements: [{id: a}, {id: '010'}]}", "{{.id}}", "");
+    let printed = appset(&Tree::new(&[("apps.yaml", &text)]), &["-o", "json"]).success();
+    let items: Vec<serde_json::Value> = serde_json::from_str(&printed).unwrap();
+    let rendered = serde_json::json!([{"application": "parent", "manifests": items}]).to_string();
+    let [a, b] = &items[..] else { panic!("{printed}") };
+    for input in [printed.clone(), format!("{a:#}\n{b:#}\n"), format!("{a}\r\n{b}"), format!("{a}{b}"), rendered] {
+        let again = appset(&Tree::new(&[("apps.yaml", &input)]), &["-o", "json", "--strict"]);
+        assert_eq!(again.success(), printed, "{input}");
+    }
+}
+
+#[test]
+fn namesakes_of_other_groups_are_passed_over() {
+    let others = ["Application", "ApplicationSet", "Applications"].map(|kind| {
+        format!("---\n{{apiVersion: app.k8s.io/v1beta1, kind: {kind}, metadata: {{name: b}}, spec: {{links: []}}}}\n")
+    });
+    let tree = Tree::new(&[("apps.yaml", &(application("a", "repoURL: other") + &others.concat()))]);
+    assert_eq!(names(&appset(&tree, &["-o", "json", "--strict"]).success()), ["a"]);
+}
+
+#[test]
+fn every_command_tells_of_a_checkout_that_nothing_reads() {
+    let text = format!("apiVersion: argoproj.io/v1alpha1\n{}", application("a", "repoURL: REPO, path: app"));
+    let tree = Tree::new(&[("origin/apps.yaml", &text), ("origin/app/a.yaml", CONFIG_MAP)]);
+    for args in ["init --quiet", "add .", "commit --message first"] {
+        git_in_origin(&tree, args);
+    }
+    for command in ["appset apps.yaml", "appset apps.yaml --render", "list", "hydrate", "check", "diff HEAD"] {
+        let flags = ["--offline", "--repo", "REPO=.", "--repo", "https://me:hunter2@git.example.invalid/fork=app"];
+        let told = run(tree.command(KRMFN).current_dir(tree.path("origin")).args(command.split(' ')).args(flags));
+        let said = told.stdout + &told.stderr;
+        assert_eq!(said.matches("`--repo` has no effect").count(), 1, "{command}: {said}");
+        assert!(said.contains("git.example.invalid/fork") && !said.contains("hunter2"), "{command}: {said}");
+    }
+}
+
+#[test]
+fn large_outputs_that_share_most_lines_stay_whole() {
+    let data = |number: usize| format!("data:\n  same: {}\n  own: é{}\n", "x".repeat(300), "y".repeat(number % 90));
+    let base: Vec<_> =
+        (0..200).map(|number| CONFIG_MAP.replace(": a", &format!(": c{number}")) + &data(number)).collect();
+    let source = "source: {repoURL: REPO, path: base, kustomize: {namePrefix: '{{.id}}-'}}";
+    let text = set("  - list: {elements: [{id: a}, {id: bb}, {id: c}, {id: d}]}", "{{.id}}", "")
+        .replace("project: default", source);
+    let tree = Tree::new(&[
+        ("apps.yaml", &format!("apiVersion: argoproj.io/v1alpha1\n{text}")),
+        ("base/a.yaml", &base.join("---\n")),
+    ]);
+    tree.write("base/kustomization.yaml", "resources: [a.yaml]");
+    let built = tree.krmfn(&["build", "base"]).success();
+    let of = |id: &str| built.replace("  name: ", &format!("  name: {id}-"));
+    let streams = ["a", "bb", "c", "d"].map(|id| format!("---\n# Application: {id}\n{}", of(id)));
+    assert!(appset(&tree, &["--render"]).success() == streams.concat());
+    let hydrate =
+        |flags: &[&str]| tree.krmfn(&[&["hydrate", "apps.yaml", "--repo", "REPO=."], flags].concat()).success();
+    let units: serde_json::Value = serde_json::from_str(&hydrate(&["--format", "json"])).unwrap();
+    let items: serde_json::Value = serde_json::from_str(&appset(&tree, &["--render", "-o", "json"]).success()).unwrap();
+    for _ in 0..2 {
+        hydrate(&["-o", "out"]);
+        for (at, id) in ["a", "bb", "c", "d"].into_iter().enumerate() {
+            assert!(tree.read(&format!("out/application/{id}/manifests.yaml")) == of(id));
+            assert!(
+                units["units"][at]["manifests"] == items[at]["manifests"] && items[at]["manifests"][199].is_object()
+            );
+        }
+    }
+}

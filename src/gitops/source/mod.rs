@@ -2,12 +2,14 @@
 
 mod piece;
 mod place;
+mod printed;
 mod repos;
 
 use std::sync::Arc;
 
-pub use piece::{Piece, documents, retyped};
+pub use piece::{Piece, documents, opened, retyped};
 pub use place::{Item, Place};
+pub use printed::{Excerpt, Printed};
 pub use repos::{Listing, Repo, Repos, identity};
 
 use crate::diagnostic::{Diagnostic, Result, SourceFile};

@@ -76,7 +76,11 @@ impl Piece {
 
 /// Every document that holds anything, with lists of objects opened where they stand.
 pub fn documents(file: &SourceFile) -> Result<Vec<Node>> {
-    let (mut opened, mut waiting) = (Vec::new(), parse::documents(file)?);
+    parse::documents(file).map(opened)
+}
+
+pub fn opened(documents: Vec<Node>) -> Vec<Node> {
+    let (mut opened, mut waiting) = (Vec::new(), documents);
     waiting.reverse();
     while let Some(document) = waiting.pop() {
         let is_list = |items: &&Node| items.is_seq() || (items.is_null() && document.text_of("kind").ends_with("List"));
@@ -85,7 +89,7 @@ pub fn documents(file: &SourceFile) -> Result<Vec<Node>> {
             None => opened.extend(Some(document).filter(|document| !document.is_vacant())),
         }
     }
-    Ok(opened)
+    opened
 }
 
 /// The node as YAML 1.1 reads it. Each part is placed where `place_of` puts the part of `like` at the same path.

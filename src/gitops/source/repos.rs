@@ -1,23 +1,25 @@
 //! The repositories that sources name: a checkout that stands in for one, a fetched commit, or a pulled chart.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use super::Place;
-use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Reporter, Result, some_of};
 use crate::helm::{Logins, Reference};
 use crate::io::disk::{is_folder, real_path};
 use crate::io::net::redact;
 use crate::io::remote::{Remotes, RepoSpec};
 use crate::io::tree::Tree;
 use crate::kustomize::build::Session;
-use crate::sync::OnceEach;
+use crate::sync::{OnceEach, locked};
 
 #[derive(Clone)]
 pub struct Repos {
     local: HashMap<String, Arc<Repo>>,
     fetched: Arc<OnceEach<PathBuf, Arc<Repo>>>,
+    /// By their identities, the URLs that generators and sources have named. Clones share them.
+    named: Arc<Mutex<BTreeMap<String, String>>>,
     /// A program may write where it runs, and other runs share the cache.
     uses_own_copies: bool,
     is_guarded: bool,
@@ -44,8 +46,8 @@ impl Repos {
     pub fn new(checkouts: &[(String, String)], session: &Session) -> Result<Self> {
         let remotes = session.workspace.remotes(session.settings.offline);
         let uses_own_copies = session.settings.functions.may_start_programs();
-        let none =
-            Repos { local: HashMap::new(), fetched: Arc::default(), uses_own_copies, is_guarded: false, remotes };
+        let (local, fetched, named) = Default::default();
+        let none = Repos { local, fetched, named, uses_own_copies, is_guarded: false, remotes };
         checkouts.iter().try_fold(none, |repos, (url, folder)| {
             let error = || Code::InvalidArgument.error(format!("--repo names `{folder}`, which is not a folder"));
             let root = real_path(folder).filter(|root| is_folder(root)).ok_or_else(error)?;
@@ -78,10 +80,28 @@ impl Repos {
         Ok(())
     }
 
+    /// Something names this repository, whether or not this run reads it.
+    pub fn note(&self, url: &str) {
+        locked(&self.named).entry(identity(url)).or_insert_with(|| redact(url));
+    }
+
+    /// `urls` are those of `--repo`. In the place of a misspelt one, the upstream repository would be read.
+    pub fn warn_of_unused<'u>(&self, urls: impl Iterator<Item = &'u str>, reporter: &Reporter) {
+        let named = locked(&self.named);
+        for url in urls.filter(|url| !named.contains_key(&identity(url))) {
+            let message =
+                format!("`--repo` has no effect for `{}`, since no generator or source reads that", redact(url));
+            let others = some_of(named.values().cloned());
+            let warning = Diagnostic::warning("unused-repo", message);
+            reporter.warn(if named.is_empty() { warning } else { warning.note(format!("they read {others}")) });
+        }
+    }
+
     pub fn open(&self, url: &str, revision: &str) -> Result<Arc<Repo>> {
         if url.is_empty() {
             return Err(Code::MissingField.error("`repoURL` is missing"));
         }
+        self.note(url);
         if let Some(repo) = self.local.get(&identity(url)) {
             return Ok(repo.clone());
         }

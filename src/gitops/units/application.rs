@@ -4,13 +4,11 @@ use super::plan::{Footprint, Means, Plan};
 use super::settings::PluginMeaning;
 use super::{Destination, Kind, Project, Side, Target, paths};
 use crate::diagnostic::{Code, Result};
-use crate::gitops::argocd::appset::Application;
+use crate::gitops::argocd::appset::{Application, is_our_plugin};
 use crate::io::disk::clean_text;
 use crate::kube::resource::Resources;
 use crate::kustomize::build::Session;
 use crate::yaml::Node;
-
-const OWN_SERVER: &str = "https://kubernetes.default.svc";
 
 struct ApplicationPlan {
     /// With each plugin replaced by what the settings say it stands for.
@@ -21,46 +19,18 @@ struct ApplicationPlan {
 pub fn target(mut application: Application, project: &Project, side: &Side) -> Target {
     let written = application.node.clone();
     replace_plugins(&mut application.node, project);
-    let sources = sources_of(&application.node);
     let is_own = |source: &&Node| !source.text_of("path").is_empty() && project.is_own_url(source.text_of("repoURL"));
-    let main = sources.iter().find(is_own).or(sources.iter().find(|source| !is_only_referred_to(source)));
+    let main = application.sources().iter().find(is_own).or(application.rendered_sources().next());
     let path = main.map_or(String::new(), |source| match source.text_of("chart") {
         "" => clean_text(source.text_of("path")),
         chart => chart.to_owned(),
     });
     let (name, namespace) = (application.name().into(), application.namespace.clone());
-    let footprint = Reach { project, side, sources, footprint: Footprint::default() }.of_all();
+    let footprint = Reach { project, side, application: &application, footprint: Footprint::default() }.of_all();
+    let (cluster, default_namespace) = application.destination();
+    let destination = Destination { cluster: cluster.into(), namespace: default_namespace.into() };
     let plan = ApplicationPlan { application, footprint };
-    let destination = destination_of(&written);
     Target { name, namespace, destination, object: Some(written), ..Target::new(Kind::Application, &path, plan) }
-}
-
-fn destination_of(application: &Node) -> Destination {
-    let field = |key| application.get_path(&["spec", "destination", key]).map_or("", Node::non_null_text);
-    let cluster = match (field("name"), field("server").trim_end_matches('/')) {
-        ("", OWN_SERVER) => "in-cluster",
-        ("", server) => server,
-        (name, _) => name,
-    };
-    Destination { cluster: cluster.into(), namespace: field("namespace").into() }
-}
-
-fn sources_of(application: &Node) -> &[Node] {
-    let at = |keys: &[&str]| application.get_path(keys);
-    let only = at(&["spec", "source"]).or(at(&["spec", "sourceHydrator", "drySource"]));
-    match at(&["spec", "sources"]).map_or(&[][..], Node::items) {
-        [] => only.map_or(&[], std::slice::from_ref),
-        several => several,
-    }
-}
-
-fn is_only_referred_to(source: &Node) -> bool {
-    source.get("ref").is_some() && source.get("path").or(source.get("chart")).is_none()
-}
-
-/// A plugin that has a version is named `NAME-VERSION`.
-fn is_our_plugin(name: &str) -> bool {
-    matches!(name, "" | "krmfn") || name.starts_with("krmfn-")
 }
 
 fn replace_plugins(application: &mut Node, project: &Project) {
@@ -84,9 +54,8 @@ impl Plan for ApplicationPlan {
     }
 
     fn render(&self, Means { project, tree, options, reporter, .. }: &Means, _: &[Node]) -> Result<Resources> {
-        let mut plugins =
-            sources_of(&self.application.node).iter().filter_map(|source| source.get_path(&["plugin", "name"]));
-        if let Some(plugin) = plugins.find(|name| !is_our_plugin(name.text())) {
+        let mut plugins = self.application.sources().iter().filter_map(|source| source.get("plugin"));
+        if let Some(plugin) = plugins.find(|plugin| !is_our_plugin(plugin)).and_then(|plugin| plugin.get("name")) {
             let name = plugin.text();
             return Err(Code::Unsupported
                 .error(format!("krmfn does not know what the plugin `{name}` does"))
@@ -105,13 +74,13 @@ impl Plan for ApplicationPlan {
 struct Reach<'a> {
     project: &'a Project<'a>,
     side: &'a Side,
-    sources: &'a [Node],
+    application: &'a Application,
     footprint: Footprint,
 }
 
 impl Reach<'_> {
     fn of_all(mut self) -> Footprint {
-        for source in self.sources.iter().filter(|source| !is_only_referred_to(source)) {
+        for source in self.application.rendered_sources() {
             let is_own = source.get("chart").is_none() && self.project.is_own_url(source.text_of("repoURL"));
             let folder = is_own.then(|| self.resolve(".", source.text_of("path"))).flatten();
             if let Some(folder) = &folder {
@@ -134,7 +103,7 @@ impl Reach<'_> {
     fn add_folder(&mut self, source: &Node, folder: &str) {
         let names = self.side.tree.names_in(&self.project.root, folder);
         let has_overrides = names.iter().any(|name| name.starts_with(".argocd-source"));
-        let runs_our_plugin = source.get("plugin").is_some_and(|plugin| is_our_plugin(plugin.text_of("name")));
+        let runs_our_plugin = source.get("plugin").is_some_and(is_our_plugin);
         self.footprint.may_read_anything |= has_overrides || runs_our_plugin;
         self.footprint.folders.push(folder.to_owned());
         if source.get("directory").or(source.get("helm")).is_some() {
@@ -176,11 +145,8 @@ impl Reach<'_> {
 
     /// `folder` is the source's, if that is in this repository.
     fn add_values(&mut self, written: &str, folder: Option<&str>) {
-        let (first, rest) = written.split_once('/').unwrap_or((written, ""));
-        let named =
-            first.strip_prefix('$').and_then(|name| self.sources.iter().find(|source| source.text_of("ref") == name));
-        let (start, path) = match (named, folder) {
-            (Some(source), _) if self.project.is_own_url(source.text_of("repoURL")) => (".", rest),
+        let (start, path) = match (self.application.referred_to(written), folder) {
+            (Some((source, path)), _) if self.project.is_own_url(source.text_of("repoURL")) => (".", path),
             (None, Some(_)) if written.starts_with('/') => (".", written),
             (None, Some(folder)) => (folder, written),
             _ => return,

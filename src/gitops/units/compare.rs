@@ -67,6 +67,7 @@ impl Project<'_> {
                 let pairs = pairs
                     .filter(|pair| !shares_its_rendering(pair) || new.outlines.might_have_read(pair.unit(), &changed))
                     .collect();
+                self.warn_of_unused_stand_ins();
                 return Ok(Comparison { pairs, changed_files, unit_count: new.unit_count() });
             }
         }

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Outcome, Project, Target, Unit, paths};
 use crate::diagnostic::{Code, Result};
+use crate::gitops::source::Excerpt;
 use crate::io::tree::output::OutputFolder;
 
 /// It lists the files that are ours. Only those are ever replaced or removed.
@@ -34,7 +35,7 @@ struct Written {
 
 impl Project<'_> {
     /// Writes each unit's text, and removes the files of units that are gone. Those of a skipped unit stay.
-    pub fn write_hydrated(&self, folder: &Path, units: &[Arc<Unit>], texts: &[Vec<u8>]) -> Result<()> {
+    pub fn write_hydrated(&self, folder: &Path, units: &[Arc<Unit>], texts: &[Vec<Excerpt>]) -> Result<()> {
         let output = OutputFolder::new(folder)?;
         let earlier = read_record(&output, folder)?;
         let skipped = units.iter().filter(|unit| matches!(unit.outcome, Outcome::Skipped(_)));
@@ -48,11 +49,12 @@ impl Project<'_> {
             is_elsewhere(origin) || route.iter().any(|id| skipped.contains(id.as_str()))
         });
 
-        let mut changed: Vec<(&str, &[u8])> = Vec::new();
+        let mut changed: Vec<(&str, &[Excerpt])> = Vec::new();
         let places = places(units);
         for ((unit, text), place) in units.iter().zip(texts).zip(&places).filter(|((unit, _), _)| unit.is_rendered()) {
             match output.read(place)? {
-                Some(old) if old == *text => {}
+                Some(old)
+                    if text.iter().try_fold(&old[..], |rest, part| rest.strip_prefix(part.as_ref())) == Some(&[]) => {}
                 Some(_) if !earlier.contains_key(place) => {
                     return Err(Code::CannotWrite
                         .error(format!("`{}` is in the way, and krmfn did not write it", folder.join(place).display()))
@@ -75,10 +77,8 @@ impl Project<'_> {
     }
 }
 
-fn record_text(files: BTreeMap<String, Written>) -> Vec<u8> {
-    let mut text = serde_json::to_vec_pretty(&Record { version: VERSION, files }).unwrap_or_default();
-    text.push(b'\n');
-    text
+fn record_text(files: BTreeMap<String, Written>) -> [Excerpt; 1] {
+    [(serde_json::to_string_pretty(&Record { version: VERSION, files }).unwrap_or_default() + "\n").into()]
 }
 
 fn read_record(output: &OutputFolder, folder: &Path) -> Result<BTreeMap<String, Written>> {

@@ -57,8 +57,18 @@ impl Project<'_> {
     }
 
     pub(super) fn is_own_url(&self, url: &str) -> bool {
-        let wanted = identity(url);
-        self.known_repos().is_ok_and(|known| known.own_urls.iter().any(|own| identity(own) == wanted))
+        let (wanted, Ok(known)) = (identity(url), self.known_repos()) else { return false };
+        known.others.note(url);
+        known.own_urls.iter().any(|own| identity(own) == wanted)
+    }
+
+    /// Once every unit has been found.
+    pub(super) fn warn_of_unused_stand_ins(&self) {
+        if !self.stand_ins.is_empty()
+            && let Ok(known) = self.known_repos()
+        {
+            known.others.warn_of_unused(self.stand_ins.iter().map(|one| one.url.as_str()), self.reporter);
+        }
     }
 
     /// This repository, as `tree` has it.

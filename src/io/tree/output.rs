@@ -44,12 +44,12 @@ impl OutputFolder {
     }
 
     /// In this order, and none until all are whole.
-    pub fn write(&self, files: &[(&str, &[u8])]) -> Result<()> {
+    pub fn write<T: AsRef<[u8]>>(&self, files: &[(&str, &[T])]) -> Result<()> {
         let mut placed = Vec::new();
         for (path, content) in files {
             let place = self.place(path)?;
             create_folder(place.parent().unwrap_or(&self.0))?;
-            placed.push((place, std::slice::from_ref(content)));
+            placed.push((place, *content));
         }
         write_atomically(&placed)
     }

@@ -73,6 +73,15 @@ pub fn documents(source: &SourceFile) -> Result<Vec<Node>> {
     read_all(source, &split::documents(source))
 }
 
+/// As [`documents`], but several JSON values in a row, as `jq` prints them, are a document each.
+pub fn documents_or_json_values(source: &SourceFile) -> Result<Vec<Node>> {
+    let Some(ranges) = split::json_values(&source.text).filter(|ranges| ranges.len() > 1) else {
+        return documents(source);
+    };
+    let expansion = Expansion::default();
+    ranges.iter().filter_map(|range| read(source, range, &expansion).map(|piece| piece.root).transpose()).collect()
+}
+
 /// The first document of a kustomization or a values file. Repeated keys are kept, and `<<` overrides the
 /// keys before it, as in go-yaml v2.
 pub fn document(source: &SourceFile) -> Result<Option<Node>> {

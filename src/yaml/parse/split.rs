@@ -32,6 +32,17 @@ pub fn documents(source: &SourceFile) -> Vec<Range<usize>> {
     ranges
 }
 
+/// `None` unless the text is nothing but JSON.
+pub fn json_values(text: &str) -> Option<Vec<Range<usize>>> {
+    let mut values = serde_json::Deserializer::from_str(text).into_iter::<serde::de::IgnoredAny>();
+    let (mut ranges, mut start) = (Vec::new(), 0);
+    while values.next().transpose().ok()?.is_some() {
+        ranges.push(start..values.byte_offset());
+        start = values.byte_offset();
+    }
+    Some(ranges)
+}
+
 fn opens_with_directive(mut text: &str) -> bool {
     loop {
         text = text.trim_ascii_start();

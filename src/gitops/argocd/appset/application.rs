@@ -9,6 +9,7 @@ use super::fault::{self, Asker};
 use super::fill::Filler;
 use super::generate::Set;
 use super::input::conformed;
+use super::patch::{self, REFUSES};
 use super::shape::{conform, is_zero};
 use super::types::APPLICATION;
 use crate::diagnostic::{Code, Diagnostic, Reporter, Result, Span};
@@ -29,6 +30,7 @@ impl Application {
     pub fn read(object: &Node, reporter: &Reporter) -> Result<Self> {
         let mut node = conformed(object, &APPLICATION, reporter)?;
         node.remove("status");
+        ambiguous_destination(&node).into_iter().for_each(|warning| reporter.warn(warning));
         Ok(Application { namespace: node.field("metadata").text_of("namespace").into(), node, origins: Vec::new() })
     }
 
@@ -52,36 +54,46 @@ impl Application {
         // Argo CD leaves the template untouched if there is nothing to render it with.
         if !set.params.is_empty() {
             node = filler.fill(template, &set.params, Asker::Template)?;
-            if !spec.field("syncPolicy").flag("preserveResourcesOnDeletion") && finalizers(&node).is_empty() {
+            if !spec.field("syncPolicy").flag("preserveResourcesOnDeletion")
+                && node.get_path(&["metadata", "finalizers"]).is_none()
+            {
                 set_metadata(&mut node, "finalizers", Node::seq([document::text(FINALIZER, Span::NONE)]));
             }
         }
-        let mut unknown_fields = Vec::new();
-        if let Some(patch) = spec.get("templatePatch") {
-            let text = filler.fill(patch, &set.params, Asker::Template)?;
-            let source = filler.sources.add("the rendered templatePatch", text.text().to_owned())?;
-            let patched = document::first(&source)
-                .and_then(|patch| apply_patch(&node, &patch))
-                .and_then(|patched| conform(&patched, &APPLICATION, &mut unknown_fields));
-            node = patched.map_err(|error| error.label(patch.span(), "rendered from here"))?;
-            for warning in unknown_fields.drain(..) {
-                if filler.warnings.iter().all(|(_, known)| known.diagnostic.message != warning.message) {
-                    filler.warnings.push(((Span::NONE, 0), warning.label(patch.span(), "rendered from here").into()));
-                }
-            }
+        if let Some(written) = spec.get("templatePatch") {
+            let text = filler.fill(written, &set.params, Asker::Template)?;
+            let (patched, warnings) = patch::apply(&node, written, text.text(), filler.sources)
+                .map_err(|error| error.label(written.span(), "rendered from here"))?;
+            node = patched;
+            warnings
+                .into_iter()
+                .for_each(|warning| filler.warn_once(warning.label(set.origin(), "with parameters from here")));
         }
         set_metadata(&mut node, "namespace", Node::null());
-        let namespace = owner.field("metadata").text_of("namespace").into();
+        let node = conform(&node, &APPLICATION, &mut Vec::new())?;
+        ambiguous_destination(&node).into_iter().for_each(|warning| filler.warn_once(warning));
         Ok(Application {
-            node: conform(&node, &APPLICATION, &mut unknown_fields)?,
-            namespace,
+            node,
+            namespace: owner.field("metadata").text_of("namespace").into(),
             origins: set.origins.clone(),
         })
     }
+
+    /// Whether `set` would have made the same Application.
+    pub(super) fn would_come_of(&self, template: &Node, owner: &Node, set: &Set, filler: &mut Filler) -> bool {
+        let warnings = filler.warnings.len();
+        let other = Application::from_template(template, owner, set, filler);
+        filler.warnings.truncate(warnings);
+        other.is_ok_and(|other| other.to_json() == self.to_json())
+    }
 }
 
-fn finalizers(application: &Node) -> &[Node] {
-    application.get("metadata").map_or(&[], |metadata| metadata.list("finalizers"))
+/// A patch or a generator's template that gives the one keeps the template's other.
+fn ambiguous_destination(application: &Node) -> Option<Diagnostic> {
+    let destination = application.get_path(&["spec", "destination"])?;
+    let (name, server) = (destination.get("name")?, destination.get("server")?);
+    let warning = Diagnostic::warning(REFUSES, "Argo CD refuses a destination that has both a `name` and a `server`");
+    Some(warning.at(name.span()).at(server.span()).help("keep one of them"))
 }
 
 fn set_metadata(application: &mut Node, key: &str, value: Node) {
@@ -104,33 +116,6 @@ pub fn overlay(own: &Node, fallback: &Node) -> Node {
         }
     }
     merged
-}
-
-fn apply_patch(application: &Node, patch: &Node) -> Result<Node> {
-    if patch.is_null() {
-        return Ok(application.clone());
-    }
-    let mut patched = application.clone();
-    document::merge_patch(&mut patched, patch);
-    if !finalizers(patch).is_empty() {
-        set_metadata(&mut patched, "finalizers", merge_finalizers(finalizers(application), finalizers(patch)));
-    }
-    if let Some(spec) = patched.get_mut("spec") {
-        spec.insert("project", application.field("spec").field("project"));
-    }
-    Ok(patched)
-}
-
-/// The patch's go first, except that those which were there keep their order.
-fn merge_finalizers(old: &[Node], new: &[Node]) -> Node {
-    let position = |list: &[Node], item: &Node| list.iter().position(|other| other.text() == item.text());
-    let mut kept = old.iter().filter(|item| position(new, item).is_none()).peekable();
-    let mut merged = Vec::new();
-    for (at, item) in new.iter().enumerate().filter(|(at, item)| position(new, item) == Some(*at)) {
-        merged.extend(std::iter::from_fn(|| kept.next_if(|other| position(old, other) < position(old, &new[at]))));
-        merged.push(item);
-    }
-    Node::seq(merged.into_iter().chain(kept).cloned())
 }
 
 /// Argo CD's controller refuses what these find, though `argocd appset generate` does not.
@@ -157,7 +142,7 @@ pub fn check_names(applications: &[Application], mut warn: impl FnMut(Diagnostic
         let others = Some(invalid.count()).filter(|count| *count > 0).map(|count| format!(", nor are {count} more"));
         let message =
             format!("`{}` is not a valid name for an Application{}", first.name(), others.unwrap_or_default());
-        let help = "a name has only lower-case letters, digits, `-` and `.`; `normalize` makes one";
+        let help = "a name has only lower-case letters, digits, `-` and `.`; in a Go template, `normalize` makes one";
         warn(Diagnostic::warning("invalid-application-name", message).at(first.name_span()).help(help));
     }
     Ok(())

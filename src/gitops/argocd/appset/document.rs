@@ -50,17 +50,16 @@ impl Fields for Node {
     }
 }
 
-/// RFC 7386, which is also all that a strategic merge does to an Application's `spec`.
+/// RFC 7386.
 pub fn merge_patch(target: &mut Node, patch: &Node) {
     if !patch.is_map() {
         *target = patch.clone();
         return;
     }
-    let directive = patch.text_of("$patch");
-    if !target.is_map() || !directive.is_empty() {
+    if !target.is_map() {
         *target = Node::map([]).at(patch.span());
     }
-    for entry in patch.entries().iter().filter(|entry| directive != "delete" && entry.key.text() != "$patch") {
+    for entry in patch.entries() {
         let old = target.remove(entry.key.text());
         if !entry.value.is_null() {
             let mut value = old.unwrap_or_default();

@@ -56,7 +56,7 @@ impl Fault {
         Fault { diagnostic: change(self.diagnostic), ..self }
     }
 
-    pub fn explain(self, suppliers: &[Supplier]) -> Diagnostic {
+    pub fn explain(self, suppliers: &[Supplier], is_go: bool) -> Diagnostic {
         let Some(wanted) = self.wanted else { return self.diagnostic };
         let mut diagnostic = self.diagnostic.note(if wanted.existing.is_empty() {
             "no parameters exist at this point".to_owned()
@@ -66,9 +66,15 @@ impl Fault {
         if wanted.name.starts_with('.') {
             return diagnostic.help("that is Go template syntax: set `goTemplate: true`, or leave out the dot");
         }
-        let has_it = |names: &BTreeSet<String>| holds(names, &wanted.name);
-        if has_it(&wanted.existing) {
+        let has_it =
+            |names: &BTreeSet<String>| names.contains(&wanted.name) || first_below(names, &wanted.name).is_some();
+        if has_it(&wanted.existing) && is_go {
             return diagnostic.help(format!("inside `range` and `with`, write `$.{}`", wanted.name));
+        }
+        if has_it(&wanted.existing) {
+            let help =
+                |part| format!("without `goTemplate: true`, only single values are parameters, such as `{part}`");
+            return diagnostic.maybe_help(first_below(&wanted.existing, &wanted.name).map(help));
         }
         let Some(supplier) = suppliers.iter().find(|supplier| supplier.sets.iter().any(has_it)) else {
             let elsewhere = suppliers.iter().flat_map(|supplier| supplier.sets.iter().flatten());
@@ -87,9 +93,9 @@ impl Fault {
     }
 }
 
-fn holds(names: &BTreeSet<String>, name: &str) -> bool {
+fn first_below<'a>(names: &'a BTreeSet<String>, name: &str) -> Option<&'a String> {
     let below = format!("{name}.");
-    names.contains(name) || names.range(below.clone()..).next().is_some_and(|next| next.starts_with(&below))
+    names.range(below.clone()..).next().filter(|next| next.starts_with(&below))
 }
 
 /// The dotted paths of parameters, down to single values and lists.
@@ -106,8 +112,8 @@ pub fn names_in(params: &Dict) -> BTreeSet<String> {
     names
 }
 
-pub fn listed<'a>(items: impl IntoIterator<Item = &'a String>) -> String {
-    let items: Vec<&str> = items.into_iter().map(String::as_str).collect();
+pub fn listed<'a>(items: impl IntoIterator<Item = &'a (impl AsRef<str> + 'a)>) -> String {
+    let items: Vec<&str> = items.into_iter().map(AsRef::as_ref).collect();
     match items.split_at_checked(MAX_LISTED) {
         Some((shown, rest)) if !rest.is_empty() => format!("{} and {} more", shown.join(", "), rest.len()),
         _ => items.join(", "),

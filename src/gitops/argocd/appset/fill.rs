@@ -22,6 +22,13 @@ impl Filler<'_> {
         }
     }
 
+    /// For a warning about no action in particular. Only the first set that raises it is named.
+    pub fn warn_once(&mut self, warning: Diagnostic) {
+        if self.warnings.iter().all(|(_, known)| known.diagnostic.message != warning.message) {
+            self.warnings.push(((Span::NONE, 0), warning.into()));
+        }
+    }
+
     /// Keys are rendered too. Argo CD loses the entries whose value is null.
     pub fn fill(&mut self, node: &Node, params: &Dict, asker: Asker) -> Result<Node> {
         let filled = match node.kind() {

@@ -1,7 +1,7 @@
 //! The files that the user hands over, sorted by what they hold.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
@@ -9,11 +9,14 @@ use super::application::Application;
 use super::document::Fields;
 use super::generate::{Api, Cluster, Endpoint, Fixtures};
 use super::shape::{Expected, conform};
-use crate::diagnostic::{Code, Diagnostic, Reporter, Result, SourceFile, did_you_mean};
-use crate::gitops::source::documents;
+use crate::diagnostic::{Code, Diagnostic, Reporter, Result, SourceFile, closest, did_you_mean};
+use crate::gitops::source::opened;
 use crate::io::named_file;
 use crate::yaml::decode::{Decode, Rules};
-use crate::yaml::{Node, Text};
+use crate::yaml::{Node, Text, parse};
+
+const GROUP: &str = "argoproj.io";
+const KINDS: [&str; 2] = ["ApplicationSet", "Application"];
 
 #[derive(Default)]
 pub struct Options {
@@ -60,30 +63,27 @@ impl Input {
         let api = Api::new(&options.tokens, options.offline)?;
         let (sets, applications, clusters, plugins) = Default::default();
         let mut input = Input { sets, applications, clusters, plugins, fixtures, api, new_file_globbing };
+        let mut namesake = None;
         for file in files {
-            let objects = objects_in(file, reporter)?;
+            let objects = objects_in(&*named_file::read(file, &reporter.sources)?)?;
             input.add_plugins(&objects)?;
             for object in &objects {
-                match object.text_of("kind") {
+                match argo_kind(object)? {
                     "ApplicationSet" => input.sets.push(object.clone()),
                     "Application" => input.applications.push(Application::read(object, reporter)?),
-                    kind => {
-                        if let Some(help) = did_you_mean(kind, ["ApplicationSet", "Application"]) {
-                            let error = Code::InvalidApplicationSet.error(format!("unknown kind `{kind}`"));
-                            return Err(error.at(object.span_of("kind")).help(help));
-                        }
-                    }
+                    _ if KINDS.contains(&object.text_of("kind")) => namesake = Some(object.span_of("apiVersion")),
+                    _ => {}
                 }
             }
         }
         if !files.is_empty() && input.sets.is_empty() && input.applications.is_empty() {
             let names: Vec<_> = files.iter().map(|file| file.display().to_string()).collect();
-            return Err(
-                Code::EmptyInput.error(format!("there is no ApplicationSet or Application in {}", names.join(", ")))
-            );
+            return Err(Code::EmptyInput
+                .error(format!("there is no ApplicationSet or Application in {}", names.join(", ")))
+                .label(namesake.unwrap_or_default(), format!("Argo CD's kinds are those of `{GROUP}`")));
         }
         if let Some(text) = cluster_text {
-            let objects = documents(text)?;
+            let objects = objects_in(text)?;
             input.add_plugins(&objects)?;
             input.clusters = Some(clusters_among(&objects, reporter)?);
         }
@@ -123,12 +123,38 @@ pub fn conformed(node: &Node, shape: &Expected, reporter: &Reporter) -> Result<N
     conformed
 }
 
-fn objects_in(file: &Path, reporter: &Reporter) -> Result<Vec<Node>> {
-    documents(&*named_file::read(file, &reporter.sources)?)
+/// Also those in what `-o json` prints, with or without `--render`, and in what `jq` makes of that.
+fn objects_in(text: &SourceFile) -> Result<Vec<Node>> {
+    let values = parse::documents_or_json_values(text)?;
+    let items =
+        values.iter().flat_map(|value| if value.is_seq() { value.items() } else { std::slice::from_ref(value) });
+    let objects = items.flat_map(|item| match item.get("kind") {
+        None if item.get("application").is_some() => item.list("manifests"),
+        _ => std::slice::from_ref(item),
+    });
+    Ok(opened(objects.cloned().collect()))
 }
 
+/// Empty for another group's. An object without an `apiVersion` is taken for Argo CD's.
+fn argo_kind(object: &Node) -> Result<&str> {
+    let (kind, version) = (object.text_of("kind"), object.text_of("apiVersion"));
+    let misspelt = |key: &str, help: String| {
+        let error = Code::InvalidApplicationSet.error(format!("unknown {key} `{}`", object.text_of(key)));
+        Err(error.at(object.span_of(key)).help(help))
+    };
+    match version.split('/').next().unwrap_or_default() {
+        "" | GROUP if KINDS.contains(&kind) => Ok(kind),
+        "" | GROUP => did_you_mean(kind, KINDS).map_or(Ok(""), |help| misspelt("kind", help)),
+        group if KINDS.contains(&kind) && closest(group, [GROUP, "argoproj"]).is_some() => {
+            misspelt("apiVersion", format!("did you mean `{GROUP}/v1alpha1`?"))
+        }
+        _ => Ok(""),
+    }
+}
+
+/// Of Kubernetes' core group.
 fn of_kind<'a>(objects: &'a [Node], kind: &'a str) -> impl Iterator<Item = &'a Node> {
-    objects.iter().filter(move |object| object.text_of("kind") == kind)
+    objects.iter().filter(move |object| object.text_of("kind") == kind && !object.text_of("apiVersion").contains('/'))
 }
 
 fn name_of(object: &Node) -> &str {

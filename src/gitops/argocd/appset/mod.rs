@@ -6,9 +6,12 @@ mod fault;
 mod fill;
 mod generate;
 mod input;
+mod misplaced;
+mod patch;
 mod paths;
 mod render;
 mod shape;
+mod sources;
 mod table;
 mod template;
 mod types;
@@ -18,9 +21,10 @@ use document::Fields;
 pub use document::to_yaml;
 use fault::Fault;
 use fill::Filler;
-use generate::{Expansion, Generator, World};
+use generate::{Expansion, Set, World};
 pub use input::{Input, Options};
 pub use render::render;
+pub use sources::is_our_plugin;
 use template::{Engine, MissingKey};
 
 use crate::diagnostic::{Code, Diagnostic, Reporter, Result, Span};
@@ -31,7 +35,10 @@ impl Input {
     /// Those that the files hold or generate: by name, and then by namespace.
     pub fn applications(self, repos: &Repos, reporter: &Reporter) -> Result<Vec<Application>> {
         let generated = Diagnostic::gather(self.sets.iter().map(|set| self.expand(set, repos, reporter)))?;
-        in_order(generated.into_iter().flatten().chain(self.applications).collect(), reporter)
+        let applications = in_order(generated.into_iter().flatten().chain(self.applications).collect(), reporter)?;
+        let sources = applications.iter().flat_map(Application::sources);
+        sources.filter(|source| source.get("chart").is_none()).for_each(|source| repos.note(source.text_of("repoURL")));
+        Ok(applications)
     }
 
     /// The Applications of one ApplicationSet, which need not be from the files.
@@ -62,9 +69,10 @@ impl World<'_> {
         let outcome = work(&mut expansion);
         let warnings = std::mem::take(&mut expansion.filler.warnings);
         let suppliers = if outcome.is_ok() && warnings.is_empty() { Vec::new() } else { expansion.suppliers() };
-        warnings.into_iter().for_each(|(_, warning)| reporter.warn(warning.explain(&suppliers)));
+        let explain = |fault: Fault| fault.explain(&suppliers, expansion.filler.engine.is_go());
+        warnings.into_iter().for_each(|(_, warning)| reporter.warn(explain(warning)));
         outcome.map_err(|faults| {
-            let errors = faults.into_iter().map(|fault| fault.explain(&suppliers));
+            let errors = faults.into_iter().map(explain);
             errors
                 .reduce(Diagnostic::and)
                 .unwrap_or_else(|| Code::InvalidApplicationSet.error("the ApplicationSet cannot be expanded"))
@@ -92,8 +100,8 @@ fn engine_for(spec: &Node) -> Result<Engine> {
 fn applications_of(expansion: &mut Expansion) -> Result<Vec<Application>, Vec<Fault>> {
     let (owner, mut applications) = (expansion.owner, Vec::new());
     let spec = owner.field("spec");
-    for (Generator { body, .. }, sets) in expansion.run()? {
-        let template = application::overlay(&body.field("template"), &spec.field("template"));
+    for (generator, sets) in expansion.run()? {
+        let template = application::overlay(&generator.body.field("template"), &spec.field("template"));
         if template.is_null() {
             return Err(vec![
                 Code::InvalidApplicationSet
@@ -102,13 +110,24 @@ fn applications_of(expansion: &mut Expansion) -> Result<Vec<Application>, Vec<Fa
                     .into(),
             ]);
         }
+        // A template can change the maps that it is given, and a matrix's sets share some.
+        let may_share = generator.has_children() && expansion.filler.engine.is_go();
+        let mut copies = Vec::from_iter(sets.iter().filter(|_| may_share).map(Set::deep_copy)).into_iter();
         for set in &sets {
+            let apart = copies.next().filter(|apart| apart.params != set.params);
+            let leak = apart.map(|apart| (generate::leak("the template", generator.span, set, &apart), apart));
             let made = Application::from_template(&template, owner, set, &mut expansion.filler);
             let label = |error: Diagnostic, origin: &Span| error.label(*origin, "with parameters from here");
-            applications.push(made.map_err(|fault| vec![fault.map(|error| set.origins.iter().fold(error, label))])?);
+            let made = made.map_err(|fault| vec![fault.map(|error| set.origins.iter().fold(error, label))])?;
+            if let Some((leak, _)) =
+                leak.filter(|(_, apart)| !made.would_come_of(&template, owner, apart, &mut expansion.filler))
+            {
+                expansion.filler.warn_once(leak.help("change a copy of the map, which `deepCopy` makes"));
+            }
+            applications.push(made);
         }
     }
-    if applications.is_empty() {
+    if applications.is_empty() && !expansion.has_faulty_pattern() {
         let metadata = owner.field("metadata");
         let message = format!("the ApplicationSet `{}` generates no Applications", metadata.text_of("name"));
         let warning = Diagnostic::warning("no-applications", message).at(metadata.span_of("name"));

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::document::{self, to_json};
+use super::misplaced::where_it_belongs;
 use crate::diagnostic::{Code, Diagnostic, Result, did_you_mean};
 use crate::yaml::decode::{Decode, Rules};
 use crate::yaml::{Entry, Kind, Node, Text};
@@ -16,6 +17,14 @@ pub enum Expected {
     Map(&'static Expected),
     /// Groups of fields, each with their names separated by spaces.
     Struct(&'static [(Presence, &'static Expected, &'static str)]),
+}
+
+impl Expected {
+    /// None unless it is a struct.
+    pub fn fields(&self) -> impl Iterator<Item = (Presence, &'static Expected, &'static str)> {
+        let groups = if let Expected::Struct(groups) = self { *groups } else { &[] };
+        groups.iter().flat_map(|(presence, shape, names)| names.split(' ').map(move |name| (*presence, *shape, name)))
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -56,7 +65,7 @@ pub fn conform(node: &Node, shape: &Expected, warnings: &mut Vec<Diagnostic>) ->
             };
             Node::map(entries(node)?.into_iter().map(entry).collect::<Result<Vec<_>>>()?)
         }
-        Expected::Struct(groups) => conform_struct(node, groups, warnings)?,
+        Expected::Struct(_) => conform_struct(node, shape, warnings)?,
     };
     Ok(conformed.at(span))
 }
@@ -71,13 +80,10 @@ fn entries(node: &Node) -> Result<BTreeMap<Text, &Entry>> {
     node.entries().iter().map(|entry| Ok((name(&entry.key)?, entry))).collect()
 }
 
-fn conform_struct(node: &Node, groups: &[(Presence, &Expected, &str)], warnings: &mut Vec<Diagnostic>) -> Result<Node> {
-    let fields = || {
-        groups.iter().flat_map(|(presence, shape, names)| names.split(' ').map(move |name| (*presence, *shape, name)))
-    };
+fn conform_struct(node: &Node, owner: &Expected, warnings: &mut Vec<Diagnostic>) -> Result<Node> {
     let mut given: Vec<_> = entries(node)?.into_values().collect();
     let mut conformed = Vec::new();
-    for (presence, shape, name) in fields() {
+    for (presence, shape, name) in owner.fields() {
         let position = given.iter().position(|entry| entry.key.text().eq_ignore_ascii_case(name));
         let (key_span, value) = match position.map(|at| given.remove(at)) {
             Some(entry) if !entry.value.is_null() => (entry.key.span(), entry.value.clone()),
@@ -91,7 +97,8 @@ fn conform_struct(node: &Node, groups: &[(Presence, &Expected, &str)], warnings:
     }
     for Entry { key, .. } in given {
         let warning = Diagnostic::warning("unknown-field", format!("unknown field `{}` is ignored", key.text()));
-        warnings.push(warning.at(key.span()).maybe_help(did_you_mean(key.text(), fields().map(|(_, _, name)| name))));
+        let near = did_you_mean(key.text(), owner.fields().map(|(_, _, name)| name));
+        warnings.push(warning.at(key.span()).maybe_help(near).maybe_help(where_it_belongs(key.text(), owner)));
     }
     Ok(Node::map(conformed))
 }

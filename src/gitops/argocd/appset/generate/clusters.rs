@@ -2,15 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::single::for_mode;
 use super::{Generator, Set, World};
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::gitops::argocd::appset::document::Fields;
+use crate::gitops::argocd::appset::sources::{OWN_CLUSTER, OWN_SERVER};
 use crate::gitops::argocd::appset::template::{Dict, normalize};
 use crate::kube::resource::LabelSelector;
 use crate::yaml::Text;
-
-const OWN_SERVER: &str = "https://kubernetes.default.svc";
 
 /// A cluster Secret, without its credentials.
 pub struct Cluster {
@@ -31,9 +29,9 @@ pub fn generate(world: &World, generator: &Generator, is_go: bool) -> Result<Vec
     let chosen: Vec<_> =
         world.input.clusters.iter().flatten().filter(|cluster| selector.matches_map(&cluster.labels)).collect();
     let mut sets: Vec<_> =
-        chosen.iter().map(|cluster| Set::new(for_mode(cluster.params(), is_go), cluster.span)).collect();
+        chosen.iter().map(|cluster| Set::new(cluster.params(), cluster.span).for_mode(is_go)).collect();
     if selector.is_empty() && chosen.iter().all(|cluster| cluster.server != OWN_SERVER) {
-        sets.push(Set::new(identity("in-cluster", OWN_SERVER, ""), generator.span));
+        sets.push(Set::new(identity(OWN_CLUSTER, OWN_SERVER, ""), generator.span));
     }
     Ok(sets)
 }

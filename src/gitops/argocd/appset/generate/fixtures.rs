@@ -29,7 +29,7 @@ impl Fixtures {
             };
             let generator =
                 Generator::one_in(&conformed(&entry, &GENERATOR, reporter)?).map_err(|fault| fault.diagnostic)?;
-            if let "matrix" | "merge" = generator.kind {
+            if generator.has_children() {
                 let error =
                     Code::InvalidArgument.error(format!("a `{}` asks nothing, so it takes no fixture", generator.kind));
                 return Err(error.at(generator.span).help("give fixtures for its children"));

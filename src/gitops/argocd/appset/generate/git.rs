@@ -1,39 +1,42 @@
 //! The `git` generator.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
-use super::single::{for_mode, sets_of};
+use super::near_miss::{Miss, is_hidden};
+use super::single::sets_of;
 use super::{Set, World};
-use crate::diagnostic::{Code, Result, Span};
+use crate::diagnostic::{Code, Reporter, Result, Span};
 use crate::gitops::argocd::appset::document::{self, Fields};
 use crate::gitops::argocd::appset::paths;
 use crate::gitops::argocd::appset::template::{Dict, Value, normalize};
+use crate::gitops::source::Listing;
 use crate::kube::glob::Glob;
 use crate::yaml::Node;
 
-pub fn generate(world: &World, body: &Node, is_go: bool) -> Result<Vec<Set>> {
+pub fn generate(world: &World, body: &Node, is_go: bool, missed: &mut HashMap<Span, bool>) -> Result<Vec<Set>> {
     if patterns(body).is_empty() {
         return Err(Code::InvalidApplicationSet.error("a `git` generator needs `files` or `directories`"));
     }
     let repo = world.repos.open(body.text_of("repoURL"), body.text_of("revision"));
     let repo = repo.map_err(|error| error.or_at(body.span_of("repoURL")))?;
     let (listing, prefix) = (repo.listing()?, body.text_of("pathParamPrefix"));
-    let mut sets = Vec::new();
-    if body.get("directories").is_some() {
-        let is_hidden = |folder: &str| folder.split('/').any(|name| name.starts_with('.'));
-        for folder in select(body, Glob::Path, &listing.folders)?.into_iter().filter(|folder| !is_hidden(folder)) {
-            sets.push(Set::new(with_path(Dict::default(), prefix, folder, None, is_go), body.span_of("directories")));
-        }
-        return Ok(sets);
+    let glob = match body.get("directories") {
+        Some(_) => Glob::Path,
+        None if world.input.new_file_globbing => Glob::DoubleStar,
+        None => Glob::Pathspec,
+    };
+    let selected = select(body, glob, listing, missed, world.reporter)?;
+    if glob == Glob::Path {
+        let set =
+            |folder| with_path(Set::new(Dict::default(), body.span_of("directories")), prefix, folder, None, is_go);
+        return Ok(selected.into_iter().map(set).collect());
     }
-    let glob = if world.input.new_file_globbing { Glob::DoubleStar } else { Glob::Pathspec };
-    for file in select(body, glob, &listing.files)? {
+    let mut sets = Vec::new();
+    for file in selected {
         let content = repo.top.text(file, &world.reporter.sources).and_then(|source| document::first(&source));
         let found = content.and_then(|node| if node.is_seq() { sets_of(node.items()) } else { sets_of(&[node]) });
         for set in found.map_err(|error| error.label(body.span_of("files"), "read for this generator"))? {
-            let params =
-                with_path(for_mode(set.params, is_go), prefix, &paths::dir(file), Some(paths::base(file)), is_go);
-            sets.push(Set { params, ..set });
+            sets.push(with_path(set.for_mode(is_go), prefix, &paths::dir(file), Some(paths::base(file)), is_go));
         }
     }
     Ok(sets)
@@ -51,22 +54,40 @@ pub fn wanted_paths(body: &Node) -> Option<(Span, String)> {
 }
 
 /// An exclusion wins wherever it stands.
-fn select<'a>(body: &Node, glob: Glob, paths: &'a [String]) -> Result<BTreeSet<&'a str>> {
-    let (mut included, mut excluded) = (BTreeSet::new(), BTreeSet::new());
-    for item in patterns(body) {
-        let pattern = match (glob, paths::clean(item.text_of("path"))) {
-            (Glob::Path, _) => item.text_of("path").to_owned(),
+fn select<'a>(
+    body: &Node,
+    glob: Glob,
+    listing: &'a Listing,
+    missed: &mut HashMap<Span, bool>,
+    reporter: &Reporter,
+) -> Result<BTreeSet<&'a str>> {
+    let paths = if glob == Glob::Path { &listing.folders } else { &listing.files };
+    let (mut included, mut excluded) = (BTreeSet::<&str>::new(), BTreeSet::new());
+    let (exclusions, inclusions): (Vec<_>, Vec<_>) = patterns(body).iter().partition(|item| item.flag("exclude"));
+    for item in inclusions.into_iter().chain(exclusions) {
+        let (written, span, excludes) = (item.text_of("path"), item.span_of("path"), item.flag("exclude"));
+        let pattern = match (glob, paths::clean(written)) {
+            (Glob::Path, _) => written.to_owned(),
             (_, cleaned) if cleaned == "." => String::new(),
             (_, cleaned) => cleaned,
         };
-        let found = glob.select(&pattern, paths).map_err(|error| error.at(item.span_of("path")))?;
-        if item.flag("exclude") { &mut excluded } else { &mut included }.extend(found);
+        let mut found = glob.select(&pattern, paths).map_err(|error| error.at(span))?;
+        found.retain(|path| glob != Glob::Path || !is_hidden(path));
+        // Once for each pattern, however often a matrix renders it, since every path is looked at.
+        if found.is_empty() && !missed.contains_key(&span) {
+            let taken: Vec<String> = included.iter().filter(|_| excludes).map(ToString::to_string).collect();
+            let (paths, files) = if excludes { (&taken, None) } else { (paths, Some(&listing.files[..])) };
+            let warning = Miss { glob, written, paths, files }.explain(span);
+            missed.insert(span, warning.is_some() && !excludes);
+            warning.into_iter().for_each(|warning| reporter.warn(warning));
+        }
+        if excludes { &mut excluded } else { &mut included }.extend(found);
     }
     Ok(&included - &excluded)
 }
 
-fn with_path(params: Dict, prefix: &str, folder: &str, file: Option<&str>, is_go: bool) -> Dict {
-    let parts = Dict::default();
+fn with_path(set: Set, prefix: &str, folder: &str, file: Option<&str>, is_go: bool) -> Set {
+    let (params, parts) = (&set.params, Dict::default());
     for (key, name) in std::iter::once(("basename", paths::base(folder))).chain(file.map(|file| ("filename", file))) {
         parts.insert(key, name);
         parts.insert(format!("{key}Normalized"), normalize(name));
@@ -84,5 +105,5 @@ fn with_path(params: Dict, prefix: &str, folder: &str, file: Option<&str>, is_go
         folder.split('/').enumerate().for_each(|(at, segment)| params.insert(format!("{path}[{at}]"), segment));
         params.insert(path, folder);
     }
-    params
+    set
 }

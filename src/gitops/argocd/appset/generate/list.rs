@@ -15,7 +15,9 @@ pub fn generate(body: &Node, sources: &SourceMap, is_go: bool) -> Result<Vec<Set
         if !computed.is_seq() && !computed.is_null() {
             let error = Code::InvalidApplicationSet
                 .error(format!("`elementsYaml` must hold a list, not {}", computed.kind().describe()));
-            return Err(error.at(text.span()).help("`toJson` or `toYaml` turns a parameter into one"));
+            return Err(error
+                .at(text.span())
+                .maybe_help(is_go.then(|| "`toJson` or `toYaml` turns a parameter into one".to_owned())));
         }
         sets.extend(sets_of(computed.items())?);
     }

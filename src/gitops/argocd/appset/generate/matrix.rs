@@ -1,7 +1,7 @@
 //! The `matrix` generator: as Argo CD runs it if that works, and otherwise in the order that its parameters need.
 
 use super::{Expansion, Generator, Set, retain_selected};
-use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::diagnostic::{Code, Diagnostic, Span, group_by};
 use crate::gitops::argocd::appset::fault::{Fault, Result, listed};
 use crate::gitops::argocd::appset::template::Dict;
 use crate::kube::resource::LabelSelector;
@@ -98,7 +98,7 @@ impl Expansion<'_> {
             }
             check_combinations(product.len() + others.len(), generator)?;
             for other in &others {
-                product.push(self.combine(set, other)?);
+                product.push(self.combine(set, other, generator.span)?);
             }
         }
         Ok(product)
@@ -116,10 +116,10 @@ impl Expansion<'_> {
         Ok(())
     }
 
-    fn combine(&self, first: &Set, second: &Set) -> Result<Set> {
-        let (params, origins) = (second.params.deep_copy(), [&first.origins[..], &second.origins].concat());
+    fn combine(&mut self, first: &Set, second: &Set, generator: Span) -> Result<Set> {
+        let (params, origins) = (second.params.shallow_copy(), [&first.origins[..], &second.origins].concat());
         if self.is_go() {
-            params.merge(&first.params, true);
+            self.write_over(&Set { params: params.clone(), origins: second.origins.clone() }, first, generator);
             return Ok(Set { params, origins });
         }
         for (key, value) in second.params.entries().iter().chain(first.params.entries().iter()) {
@@ -161,8 +161,9 @@ impl Expansion<'_> {
 
     pub(super) fn warn_of_dropped(&mut self) {
         let mut dropped = std::mem::take(&mut self.dropped);
-        while let Some(&(span, _)) = dropped.first() {
-            let mut paths: Vec<_> = dropped.extract_if(.., |(other, _)| *other == span).map(|(_, path)| path).collect();
+        dropped.retain(|(span, _)| self.missed.get(span) != Some(&true));
+        for group in group_by(dropped, |(span, _)| *span) {
+            let (span, mut paths) = (group[0].0, Vec::from_iter(group.into_iter().map(|(_, path)| path)));
             let (count, plural) = (paths.len(), if paths.len() == 1 { "" } else { "s" });
             paths.sort();
             paths.dedup();

@@ -1,8 +1,8 @@
 //! The `merge` generator.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
-use super::{Expansion, Generator, Set};
+use super::{Expansion, Generator, Set, leak};
 use crate::diagnostic::{self, Code};
 use crate::gitops::argocd::appset::document::Fields;
 use crate::gitops::argocd::appset::fault::{Result, listed, names_in};
@@ -20,24 +20,42 @@ impl Expansion<'_> {
                 .into());
         }
         // All run before any error is raised, since one may supply what another lacks.
-        let mut outcomes = Vec::new();
-        for child in merge.children()? {
+        let (children, mut outcomes) = (merge.children()?, Vec::new());
+        for child in &children {
             let known = self.unmatched.len();
-            outcomes.push(self.generate(&child, &Dict::default(), depth + 1));
+            outcomes.push(self.generate(child, &Dict::default(), depth + 1));
             if outcomes.len() > 1 {
                 self.unmatched.truncate(known);
             }
         }
-        let children = outcomes.into_iter().collect::<Result<Vec<_>>>()?;
-        let mut merged: Vec<Set> = children[0].iter().map(Set::deep_copy).collect();
-        let positions = index(&merged, keys)?;
-        for sets in &children[1..] {
-            for (key, at) in index(sets, keys)? {
-                let Some(base) = positions.get(&key).map(|base| &mut merged[*base]) else { continue };
-                base.params.merge(&sets[at].params, true);
-                base.origins.extend(&sets[at].origins);
+        let mut later = outcomes.into_iter().collect::<Result<Vec<_>>>()?;
+        let mut merged = later.remove(0);
+        let (positions, mut overrides) = (index(&merged, keys)?, Vec::new());
+        for sets in &later {
+            let paired = index(sets, keys)?.into_iter().filter_map(|(key, at)| Some((at, *positions.get(&key)?)));
+            overrides.extend(BTreeMap::from_iter(paired).into_iter().map(|(at, base)| (base, &sets[at])));
+        }
+        // What the sets would be if they shared nothing, as only those of a matrix do.
+        let may_share = self.is_go() && children.iter().any(Generator::has_children);
+        let apart: Vec<Set> = merged.iter().filter(|_| may_share).map(Set::deep_copy).collect();
+        for (base, over) in overrides.iter().filter(|_| may_share) {
+            self.write_over(&apart[*base], &over.deep_copy(), merge.span);
+        }
+        for (base, over) in &overrides {
+            let base = &merged[*base];
+            match self.is_go() {
+                true => self.write_over(base, over, merge.span),
+                false => {
+                    over.params.entries().iter().for_each(|(key, value)| base.params.insert(key.clone(), value.clone()))
+                }
             }
         }
+        if let Some((set, apart)) = merged.iter().zip(&apart).find(|(set, apart)| set.params != apart.params) {
+            let warning =
+                leak("an override", merge.span, set, apart).note("of several such overrides, any may win there");
+            self.filler.warn_once(warning.help("override a parameter that is not inside a map"));
+        }
+        overrides.iter().for_each(|(base, over)| merged[*base].origins.extend(&over.origins));
         Ok(merged)
     }
 }
@@ -52,8 +70,8 @@ fn index(sets: &[Set], keys: &[Node]) -> diagnostic::Result<HashMap<String, usiz
         let error = Code::InvalidApplicationSet
             .error("two parameter sets of one generator have the same `mergeKeys`")
             .at(absent.unwrap_or(&keys[0]).span())
-            .label(sets[earlier].origins.last().copied().unwrap_or_default(), "one is from here")
-            .label(set.origins.last().copied().unwrap_or_default(), "the other is from here");
+            .label(sets[earlier].origin(), "one is from here")
+            .label(set.origin(), "the other is from here");
         let names = names_in(&set.params);
         return Err(match absent.map(Node::text) {
             Some(key) if names.contains(key) => {

@@ -9,10 +9,12 @@ mod git;
 mod list;
 mod matrix;
 mod merge;
+mod near_miss;
 mod nesting;
 mod plugin;
 mod pull_request;
 mod scm;
+mod sharing;
 mod single;
 
 use std::collections::HashMap;
@@ -21,13 +23,14 @@ pub use api::Api;
 pub use clusters::Cluster;
 pub use fixtures::Fixtures;
 pub use plugin::Endpoint;
+pub use sharing::leak;
 
 use super::document::Fields;
 use super::fault::{Asker, Fault, Result, Supplier, names_in};
 use super::fill::Filler;
 use super::input::Input;
 use super::template::Dict;
-use crate::diagnostic::{Code, Diagnostic, Reporter, Span};
+use crate::diagnostic::{Code, Diagnostic, Reporter, Span, group_by};
 use crate::gitops::source::Repos;
 use crate::kube::resource::LabelSelector;
 use crate::yaml::{Entry, Node};
@@ -55,7 +58,12 @@ impl Set {
         Set { params, origins: vec![origin] }
     }
 
-    fn deep_copy(&self) -> Self {
+    /// The last of its origins, which best tells it from its neighbours.
+    pub fn origin(&self) -> Span {
+        self.origins.last().copied().unwrap_or_default()
+    }
+
+    pub fn deep_copy(&self) -> Self {
         Set { params: self.params.deep_copy(), origins: self.origins.clone() }
     }
 }
@@ -96,6 +104,10 @@ impl Generator {
             }
             all => Ok(all[0].clone()),
         }
+    }
+
+    pub fn has_children(&self) -> bool {
+        has_children(self.kind)
     }
 
     fn children(&self) -> Result<Vec<Self>> {
@@ -142,7 +154,6 @@ impl Generator {
 }
 
 /// What a generator gave.
-#[derive(Clone)]
 pub struct Generated {
     pub kind: &'static str,
     pub span: Span,
@@ -163,12 +174,14 @@ pub struct Expansion<'a> {
     /// Git paths that matched nothing, until a matrix learns whether that cost it a combination.
     unmatched: Vec<(Span, String)>,
     dropped: Vec<(Span, String)>,
+    /// The Git patterns that have matched nothing, and whether that leaves a generator short by their own fault.
+    missed: HashMap<Span, bool>,
 }
 
 impl<'a> Expansion<'a> {
     pub fn new(world: &'a World<'a>, owner: &'a Node, filler: Filler<'a>) -> Self {
-        let (steps, answers, unmatched, dropped) = Default::default();
-        Expansion { world, owner, filler, steps, answers, is_in_matrix: false, unmatched, dropped }
+        let (steps, answers, unmatched, dropped, missed) = Default::default();
+        Expansion { world, owner, filler, steps, answers, is_in_matrix: false, unmatched, dropped, missed }
     }
 
     /// Each top-level generator with its sets. All run, since one may supply what another lacks.
@@ -200,12 +213,9 @@ impl<'a> Expansion<'a> {
         }
         .map_err(|fault| fault.map(|diagnostic| diagnostic.or_at(generator.span)))?;
         retain_selected(&mut sets, &selector);
-        self.steps.push(Generated {
-            kind: generator.kind,
-            span: generator.span,
-            sets: sets.clone(),
-            is_abandoned: false,
-        });
+        // A matrix or a merge around it writes to its sets.
+        let kept = if depth == 0 { sets.clone() } else { sets.iter().map(Set::deep_copy).collect() };
+        self.steps.push(Generated { kind: generator.kind, span: generator.span, sets: kept, is_abandoned: false });
         Ok(sets)
     }
 
@@ -215,32 +225,37 @@ impl<'a> Expansion<'a> {
 
     /// One step for each generator, however often it ran.
     pub fn steps(&self, with_abandoned: bool) -> Vec<Generated> {
-        let mut joined: Vec<Generated> = Vec::new();
-        for step in self.steps.iter().filter(|step| with_abandoned || !step.is_abandoned) {
-            match joined.iter_mut().find(|known| known.span == step.span) {
-                Some(known) => known.sets.extend_from_slice(&step.sets),
-                None => joined.push(step.clone()),
-            }
-        }
-        joined
+        let steps = self.steps.iter().filter(|step| with_abandoned || !step.is_abandoned);
+        let join = |runs: Vec<&Generated>| Generated {
+            sets: runs.iter().flat_map(|run| run.sets.clone()).collect(),
+            ..*runs[0]
+        };
+        group_by(steps, |step| step.span).into_iter().map(join).collect()
     }
 
     pub fn suppliers(&self) -> Vec<Supplier> {
-        let singles = self.steps(true).into_iter().filter(|step| !matches!(step.kind, "matrix" | "merge"));
+        let singles = self.steps(true).into_iter().filter(|step| !has_children(step.kind));
         let names = |sets: &[Set]| sets.iter().map(|set| names_in(&set.params)).collect();
         singles.map(|step| Supplier { kind: step.kind, span: step.span, sets: names(&step.sets) }).collect()
+    }
+
+    pub fn has_faulty_pattern(&self) -> bool {
+        self.missed.values().any(|is_faulty| *is_faulty)
     }
 
     pub fn label_empty_generators(&self, warning: Diagnostic) -> Diagnostic {
         let steps = self.steps(false);
         let empty = steps.iter().filter(|step| step.sets.is_empty());
-        let is_single = |step: &&Generated| !matches!(step.kind, "matrix" | "merge");
-        let culprits: Vec<_> = empty.clone().filter(is_single).collect();
+        let culprits: Vec<_> = empty.clone().filter(|step| !has_children(step.kind)).collect();
         let culprits = if culprits.is_empty() { empty.take(1).collect() } else { culprits };
         culprits
             .iter()
             .fold(warning, |warning, step| warning.label(step.span, "this generator gives no parameter sets"))
     }
+}
+
+fn has_children(kind: &str) -> bool {
+    matches!(kind, "matrix" | "merge")
 }
 
 fn retain_selected(sets: &mut Vec<Set>, selector: &LabelSelector) {

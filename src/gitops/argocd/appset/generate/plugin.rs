@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use serde_json::{Value as Json, json};
 
-use super::single::for_mode;
 use super::{Set, World, api};
 use crate::diagnostic::{Code, Result, did_you_mean};
 use crate::gitops::argocd::appset::document::{Fields, to_json};
@@ -24,11 +23,11 @@ pub fn generate(world: &World, body: &Node, fixture: Option<Vec<Set>>, owner: &N
     let input = body.get("input").map_or(Ok(json!({})), to_json)?;
     let sets = fixture.map_or_else(|| ask(world, body, owner, &input), Ok)?;
     let finish = |set: Set| {
-        let params = for_mode(set.params, is_go);
+        let set = set.for_mode(is_go);
         let given = input["parameters"].as_object().into_iter().flatten();
         let given: Dict = given.map(|(key, value)| (key.as_str(), Value::Encoded(value.clone().into()))).collect();
-        params.insert("generator", Dict::from_iter([("input", Dict::from_iter([("parameters", given)]))]));
-        Set { params, ..set }
+        set.params.insert("generator", Dict::from_iter([("input", Dict::from_iter([("parameters", given)]))]));
+        set
     };
     Ok(sets.into_iter().map(finish).collect())
 }
@@ -61,10 +60,5 @@ fn ask(world: &World, body: &Node, owner: &Node, input: &Json) -> Result<Vec<Set
         Json::Null if answer.is_object() && (answer["output"].is_object() || answer["output"].is_null()) => &[],
         _ => return Err(malformed()),
     };
-    let set = |object: &Json| match Value::from_json(object) {
-        Value::Dict(params) => Ok(Set::new(params, body.span())),
-        Value::Nil => Ok(Set::new(Dict::default(), body.span())),
-        _ => Err(malformed()),
-    };
-    objects.iter().map(set).collect()
+    objects.iter().map(|object| Set::of(object, body.span()).map_err(|_| malformed())).collect()
 }

@@ -4,7 +4,6 @@ use serde_json::Value as Json;
 
 use super::findings::{Patterns, derive, derive_short_ids};
 use super::forge::{Forge, text_at};
-use super::single::for_mode;
 use super::{Set, World};
 use crate::diagnostic::Result;
 use crate::gitops::argocd::appset::document::Fields;
@@ -28,7 +27,7 @@ pub fn generate(world: &World, body: &Node, fixture: Option<Vec<Set>>, is_go: bo
         body.list("filters").iter().map(|filter| Patterns::new(filter, &FILTERS)).collect::<Result<_>>()?;
     let mut sets = fixture.map_or_else(|| ask(world, body), Ok)?;
     sets.retain(|set| filters.is_empty() || filters.iter().any(|filter| filter.match_all(&set.params)));
-    for Set { params, .. } in &mut sets {
+    for Set { params, .. } in &sets {
         if let Some(Value::Float(number)) = params.get("number") {
             params.insert("number", number.to_string());
         }
@@ -39,9 +38,8 @@ pub fn generate(world: &World, body: &Node, fixture: Option<Vec<Set>>, is_go: bo
         if !is_go {
             params.remove("labels");
         }
-        *params = for_mode(params.clone(), is_go);
     }
-    Ok(sets)
+    Ok(sets.into_iter().map(|set| set.for_mode(is_go)).collect())
 }
 
 fn ask(world: &World, body: &Node) -> Result<Vec<Set>> {

@@ -1,7 +1,9 @@
 //! What all generators but `matrix` and `merge` have in common.
 
+use serde_json::Value as Json;
+
 use super::{Expansion, Generator, Set, clusters, git, list, plugin, pull_request, scm};
-use crate::diagnostic::{self, Code, Diagnostic};
+use crate::diagnostic::{self, Code, Diagnostic, Span};
 use crate::gitops::argocd::appset::document::{Fields, to_json};
 use crate::gitops::argocd::appset::fault::{Asker, Fault, Result, span_within};
 use crate::gitops::argocd::appset::template::{Dict, Value};
@@ -29,7 +31,7 @@ impl Expansion<'_> {
         Ok(sets)
     }
 
-    fn ask(&self, generator: &Generator) -> diagnostic::Result<Vec<Set>> {
+    fn ask(&mut self, generator: &Generator) -> diagnostic::Result<Vec<Set>> {
         let (world, body, is_go) = (self.world, &generator.body, self.is_go());
         let fixture = world.input.fixtures.as_ref().and_then(|fixtures| fixtures.answer(generator));
         let has_fixture = fixture.is_some();
@@ -37,11 +39,9 @@ impl Expansion<'_> {
             ("scmProvider", fixture) => scm::generate(world, body, fixture),
             ("pullRequest", fixture) => pull_request::generate(world, body, fixture, is_go),
             ("plugin", fixture) => plugin::generate(world, body, fixture, self.owner, is_go),
-            (_, Some(sets)) => {
-                Ok(sets.into_iter().map(|set| Set { params: for_mode(set.params, is_go), ..set }).collect())
-            }
+            (_, Some(sets)) => Ok(sets.into_iter().map(|set| set.for_mode(is_go)).collect()),
             ("list", _) => list::generate(body, &world.reporter.sources, is_go),
-            ("git", _) => git::generate(world, body, is_go),
+            ("git", _) => git::generate(world, body, is_go, &mut self.missed),
             ("clusters", _) => clusters::generate(world, generator, is_go),
             _ => Err(Code::NeedsCluster
                 .error("`clusterDecisionResource` reads a live cluster")
@@ -107,22 +107,23 @@ fn first_with_action(node: &Node) -> Option<&Node> {
     node.items().iter().chain(node.entries().iter().map(|entry| &entry.value)).find_map(first_with_action)
 }
 
-/// The default mode has only text, under dotted names.
-pub fn for_mode(params: Dict, is_go: bool) -> Dict {
-    if is_go { params } else { params.flatten().into_iter().collect() }
-}
+impl Set {
+    /// The default mode has only text, under dotted names.
+    pub fn for_mode(self, is_go: bool) -> Set {
+        if is_go { self } else { Set { params: self.params.flatten().into_iter().collect(), ..self } }
+    }
 
-/// The parameters that a map holds.
-pub fn params_of(node: &Node) -> diagnostic::Result<Dict> {
-    match Value::from_json(&to_json(node)?) {
-        Value::Dict(params) => Ok(params),
-        Value::Nil => Ok(Dict::default()),
-        other => Err(Code::InvalidApplicationSet
-            .error(format!("a parameter set must be a map, not {}", other.describe()))
-            .at(node.span())),
+    pub fn of(json: &Json, origin: Span) -> diagnostic::Result<Set> {
+        match Value::from_json(json) {
+            Value::Dict(params) => Ok(Set::new(params, origin)),
+            Value::Nil => Ok(Set::new(Dict::default(), origin)),
+            other => Err(Code::InvalidApplicationSet
+                .error(format!("a parameter set must be a map, not {}", other.describe()))
+                .at(origin)),
+        }
     }
 }
 
 pub fn sets_of(items: &[Node]) -> diagnostic::Result<Vec<Set>> {
-    items.iter().map(|item| Ok(Set::new(params_of(item)?, item.span()))).collect()
+    items.iter().map(|item| Set::of(&to_json(item)?, item.span())).collect()
 }

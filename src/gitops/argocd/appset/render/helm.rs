@@ -34,16 +34,17 @@ pub fn source(task: &Task, settings: &Node) -> Result<Source> {
 
 /// The repository and the path in it of a file that the source names. `$NAME/` leads to the source with that `ref`.
 fn resolve(task: &Task, written: &str) -> Result<(Arc<Repo>, String)> {
-    let (first, rest) = written.split_once('/').unwrap_or((written, ""));
-    let spec = task.application.node.field("spec");
-    if let Some(name) = first.strip_prefix('$') {
-        if let Some(source) = spec.list("sources").iter().find(|source| source.text_of("ref") == name) {
-            let repo = open(source, task.repos, task.session)?;
-            return Ok((repo, paths::clean(format!("./{}", task.variables.expand(rest)))));
-        }
-        if task.variables.expand(first).is_empty() && !name.contains("ARGOCD_") {
-            return Err(Code::InvalidApplication.error(format!("no source of this Application has `ref: {name}`")));
-        }
+    if let Some((source, path)) = task.application.referred_to(written) {
+        return Ok((
+            open(source, task.repos, task.session)?,
+            paths::clean(format!("./{}", task.variables.expand(path))),
+        ));
+    }
+    let first = written.split('/').next().unwrap_or_default();
+    if let Some(name) =
+        first.strip_prefix('$').filter(|name| !name.contains("ARGOCD_") && task.variables.expand(first).is_empty())
+    {
+        return Err(Code::InvalidApplication.error(format!("no source of this Application has `ref: {name}`")));
     }
     let path = task.variables.expand(written);
     let start = if path.starts_with('/') { "." } else { &task.folder };

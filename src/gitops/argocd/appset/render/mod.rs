@@ -6,12 +6,12 @@ mod kustomize;
 mod plugin;
 mod variables;
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
 use super::document::{self, Fields};
+use super::fault::listed;
 use super::input::conformed;
 use super::types::SOURCE;
 use super::{Application, paths};
@@ -33,40 +33,31 @@ pub fn render<T: Send>(
 ) -> Result<Vec<T>> {
     let one = |application: &Application| finish(application, &application.render(repos, session)?);
     let outcomes: Vec<Result<T>> = on_all_cores(|| applications.par_iter().with_max_len(1).map(one).collect());
-    // A fault in a base would otherwise be told once for each Application.
-    let mut told = HashSet::new();
-    Diagnostic::gather(outcomes.into_iter().zip(applications).filter_map(|(outcome, application)| match outcome {
-        Ok(value) => Some(Ok(value)),
-        Err(error) => {
-            let place = error.labels.first().and_then(|(span, _)| session.reporter.sources.locate(*span));
-            let is_new = told.insert((error.message.clone(), place.map(|place| place.to_string())));
-            is_new.then(|| Err(error.note(format!("while rendering the Application `{}`", application.name()))))
-        }
-    }))
+    let named = outcomes.iter().zip(applications);
+    let failures = named.filter_map(|(outcome, one)| Some((outcome.as_ref().err()?, format!("`{}`", one.name()))));
+    let describe = |names: &[&str]| match names {
+        [only] => format!("while rendering the Application {only}"),
+        _ => format!("this stops {} Applications: {}", names.len(), listed(names)),
+    };
+    Diagnostic::of_several(failures, &session.reporter.sources, describe)
+        .map_or_else(|| outcomes.into_iter().collect(), Err)
 }
 
 impl Application {
     /// `session` gives the options and the reporter, and `repos` the files.
     pub fn render(&self, repos: &Repos, session: &Session) -> Result<Resources> {
-        let spec = self.node.field("spec");
-        let only = spec.get("source").or_else(|| spec.get_path(&["sourceHydrator", "drySource"]));
-        let sources = match (spec.list("sources"), only) {
-            ([], Some(only)) => std::slice::from_ref(only),
-            ([], None) => {
-                return Err(Code::InvalidApplication.error("the Application has no `source`").at(spec.span()));
-            }
-            (several, _) => several,
-        };
-        let is_only_referred_to =
-            |source: &&Node| source.get("ref").is_some() && source.get("path").or(source.get("chart")).is_none();
+        if self.sources().is_empty() {
+            return Err(Code::InvalidApplication
+                .error("the Application has no `source`")
+                .at(self.node.span_of("spec")));
+        }
         let of_source = |source: &Node| {
             let pieces = Task::new(self, source, repos, session).and_then(|task| task.render());
             pieces
                 .and_then(|pieces| Piece::resources(pieces, session))
                 .map_err(|error| error.or_at(source.span_of("path")))
         };
-        let rendered = sources.iter().filter(|source| !is_only_referred_to(source)).map(of_source);
-        Ok(Diagnostic::gather(rendered)?.into_iter().flatten().collect())
+        Ok(Diagnostic::gather(self.rendered_sources().map(of_source))?.into_iter().flatten().collect())
     }
 }
 

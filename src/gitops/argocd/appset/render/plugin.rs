@@ -3,14 +3,14 @@
 use super::Task;
 use crate::diagnostic::{Code, Result};
 use crate::gitops::argocd::appset::document::{Fields, to_json};
+use crate::gitops::argocd::appset::is_our_plugin;
 use crate::gitops::argocd::plugin::{self as app, Environment, Rendered, Request};
 use crate::gitops::source::Piece;
 use crate::yaml::Node;
 
 pub fn render(task: &Task, settings: &Node) -> Result<Vec<Piece>> {
-    let name = settings.text_of("name");
-    // A plugin that has a version is named `NAME-VERSION`.
-    if !matches!(name, "" | "krmfn") && !name.starts_with("krmfn-") {
+    if !is_our_plugin(settings) {
+        let name = settings.text_of("name");
         let error = Code::Unsupported.error(format!("only the `krmfn` plugin can be rendered, not `{name}`"));
         return Err(error.at(settings.span_of("name")).help("without --render, the Application is still printed"));
     }

@@ -10,10 +10,9 @@ pub struct Variables(pub Vec<(String, String)>);
 impl Variables {
     pub fn new(application: &Application, source: &Node, commit: &str) -> Self {
         let (spec, short) = (application.node.field("spec"), |length| commit.get(..length).unwrap_or(commit));
-        let destination = spec.field("destination");
         let variables = [
             ("NAME", application.name()),
-            ("NAMESPACE", destination.text_of("namespace")),
+            ("NAMESPACE", application.destination().1),
             ("PROJECT_NAME", spec.text_of("project")),
             ("REVISION", commit),
             ("REVISION_SHORT", short(7)),

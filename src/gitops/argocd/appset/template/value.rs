@@ -72,6 +72,10 @@ impl Dict {
         Rc::ptr_eq(&self.entries, &other.entries)
     }
 
+    pub fn shallow_copy(&self) -> Dict {
+        self.entries().clone().into_iter().collect()
+    }
+
     pub fn deep_copy(&self) -> Dict {
         let copy: Dict = self.entries().iter().map(|(key, value)| (key.clone(), value.deep_copy())).collect();
         Dict { holds_only_text: self.holds_only_text, ..copy }
@@ -233,6 +237,12 @@ impl Value {
     }
 }
 
+impl PartialEq for Dict {
+    fn eq(&self, other: &Dict) -> bool {
+        *self.entries() == *other.entries()
+    }
+}
+
 /// Go's `reflect.DeepEqual`.
 impl PartialEq for Value {
     fn eq(&self, other: &Value) -> bool {
@@ -242,7 +252,7 @@ impl PartialEq for Value {
             (Value::Float(a), Value::Float(b)) => a == b,
             (Value::Str(a), Value::Str(b)) => a == b,
             (Value::List(a), Value::List(b)) => a == b,
-            (Value::Dict(a), Value::Dict(b)) => *a.entries() == *b.entries(),
+            (Value::Dict(a), Value::Dict(b)) => a == b,
             (Value::Version(a), Value::Version(b)) => a == b,
             (Value::Encoded(a), Value::Encoded(b)) => a == b,
             (a, b) => a.is_nil() && b.is_nil(),
