@@ -147,3 +147,112 @@ fn many_replacements_into_long_embedded_files_build_as_in_kustomize() {
         assert_builds_as_in_kustomize(&tree, seed);
     }
 }
+
+const APP: &str = "\
+apiVersion: g#.example.com/v1
+kind: Kind#
+metadata: {name: app#.example.com, labels: {tier: web, app: a#, only#: x}, annotations: {owner: o#}}
+spec: {marks: [start], containers: [{image: 'r.io/app#:1'}], template: {spec: {initContainers: null}}}
+---
+";
+
+fn apps() -> String {
+    (0..40).map(|number| APP.replace('#', &number.to_string())).collect()
+}
+
+#[test]
+fn many_patches_find_their_targets_by_every_form_of_selector() {
+    let targets = [
+        "annotationSelector: owner=o#",
+        "annotationSelector: 'owner in (o#,o1),!other'",
+        "annotationSelector: extra#",
+        "annotationSelector: internal.config.kubernetes.io/previousNames",
+        "labelSelector: 'tier=web,app=a#'",
+        "labelSelector: only#",
+        "labelSelector: 'app notin (a#),only1'",
+        "name: app#.example.com",
+        "name: app#xexample.*",
+        "name: 'app#..*|renamed1'",
+        "name: '.*pp#.example.com'",
+        "name: '(?i)APP#[.].+'",
+        "name: 'renamed#(-canary)?'",
+        "kind: 'Kind#|Kind2'",
+        "group: g#.example.com",
+    ];
+    let changes = [
+        "/metadata/annotations/owner, value: o#",
+        "/metadata/annotations/extra#, value: x",
+        "/metadata/labels/app, value: a#",
+        "/spec/other, value: x",
+    ];
+    for seed in 0..3 {
+        let (mut random, mut kustomization) =
+            (Rng::with_seed(seed), String::from("resources: [apps.yaml]\npatches:\n"));
+        for number in 0..240 {
+            let [target, change] = [&targets[..], &changes]
+                .map(|choices| pick(&mut random, choices).replace('#', &random.usize(..42).to_string()));
+            let patch = format!("- {{op: add, path: /spec/marks/-, value: {number}}}\n- {{op: add, path: {change}}}");
+            kustomization += &format!("- {{target: {{{target}}}, patch: {patch:?}}}\n");
+            if number % 20 == 0 {
+                let patch = format!("- {{op: add, path: /metadata/name, value: renamed{}}}", number / 20);
+                kustomization += &format!("- {{target: {{kind: Kind{}}}, patch: {patch:?}}}\n", number / 10);
+            }
+        }
+        assert_builds_as_in_kustomize(
+            &Tree::new(&[("kustomization.yaml", &kustomization), ("apps.yaml", &apps())]),
+            seed,
+        );
+    }
+}
+
+#[test]
+fn many_components_each_change_a_few_resources() {
+    let fields = [
+        "images: [{name: r.io/app#, newTag: t%}]",
+        "images: [{name: r.io/app#, newName: r.io/app%}, {name: r.io/app%, tagSuffix: -s}]",
+        "images: [{name: 'r.io/(app#|new%)', digest: 'sha256:%'}]",
+        "images: [{name: new#, newName: r.io/app%}]",
+        "patches: [{target: {kind: Kind#}, patch: '- {op: add, path: /spec/containers/-, value: {image: new%}}'}]",
+        "patches: [{target: {kind: Kind#}, patch: '- {op: add, path: /spec/initContainers, value: null}'}]",
+        "labels: [{pairs: {l%: x}, fields: [{kind: Kind#, path: metadata/labels, create: true}]}]",
+    ];
+    for seed in 0..4 {
+        let (mut random, tree) = (Rng::with_seed(seed), Tree::new(&[("apps.yaml", &apps())]));
+        let mut top = String::from("resources: [apps.yaml]\ncomponents:\n");
+        for number in 0..80 {
+            let [one, other] = [(); 2].map(|()| random.usize(..12).to_string());
+            let field = pick(&mut random, &fields).replace('#', &one).replace('%', &other);
+            tree.write(&format!("c{number}/kustomization.yaml"), format!("kind: Component\n{field}"));
+            top += &format!("- c{number}\n");
+        }
+        tree.write("kustomization.yaml", top);
+        assert_builds_as_in_kustomize(&tree, seed);
+    }
+}
+
+#[test]
+fn many_tenants_bind_to_their_own_cluster_role() {
+    let rbac = "\
+{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: reader}}
+---
+{apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {name: reader}}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata: {name: reader}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: reader}
+";
+    let tree = Tree::new(&[("base/kustomization.yaml", "resources: [rbac.yaml]"), ("base/rbac.yaml", rbac)]);
+    let (mut random, mut top) = (Rng::with_seed(0), String::from("resources:\n"));
+    for number in 0..80 {
+        let renaming = pick(&mut random, &["namePrefix: t#-", "nameSuffix: -t#"]).to_owned()
+            + pick(&mut random, &["", "\nnamespace: n#"]);
+        tree.write(
+            &format!("t{number}/kustomization.yaml"),
+            format!("resources: [../base]\n{renaming}").replace('#', &number.to_string()),
+        );
+        top += &format!("- t{number}\n");
+    }
+    tree.write("kustomization.yaml", top);
+    assert_builds_as_in_kustomize(&tree, 0);
+}

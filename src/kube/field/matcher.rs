@@ -65,14 +65,15 @@ impl<'a> Matcher<'a> {
     }
 
     fn walk_key(&mut self, map: &mut Node, key: &str, rest: &[Text]) -> Result<()> {
-        if map.position(key).is_none() {
+        let position = map.position(key).unwrap_or(map.entries().len());
+        if position == map.entries().len() {
             let Some(holder) = self.new_holder(rest) else { return Ok(()) };
             if map.is_null() {
                 return self.walk_detached(holder, rest);
             }
             map.append(Entry::new(key, holder));
         }
-        let Some(child) = map.get_mut(key) else { return Ok(()) };
+        let child = &mut map.entries_mut()[position].value;
         if !child.is_scalar() || rest.is_empty() {
             return self.walk(child, rest);
         }

@@ -170,27 +170,24 @@ impl Candidates {
             }
     }
 
-    /// Lists that between them hold every candidate for the query, and some others.
-    fn pools(&self, query: &Query, referrer: &Referrer, means_original: bool) -> SmallVec<[&[u32]; 4]> {
+    /// Lists that between them hold every candidate for the query, and some others: those that depend on where the
+    /// referrer is, and one of cluster-scoped resources that does not.
+    fn pools(&self, query: &Query, referrer: &Referrer, means_original: bool) -> (SmallVec<[&[u32]; 4]>, &[u32]) {
         let in_scope = |scope: &str| self.by_scope.get((query.name, scope));
-        let one = |pool| SmallVec::from_iter([pool]);
         let in_any_scope = || match query.namespace {
             Some(namespace) => self.lookup(&self.by_original_scope, Candidate::original_scope, query.name, namespace),
             None => self.lookup(&self.by_name, |_| "", query.name, ""),
         };
+        let one = |pool| (SmallVec::from_iter([pool]), &[][..]);
         let others = &referrer.subject_namespaces;
         match query.namespace {
             Some(namespace) if !means_original => one(in_scope(namespace)),
             _ if referrer.id.cluster_scoped => one(in_any_scope()),
             _ if others.len() > CROWD && in_any_scope().len() < others.len() => one(in_any_scope()),
             _ => {
-                let others = others.iter().map(|namespace| effective_namespace(namespace));
-                [referrer.id.scope(), CLUSTER_SCOPE]
-                    .into_iter()
-                    .chain(others)
-                    .map(in_scope)
-                    .filter(|pool| !pool.is_empty())
-                    .collect()
+                let scopes = others.iter().map(|namespace| effective_namespace(namespace)).chain([referrer.id.scope()]);
+                let pools = scopes.filter(|scope| *scope != CLUSTER_SCOPE).map(in_scope);
+                (pools.filter(|pool| !pool.is_empty()).collect(), in_scope(CLUSTER_SCOPE))
             }
         }
     }
@@ -200,7 +197,6 @@ impl Candidates {
             return Ok(None);
         }
         let means_original = query.namespace.is_some_and(|namespace| self.means_original(namespace, referrer));
-        let pools = self.pools(query, referrer, means_original);
         let fits = |number: &u32| {
             let candidate = &self.all[*number as usize];
             let scope = if means_original { candidate.original_scope() } else { candidate.id.scope() };
@@ -210,34 +206,49 @@ impl Candidates {
                 && query.namespace.is_none_or(|namespace| namespace == scope)
                 && referrer.can_name(&candidate.id)
         };
-        let sift = || {
+        let sift = |pools: &[&[u32]]| {
             let mut members: SmallVec<[u32; 4]> =
                 pools.iter().flat_map(|pool| pool.iter().copied()).filter(fits).collect();
             members.sort_unstable();
             members.dedup();
             members
         };
-        if pools.iter().map(|pool| pool.len()).sum::<usize>() <= CROWD {
-            let members = sift();
-            return self.choose(&members, &members, query, referrer, written_at);
-        }
-        let crowd = self.crowd(query, referrer, || sift().into_vec());
-        let (by_prefixes, by_suffixes) = (
-            crowd.by_prefixes.like(&referrer.renamings.prefixes),
-            crowd.by_suffixes.like(&referrer.renamings.suffixes),
-        );
         let size = |lists: &[&[u32]]| lists.iter().map(|list| list.len()).sum::<usize>();
-        let likely = if size(&by_prefixes) <= size(&by_suffixes) { by_prefixes } else { by_suffixes };
-        self.choose(&crowd.members, &likely.concat(), query, referrer, written_at)
+        let (mut pools, cluster_wide) = self.pools(query, referrer, means_original);
+        let mut crowds: SmallVec<[Arc<Crowd>; 2]> = SmallVec::new();
+        if size(&pools) > CROWD {
+            crowds.push(self.crowd(query, Some(referrer), || sift(&pools).into_vec()));
+            pools.clear();
+        }
+        if cluster_wide.len() > CROWD {
+            crowds.push(self.crowd(query, None, || sift(&[cluster_wide]).into_vec()));
+        } else {
+            pools.push(cluster_wide);
+        }
+        let few = sift(&pools);
+        let mut likely = few.clone();
+        for crowd in &crowds {
+            let (by_prefixes, by_suffixes) = (
+                crowd.by_prefixes.like(&referrer.renamings.prefixes),
+                crowd.by_suffixes.like(&referrer.renamings.suffixes),
+            );
+            let fewer = if size(&by_prefixes) <= size(&by_suffixes) { by_prefixes } else { by_suffixes };
+            likely.extend(fewer.into_iter().flatten().copied());
+        }
+        let members = few.iter().chain(crowds.iter().flat_map(|crowd| &crowd.members));
+        self.choose(members, &likely, query, referrer, written_at)
     }
 
-    fn crowd(&self, query: &Query, referrer: &Referrer, members: impl FnOnce() -> Vec<u32>) -> Arc<Crowd> {
+    /// Without a `referrer`, the members are the same for all.
+    fn crowd(&self, query: &Query, referrer: Option<&Referrer>, members: impl FnOnce() -> Vec<u32>) -> Arc<Crowd> {
         let kinds = [Some(query.target), query.role].into_iter().flatten();
         let kinds =
             kinds.map(|kind| Gvk::sort_key(&kind.group, &kind.version, &kind.kind)).collect::<Vec<_>>().join(" ");
-        let mut key: Vec<Text> =
-            [query.name, &kinds, query.namespace.unwrap_or(ANYWHERE), referrer.id.scope()].map(Text::from).into();
-        key.extend(referrer.subject_namespaces.iter().cloned());
+        let mut key: Vec<Text> = [query.name, &kinds, query.namespace.unwrap_or(ANYWHERE)].map(Text::from).into();
+        if let Some(referrer) = referrer {
+            key.push(referrer.id.scope().into());
+            key.extend(referrer.subject_namespaces.iter().cloned());
+        }
         let mut crowds = locked(&self.crowds);
         let crowd = crowds.entry(key).or_insert_with(|| {
             let members = members();
@@ -254,17 +265,17 @@ impl Candidates {
     }
 
     /// Of several, those with the referrer's outermost prefixes and suffixes win; `likely` holds them all.
-    fn choose(
+    fn choose<'a>(
         &self,
-        members: &[u32],
+        members: impl Iterator<Item = &'a u32> + Clone,
         likely: &[u32],
         query: &Query,
         referrer: &Referrer,
         written_at: Span,
     ) -> Result<Option<&Candidate>> {
         let candidate = |number: &u32| &self.all[*number as usize];
-        if members.len() < 2 {
-            return Ok(members.first().map(candidate));
+        if members.clone().nth(1).is_none() {
+            return Ok(members.map(candidate).next());
         }
         let agrees = |other: &Candidate, test: fn(&[Text], &[Text]) -> bool| {
             test(&other.renamings.prefixes, &referrer.renamings.prefixes)
@@ -273,7 +284,7 @@ impl Candidates {
         let mut exact = likely.iter().map(candidate).filter(|other| agrees(other, same_ending));
         let Some(first) = exact.next() else {
             let loosely = |a: &[Text], b: &[Text]| a.is_empty() || b.is_empty() || same_ending(a, b);
-            let mut loose = members.iter().map(candidate).filter(|other| agrees(other, loosely));
+            let mut loose = members.map(candidate).filter(|other| agrees(other, loosely));
             return Ok(loose.next().filter(|_| loose.next().is_none()));
         };
         let differs = |other: &&Candidate| {
