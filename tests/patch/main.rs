@@ -8,3 +8,4 @@ mod differential;
 mod errors;
 mod large;
 mod random;
+mod streaks;
