@@ -2,6 +2,8 @@
 
 mod json;
 mod merge;
+mod streak;
 
 pub use json::JsonPatch;
 pub use merge::{MergeContext, Merged, merge_values, strategic_merge};
+pub use streak::Streak;

@@ -57,11 +57,12 @@ impl LabelSelector {
         self.0.iter().map(|(key, _)| key.as_str())
     }
 
-    /// A label that every match has.
-    pub fn required_label(&self) -> Option<(&str, &str)> {
-        self.0.iter().find_map(|(key, test)| match test {
-            Test::In(values) if values.len() == 1 => Some((key.as_str(), values[0].as_str())),
-            _ => None,
+    /// The keys that every match has, each with the values that it may have, or none if it may have others.
+    pub fn required(&self) -> impl Iterator<Item = (&str, &[Text])> {
+        self.0.iter().filter_map(|(key, test)| match test {
+            Test::In(values) => Some((key.as_str(), &values[..])),
+            Test::Exists | Test::Above(_) | Test::Below(_) => Some((key.as_str(), &[][..])),
+            Test::Absent | Test::NotIn(_) => None,
         })
     }
 

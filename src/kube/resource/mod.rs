@@ -18,7 +18,7 @@ pub use hints::{HINTED_WARNINGS, Sought, defined_twice};
 pub use history::{Behavior, History, Renamings};
 pub use id::{CLUSTER_SCOPE, Id, Identity, effective_namespace};
 pub use index::Index;
-pub use indexed_value::IndexedValue;
+pub use indexed_value::{IdPart, IndexedValue, Texts};
 pub use journal::{Change, Journal};
 pub use label_selector::LabelSelector;
 pub use links::unlinked;
@@ -28,6 +28,7 @@ pub use set::{ResourceSet, Resources, Slot, check_count};
 
 use crate::diagnostic::{Reporter, Result, Span};
 use crate::kube::field::{child_map, set_field};
+use crate::kube::patch::Streak;
 use crate::kube::schema::Schema;
 use crate::yaml::{Link, Node, Text};
 
@@ -74,6 +75,7 @@ pub struct Resource {
     /// Where the object was first written or generated.
     pub span: Span,
     pub journal: Journal,
+    pub streak: Streak,
     links: links::Links,
 }
 
@@ -87,6 +89,7 @@ impl Resource {
             node,
             history: History::default(),
             journal: Journal::default(),
+            streak: Streak::default(),
             links: links::Links::default(),
         };
         if resource.id.kind.ends_with("List") && resource.node.get("metadata").is_none() {
@@ -113,6 +116,7 @@ impl Resource {
         write(self).map_err(|error| {
             error.or_at(context.cause.span).note(format!("while applying `{}` to {}", context.cause.what, self.id))
         })?;
+        self.streak.end_unless_patched();
         self.settle_links(link_writes);
         self.record(context);
         Ok(self.id.catch_up(&self.node, context.schema))
@@ -156,6 +160,7 @@ impl Resource {
     pub fn settle_links(&mut self, writes_before: usize) {
         if Link::writes_on_this_thread() != writes_before {
             self.links.settle(&mut self.node);
+            self.streak = Streak::default();
         }
     }
 

@@ -2,7 +2,9 @@
 
 mod hints;
 
-use super::{History, IndexedValue, LabelSelector, Resource, ResourceSet, Slot, annotations};
+use smallvec::SmallVec;
+
+use super::{History, IdPart, IndexedValue, LabelSelector, Resource, ResourceSet, Slot, annotations};
 use crate::diagnostic::{Diagnostic, Reporter, Result, Span};
 use crate::kube::field::Pattern;
 use crate::yaml::Text;
@@ -70,16 +72,23 @@ impl Selector {
     }
 
     /// What every match has, the likeliest to be rare first.
-    pub fn indexed_values<'a>(&'a self) -> [IndexedValue<'a>; 4] {
+    pub fn indexed_values<'a>(&'a self) -> SmallVec<[IndexedValue<'a>; 4]> {
         let literal = |pattern: &'a Option<Pattern>| pattern.as_ref().and_then(Pattern::literal);
-        let label = self.labels.as_ref().ok().and_then(LabelSelector::required_label);
-        [
-            literal(&self.name).map(IndexedValue::Name),
-            literal(&self.namespace).map(IndexedValue::Namespace),
-            literal(&self.kind).map(IndexedValue::Kind),
-            label.map(|(key, value)| IndexedValue::Label(key, value)),
-        ]
-        .map(|indexed| indexed.unwrap_or(IndexedValue::All))
+        let mut values = SmallVec::new();
+        values.extend(literal(&self.name).map(IndexedValue::Name));
+        values.extend(literal(&self.namespace).map(IndexedValue::Namespace));
+        values.extend(literal(&self.kind).map(IndexedValue::Kind));
+        // A malformed selector is an error for each resource that gets as far as it.
+        for (field, selector) in [("labels", &self.labels), ("annotations", &self.annotations)] {
+            let Ok(selector) = selector else { break };
+            let in_the_tree = selector.required().filter(|(key, _)| !History::holds(key));
+            values.extend(in_the_tree.map(|(key, choices)| IndexedValue::Entry(field, key, choices)));
+        }
+        let parts = [(IdPart::Name, &self.name), (IdPart::Namespace, &self.namespace), (IdPart::Kind, &self.kind)];
+        let patterns = parts.into_iter().filter(|(_, pattern)| literal(pattern).is_none());
+        let patterns = patterns.chain([(IdPart::ApiVersion, &self.group)]);
+        values.extend(patterns.filter_map(|(part, pattern)| Some(IndexedValue::Fitting(part, pattern.as_ref()?))));
+        values
     }
 
     fn fits_api(&self, resource: &Resource) -> bool {

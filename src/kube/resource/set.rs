@@ -9,6 +9,7 @@ use super::index::Index;
 use super::indexed_value::{IndexedValue, Indexes};
 use super::{Context, Id, Resource, many};
 use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::kube::patch::Streak;
 use crate::kube::schema::Schema;
 use crate::yaml::Node;
 
@@ -40,6 +41,8 @@ pub struct ResourceSet {
     /// Added or changed since [`ResourceSet::take_touched`].
     touched: Vec<Slot>,
     pub(super) hints_given: usize,
+    /// How many steps have looked through the set for a hint about an image.
+    pub image_searches: usize,
     /// For hints, and so no more than [`HINT_LIMIT`].
     pub(super) deletions: EcoVec<Arc<Deletion>>,
     /// Kept only with a journal, which ends in null.
@@ -114,10 +117,9 @@ impl ResourceSet {
     }
 
     fn note_new_identity(&mut self, slot: Slot) {
-        let Some(resource) = &self.slots[slot as usize] else { return };
         self.unchecked.push(slot);
         self.touched.push(slot);
-        self.indexes.update(resource, slot, true);
+        self.indexes.update(slot, true);
     }
 
     /// Changes one resource, unless it has been removed.
@@ -130,7 +132,7 @@ impl ResourceSet {
         let Some(resource) = &mut self.slots[slot as usize] else { return Ok(()) };
         let is_renamed = resource.change(context, write)?;
         self.touched.push(slot);
-        self.indexes.update(resource, slot, false);
+        self.indexes.update(slot, false);
         if is_renamed {
             self.note_new_identity(slot);
         }
@@ -161,6 +163,7 @@ impl ResourceSet {
     pub fn rescope(&mut self, schema: &Schema) {
         for resource in self.slots.iter_mut().flatten() {
             resource.id.cluster_scoped = schema.is_cluster_scoped(&resource.id.api_version, &resource.id.kind);
+            resource.streak = Streak::default();
         }
         self.forget_indexes();
     }
@@ -192,7 +195,7 @@ impl ResourceSet {
             if count > SCAN_LIMIT
                 && let Some(fewer) = self.indexes.candidates(*indexed, &self.slots).filter(|slots| slots.len() < count)
             {
-                candidates = Some(fewer.to_vec());
+                candidates = Some(fewer.into_owned());
             }
         }
         let mut candidates = candidates.unwrap_or_else(|| (0..self.end()).collect());

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::Transformer;
 use crate::diagnostic::Result;
 use crate::kube::field::{Create, FieldSpecs, child_map, expect_kind, string_node};
-use crate::kube::resource::{Context, Resource, ResourceSet, annotations};
+use crate::kube::resource::{Context, IndexedValue, Resource, ResourceSet, annotations};
 use crate::kustomize::config::Pairs;
 use crate::yaml::{Entry, Kind, Link, Node, Text};
 
@@ -54,7 +54,13 @@ impl Transformer for MapEntries {
         if self.entries.is_empty() {
             return Ok(());
         }
-        resources.change_each(context, |_| true, |resource| self.set_in_resource(resource, context))
+        let set = |resource: &mut Resource| self.set_in_resource(resource, context);
+        if self.fields.iter().any(|spec| spec.gvk.kind.is_empty()) {
+            return resources.change_each(context, |_| true, set);
+        }
+        let kinds: Vec<&str> = self.fields.iter().map(|spec| spec.gvk.kind.as_str()).collect();
+        let slots = resources.find(IndexedValue::AnyKind(&kinds), |_| Ok(true))?;
+        slots.into_iter().try_for_each(|slot| resources.change(slot, context, set))
     }
 }
 

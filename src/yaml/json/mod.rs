@@ -14,6 +14,6 @@ pub(super) use keys::Members;
 pub(super) use order::Order;
 pub use read::{parse_value, read_json_or_yaml};
 pub(super) use reader::Reader;
-pub use reread::{reread, reread_as_json};
+pub use reread::{place_of_key, reread, reread_as_json};
 pub use text::{write, write_string};
 pub use value::{from_value, to_value, to_value_yaml11};

@@ -14,6 +14,11 @@ pub fn reread(node: &Node) -> Result<Node> {
     Output::Yaml.rewrite(node, Reader::PRINTED).map(Cow::into_owned)
 }
 
+/// Where a new key belongs in a map that has been [`reread`].
+pub fn place_of_key(map: &Node, key: &str) -> usize {
+    map.entries().partition_point(|entry| Order::NaturalV3.precedes(entry.key.text(), key))
+}
+
 /// The node as if its JSON had been parsed, which is what happens to the items of a `List`.
 pub fn reread_as_json(node: &Node) -> Result<Node> {
     Output::Json.rewrite(node, Reader::Decoded).map(Cow::into_owned)

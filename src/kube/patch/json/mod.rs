@@ -56,6 +56,16 @@ impl JsonPatch {
         self.operations.iter().flatten().map(Operation::effect)
     }
 
+    /// For a target that a trip through JSON would not change: carries out the first operations that need no such
+    /// trip, and returns the rest, if there is one.
+    pub(super) fn begin_in_place(&self, target: &mut Node) -> Option<JsonPatch> {
+        let is_done = |operation: &&Result<Operation>| {
+            self.warnings.is_empty() && operation.as_ref().is_ok_and(|it| it.apply_in_place(target).is_some())
+        };
+        let operations: Vec<_> = self.operations.iter().skip_while(is_done).cloned().collect();
+        (!operations.is_empty()).then(|| JsonPatch { operations, warnings: self.warnings.clone(), span: self.span })
+    }
+
     /// Leaves the target as if it had been through JSON, or untouched if an operation fails.
     /// Returns the warnings.
     pub fn apply(&self, target: &mut Node) -> Result<Vec<Diagnostic>> {

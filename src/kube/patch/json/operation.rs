@@ -1,5 +1,7 @@
 //! One operation of a JSON patch.
 
+mod in_place;
+
 use json_patch::jsonptr::PointerBuf;
 use json_patch::{PatchOperation, TestOperation};
 use serde_json::Value;

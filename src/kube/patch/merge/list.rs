@@ -256,7 +256,7 @@ impl KeyedMerge<'_> {
     }
 }
 
-fn has_distinct_keys(entries: &[Node], key: &str) -> bool {
+pub fn has_distinct_keys(entries: &[Node], key: &str) -> bool {
     let mut texts: SmallVec<[&str; 16]> = entries.iter().map(|entry| entry.text_of(key)).collect();
     texts.sort_unstable();
     texts.first() != Some(&"") && texts.windows(2).all(|pair| pair[0] != pair[1])

@@ -4,6 +4,7 @@
 //! failed merge changes nothing. What the patch adds is merged with itself, which is how its
 //! nulls and directives disappear.
 
+mod aside;
 mod directive;
 mod identity;
 mod list;
@@ -15,6 +16,7 @@ mod warnings;
 
 use serde_json::Value;
 
+pub use self::aside::{Tidy, merge_again};
 use self::directive::Directive;
 use self::place::MergePath;
 use self::warnings::Warnings;

@@ -10,12 +10,14 @@ use rules::{Rule, Rules};
 use super::Transformer;
 use crate::diagnostic::{Diagnostic, Reporter, Result, Span, likely_meant};
 use crate::kube::field::{FieldSpecs, Pattern, Trail, expect_kind, follow, follow_mut, set_scalar};
-use crate::kube::resource::{Context, HINTED_WARNINGS, Resource, ResourceSet};
+use crate::kube::resource::{Context, HINTED_WARNINGS, Id, IndexedValue, Resource, ResourceSet, Slot, Texts};
 use crate::kustomize::config::Image;
 use crate::yaml::decode::Spanned;
-use crate::yaml::{Kind, Node, Tag};
+use crate::yaml::{Kind, Node, Tag, Text, same_data};
 
 const NO_MATCH: &str = "image-no-match";
+/// From this many resources, components that each set one image may be worth an index.
+const INDEXED_FROM: Slot = 32;
 
 pub struct Images {
     rules: Rules,
@@ -28,11 +30,10 @@ impl Images {
     }
 
     /// Each place appears once for each time that an entry is applied to it.
-    fn places(&self, resource: &mut Resource) -> Result<Vec<Trail>> {
+    fn places(&self, id: &Id, root: &mut Node) -> Result<Vec<Trail>> {
         let mut places = Vec::new();
-        find_in_container_lists(&resource.node, &mut Trail::new(), &mut places)?;
-        if resource.node.get("spec").is_some() || !self.fields.iter().all(|spec| spec.path.starts_with("spec/")) {
-            let (id, _, root) = resource.parts();
+        find_in_container_lists(root, &mut Trail::new(), &mut places)?;
+        if root.get("spec").is_some() || !self.fields.iter().all(|spec| spec.path.starts_with("spec/")) {
             for spec in self.fields.selecting(&id.api_version, &id.kind) {
                 spec.walk(root, None, |node, trail| {
                     expect_kind(node, Kind::Scalar).map(|()| places.push(trail.clone()))
@@ -44,7 +45,8 @@ impl Images {
     }
 
     fn rewrite(&self, resource: &mut Resource, reporter: &Reporter) -> Result<()> {
-        for same_place in self.places(resource)?.chunk_by(|a, b| a == b) {
+        let (id, _, root) = resource.parts();
+        for same_place in self.places(id, root)?.chunk_by(|a, b| a == b) {
             let Some(old) = follow(&resource.node, &same_place[0]) else { continue };
             if let Some((text, span)) = self.rules.rewrite(old.text(), same_place.len(), reporter)
                 && let Some(node) = follow_mut(&mut resource.node, &same_place[0])
@@ -55,14 +57,16 @@ impl Images {
         Ok(())
     }
 
-    fn warn_of_unused_rules(&self, resources: &ResourceSet, reporter: &Reporter) {
+    fn warn_of_unused_rules(&self, resources: &mut ResourceSet, reporter: &Reporter) {
         let (used, unused): (Vec<&Rule>, Vec<&Rule>) = self.rules.iter().partition(|rule| rule.has_matched());
         used.iter().for_each(|rule| reporter.refute(NO_MATCH, rule.place()));
         if unused.is_empty() {
             return;
         }
-        let mut fields = Vec::new();
-        let having = resources.iter().filter(|resource| has_images(resource));
+        resources.image_searches += 1;
+        let (resources, mut fields) = (&*resources, Vec::new());
+        let gives_hints = resources.image_searches <= HINTED_WARNINGS;
+        let having = resources.iter().take_while(|_| gives_hints).filter(|resource| has_images(resource));
         having.for_each(|resource| image_fields(&resource.node, false, &mut fields));
         fields.truncate(500);
         // What another entry has written is spoken for.
@@ -81,7 +85,7 @@ impl Images {
                     fields.iter().any(|(field, _)| rule.matches(field.text()))
                 })
             };
-            reporter.warn(if number >= HINTED_WARNINGS {
+            reporter.warn(if number >= HINTED_WARNINGS || !gives_hints {
                 warning
             } else if let Some((field, _)) = fields.iter().find(is_wanted) {
                 warning
@@ -98,9 +102,30 @@ impl Images {
 
 impl Transformer for Images {
     fn transform(&self, resources: &mut ResourceSet, context: &Context) -> Result<()> {
-        resources.change_each(context, has_images, |resource| self.rewrite(resource, context.reporter))?;
+        let rewrite = |resource: &mut Resource| self.rewrite(resource, context.reporter);
+        let likely = (resources.end() >= INDEXED_FROM)
+            .then(|| resources.find(IndexedValue::Text(self, &self.rules.patterns()), |it| Ok(has_images(it))))
+            .transpose()?;
+        match likely.filter(|slots| slots.len() < resources.end() as usize / 2) {
+            Some(slots) => slots.into_iter().try_for_each(|slot| resources.change(slot, context, rewrite))?,
+            None => resources.change_each(context, has_images, rewrite)?,
+        }
         self.warn_of_unused_rules(resources, context.reporter);
         Ok(())
+    }
+}
+
+impl Texts for Images {
+    fn fields(&self) -> &FieldSpecs {
+        &self.fields
+    }
+
+    /// Looking for images may fail, or turn a null into a list.
+    fn of(&self, resource: &Resource) -> Option<Vec<Text>> {
+        let mut root = resource.node.clone();
+        let places = self.places(resource.id(), &mut root).ok()?;
+        let images = places.iter().filter_map(|place| follow(&root, place)).map(Node::to_text);
+        same_data(&root, &resource.node, |_, _| true).then(|| images.collect())
     }
 }
 

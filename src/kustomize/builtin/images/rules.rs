@@ -41,6 +41,10 @@ impl Rules {
         rules
     }
 
+    pub fn patterns(&self) -> Vec<&Pattern> {
+        self.all.iter().map(|rule| &rule.name).collect()
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = &Rule> {
         self.all.iter()
     }

@@ -3,7 +3,7 @@
 use crate::diagnostic::{Diagnostic, Reporter, Result};
 use crate::kube::doubt::Doubt;
 use crate::kube::field::{set_field, string_node};
-use crate::kube::patch::{JsonPatch, MergeContext, Merged, strategic_merge};
+use crate::kube::patch::{JsonPatch, MergeContext, Merged};
 use crate::kube::resource::annotations::{self, ALLOW_KIND_CHANGE, ALLOW_NAME_CHANGE, LOCAL_CONFIG};
 use crate::kube::resource::{Context, Resource, ResourceSet, Slot, metadata_span, set_name, set_namespace};
 use crate::kustomize::config::{PatchOptions, Winner, warn_of_repeated_keys};
@@ -111,7 +111,7 @@ impl MergePatch {
             resource.write_history();
         }
         let merge_context = MergeContext { schema: context.schema, reporter: context.reporter };
-        if let Merged::Deleted = strategic_merge(&mut resource.node, &patch, &merge_context)? {
+        if let Merged::Deleted = resource.streak.merge(&mut resource.node, &patch, &merge_context)? {
             return Ok(Merged::Deleted);
         }
         if resource.node.is_vacant() {
@@ -135,6 +135,7 @@ pub fn apply_json(patch: &JsonPatch, resource: &mut Resource, remembers_id: bool
     if remembers_id {
         resource.remember_id();
     }
+    let Some(patch) = resource.streak.begin_json(&mut resource.node, patch) else { return Ok(()) };
     resource.write_history();
     let own = annotations::entries(&resource.node, "annotations").iter();
     let internal: Vec<Entry> = own.filter(|entry| annotations::is_internal(entry.key.text())).cloned().collect();
