@@ -25,6 +25,7 @@ const NO_MATCH: &[&str] = &["patch-no-match", "image-no-match", "replacement-no-
 
 const LINKS: &[Link] = &[
     // Resources are missing, so nothing can match them.
+    Link::always("empty-file", NO_MATCH, Within::Document),
     Link::always("joined-entries", NO_MATCH, Within::Document),
     Link::always("repeated-key", NO_MATCH, Within::Document)
         .provided(|cause, _| matches!(first_word(cause), "resources" | "components" | "bases")),
@@ -43,6 +44,7 @@ const LINKS: &[Link] = &[
     Link::always("var-not-expanded", &["placeholder"], Within::Line),
     // The error says the same of the same text.
     Link::always("file-not-found", &["joined-entries"], Within::Line),
+    Link::always("missing-field", &["may-be-refused"], Within::Document),
     Link::always("wrong-type", &["text-changed"], Within::Line).provided(|cause, effect| cause.offset == effect.offset),
 ];
 
@@ -77,6 +79,12 @@ fn has_what_is_sought(unread: &Location, effect: &Location) -> bool {
     !sought.is_empty() && unread.source.text[unread.offset..].contains(sought)
 }
 
+/// What fails the run is not hidden behind what does not, and faults in two fields are two faults.
+fn may_explain(cause: &Diagnostic, effect: &Diagnostic) -> bool {
+    (cause.is_fatal() || !effect.is_fatal())
+        && (cause.field.is_empty() || effect.field.is_empty() || cause.field == effect.field)
+}
+
 /// Drops the items whose warnings follow from that of another, or from one of `errors`. A cause counts what it drops.
 pub fn drop_consequences<T>(
     items: &mut Vec<T>,
@@ -94,10 +102,8 @@ pub fn drop_consequences<T>(
         }
         let is_effect = |index: &usize| !causes.is_empty() && link.effects.contains(&all[*index].name());
         for (effect, place) in (0..all.len()).filter(is_effect).filter_map(placed) {
-            // What fails the run is not hidden behind what does not.
-            let explains = |(cause, at): &&(usize, Location)| {
-                (all[*cause].is_fatal() || !all[effect].is_fatal()) && (link.holds)(at, &place)
-            };
+            let explains =
+                |(cause, at): &&(usize, Location)| may_explain(all[*cause], all[effect]) && (link.holds)(at, &place);
             let cause = causes.get(&link.region(&place)).and_then(|near| near.iter().find(explains));
             if let Some((cause, _)) = cause.filter(|_| !is_dropped[effect]) {
                 is_dropped[effect] = true;

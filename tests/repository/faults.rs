@@ -53,6 +53,7 @@ fn a_warning_that_follows_from_another_waits_until_that_is_allowed() {
             format!("resources: [b.yaml]\nresources: [a.yaml]\n{}", patch("other")),
             b.clone(),
         ),
+        ("empty-file", "patch-no-match", format!("resources: [a.yaml, b.yaml]\n{}", patch("other")), String::new()),
         ("unread-text", "patch-no-match", format!("resources: [b.yaml]\n{}", patch("other")), format!("{a}...\n{b}")),
         (
             "kustomize-refuses",
@@ -107,4 +108,20 @@ fn a_warning_that_repeats_an_error_is_dropped() {
     assert_eq!(findings(&tree, "build joined"), ["error file-not-found joined/kustomization.yaml:2"]);
     assert_eq!(findings(&tree, "build number"), ["warning text-changed number/a.yaml:6"]);
     assert_eq!(findings(&tree, "check number"), ["error wrong-type number/a.yaml:6"]);
+}
+
+#[test]
+fn a_required_field_that_is_null_is_one_fault() {
+    let schema = "{type: object, required: [spec], properties: {spec: {type: object}, extra: {type: object}}}";
+    let definition = format!(
+        "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nmetadata: {{name: as.b.io}}\n\
+         spec: {{group: b.io, scope: Cluster, names: {{kind: A, plural: as}}, \
+         versions: [{{name: v1, served: true, storage: true, schema: {{openAPIV3Schema: {schema}}}}}]}}"
+    );
+    let tree = Tree::new(&[
+        ("kustomization.yaml", "resources: [definition.yaml, a.yaml]"),
+        ("definition.yaml", &definition),
+        ("a.yaml", "apiVersion: b.io/v1\nkind: A\nmetadata: {name: a}\nspec:\nextra:\n"),
+    ]);
+    assert_eq!(findings(&tree, "check"), ["error missing-field a.yaml:1", "warning may-be-refused a.yaml:5"]);
 }
