@@ -87,3 +87,9 @@ spec:
       tooltip: Whether warnings are errors
       itemType: boolean
       string: "false"
+    - name: deny
+      tooltip: Kinds of warning that are errors
+      collectionType: array
+    - name: allow
+      tooltip: Kinds of warning to say nothing of
+      collectionType: array

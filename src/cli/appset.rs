@@ -43,6 +43,7 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
         return Err(error.help("with --render, it can also name a folder"));
     }
     let session = console.session(args.flags.settings(&console.reporter)?);
+    console.work_on(&session.tree, &args.files[0]);
     let checkouts = args.generators.checkouts()?;
     let repos = Repos::new(&checkouts, &session)?;
     let options = args.generators.options(args.files, session.settings.offline)?;

@@ -92,9 +92,9 @@ impl Console {
         self.home.get_or_init(|| Home::of(tree, target));
     }
 
-    /// As if `--strict` had been given.
-    pub fn make_strict(&self) {
-        locked(&self.policy).add(Policy { is_strict: true, ..Policy::default() });
+    /// As if it had been given in flags.
+    pub fn add_policy(&self, policy: Policy) {
+        locked(&self.policy).add(policy);
     }
 
     pub fn policy(&self) -> Policy {

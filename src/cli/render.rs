@@ -6,7 +6,7 @@ use clap::{Arg, ArgAction, ArgMatches};
 
 use super::Console;
 use crate::diagnostic::{Result, one_line, printable};
-use crate::gitops::argocd::plugin::settings::{ALL, Form, STRICT, Setting, Written};
+use crate::gitops::argocd::plugin::settings::{ALL, ALLOW, DENY, Form, STRICT, Setting, Written};
 use crate::gitops::argocd::plugin::{self, Environment, Request};
 
 /// Render an Argo CD application of charts, helmfiles, kustomizations and plain YAML
@@ -30,9 +30,9 @@ pub struct Args {
 
 struct SettingFlags(Vec<(&'static str, Written)>);
 
-/// Every command has `--strict` already.
+/// Every command has `--strict`, `--deny` and `--allow` already.
 fn flagged() -> impl Iterator<Item = &'static Setting> {
-    ALL.iter().filter(|setting| setting.name != STRICT.name)
+    ALL.iter().filter(|setting| ![STRICT.name, DENY.name, ALLOW.name].contains(&setting.name))
 }
 
 fn flag(setting: &Setting) -> Arg {
@@ -74,6 +74,7 @@ impl clap::FromArgMatches for SettingFlags {
 pub fn run(args: Args, console: &Console) -> Result<()> {
     let environment = &Environment::from_process();
     let app = &plugin::application_at(&args.folder, environment)?;
+    console.work_on(&app.tree, &app.path);
     let request =
         Request { workspace: &console.workspace, app, environment, flags: &args.settings.0, offline: args.offline };
     if args.discover {
@@ -81,8 +82,6 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
         return console.print(parts.iter().map(|part| printable(&one_line(part.trim_end()), "") + "\n"));
     }
     let rendered = plugin::render(&request, &console.reporter)?;
-    if rendered.is_strict {
-        console.make_strict();
-    }
+    console.add_policy(rendered.policy);
     console.print([plugin::join(&rendered.pieces)?])
 }

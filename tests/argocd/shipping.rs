@@ -22,7 +22,7 @@ fn plugin_yaml_and_the_manual_have_every_setting() {
     let section =
         help.split_once("Settings:\n").unwrap().1.lines().take_while(|line| !line.starts_with(char::is_alphabetic));
     let flags = section.filter_map(|line| line.trim_start().strip_prefix("--")?.split([' ', '[']).next());
-    let settings: Vec<&str> = flags.chain(["strict"]).collect();
+    let settings: Vec<&str> = flags.chain(["strict", "deny", "allow"]).collect();
     assert_eq!(announced.iter().map(|parameter| parameter["name"].as_str().unwrap()).collect::<Vec<_>>(), settings);
     for setting in settings {
         expect(include_str!("../../docs/argocd.md"), &[&format!("`{setting}`")]);

@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use crate::shop::{NOTHING, application_set, config_map, shop};
-use crate::support::{KRMFN, Tree, run_with_input};
+use crate::shop::{NOTHING, URL, application, application_set, config_map, shop};
+use crate::support::{KRMFN, Tree, run, run_with_input};
 
 const NO_IMAGE: &str = "images:\n- name: absent\n  newTag: v2\n";
 
@@ -75,7 +75,7 @@ fn a_faulty_comment_is_told() {
 
 #[test]
 fn every_command_heeds_comments_settings_and_flags() {
-    for command in ["build overlays/dev", "hydrate", "check"] {
+    for command in ["build overlays/dev", "render overlays/dev", "hydrate", "check"] {
         let tree = shop();
         tree.append("base/kustomization.yaml", NO_IMAGE);
         let told = |severity: &str| [format!("{severity} image-no-match base/kustomization.yaml:3")];
@@ -180,4 +180,38 @@ fn a_remote_base_s_deprecations_are_not_ours() {
         tree.krmfn(&["build", "--strict", "--error-format", "json"]).failure().matches("commonLabels").count(),
         1
     );
+}
+
+#[test]
+fn an_application_s_parameters_allow_and_deny() {
+    let tree = shop();
+    tree.append("base/kustomization.yaml", NO_IMAGE);
+    let (deny, allow) = (
+        r#"{"name": "deny", "array": ["image-no-match"]}"#,
+        r#"{"name": "allow", "string": "deprecated,image-no-match"}"#,
+    );
+    let strict = r#"{"name": "strict", "string": "true"}"#;
+    let codes = |parameters: &str| {
+        let parameters = format!("[{parameters}]");
+        tree.write(
+            "app.yaml",
+            application("a", &format!("path: base, plugin: {{name: krmfn, parameters: {parameters}}}")),
+        );
+        let sidecar = run(tree
+            .command(KRMFN)
+            .current_dir(tree.path("base"))
+            .env("ARGOCD_APP_PARAMETERS", parameters)
+            .arg("render"));
+        let preview = tree.ask(&format!("appset app.yaml --render --enable-helm --repo {URL}=."));
+        assert_eq!((sidecar.code, sidecar.stderr.is_empty()), (preview.code, preview.stderr.is_empty()), "{preview:?}");
+        (sidecar.code, sidecar.stderr)
+    };
+    assert!(matches!(codes(""), (0, said) if said.contains("warning[image-no-match]")));
+    assert!(matches!(codes(deny), (1, said) if said.contains("error[image-no-match]")));
+    assert_eq!(codes(&format!("{strict}, {allow}")), (0, String::new()));
+    assert!(
+        matches!(codes(&deny.replace("image", "imag")), (1, said) if said.contains("did you mean `image-no-match`?"))
+    );
+    tree.write(".krmfn.yaml", "allow: [{warnings: [image-no-match], paths: [/base/kustomization.yaml]}]");
+    assert_eq!(codes(strict), (0, String::new()));
 }

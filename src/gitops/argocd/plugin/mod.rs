@@ -17,7 +17,7 @@ pub use manifests::join;
 use settings::{Settings, Written};
 use trust::Trust;
 
-use crate::diagnostic::{Diagnostic, Reporter, Result};
+use crate::diagnostic::{Diagnostic, Policy, Reporter, Result};
 use crate::gitops::source::{Piece, Place};
 use crate::kustomize::build::Workspace;
 
@@ -34,8 +34,8 @@ pub struct Request<'a> {
 pub struct Rendered {
     /// Each holds objects, and nothing else.
     pub pieces: Vec<Piece>,
-    /// Whether the Application asks for warnings to be errors.
-    pub is_strict: bool,
+    /// What the Application wants done with warnings.
+    pub policy: Policy,
 }
 
 /// A folder that is rendered by itself: a sub-application.
@@ -77,5 +77,5 @@ pub fn render(request: &Request, reporter: &Reporter) -> Result<Rendered> {
         let message = format!("`{}` yields no manifests", request.app.show("."));
         reporter.warn(Diagnostic::warning("no-manifests", message).note("a sync that prunes deletes every object"));
     }
-    Ok(Rendered { pieces, is_strict: layout.settings.is_on(&settings::STRICT) })
+    Ok(Rendered { pieces, policy: layout.settings.policy()? })
 }

@@ -4,8 +4,9 @@ use super::Task;
 use crate::diagnostic::{Code, Result};
 use crate::gitops::argocd::appset::document::{Fields, to_json};
 use crate::gitops::argocd::appset::is_our_plugin;
-use crate::gitops::argocd::plugin::{self as app, Environment, Rendered, Request};
+use crate::gitops::argocd::plugin::{self as app, Environment, Request};
 use crate::gitops::source::Piece;
+use crate::gitops::units::Home;
 use crate::yaml::Node;
 
 pub fn render(task: &Task, settings: &Node) -> Result<Vec<Piece>> {
@@ -23,14 +24,20 @@ pub fn render(task: &Task, settings: &Node) -> Result<Vec<Piece>> {
     };
     let reporter = task.session.reporter.fork();
     let outcome = app::render(&request, &reporter);
-    let warnings = reporter.take_warnings();
-    let has_warnings = !warnings.is_empty();
+    let policy = outcome.as_ref().map(|rendered| rendered.policy.clone()).unwrap_or_default();
+    let mut warnings = reporter.take_warnings();
+    warnings.retain(|warning| !policy.allows(warning.name()));
+    // As in the sidecar, the source's own repository may allow them.
+    let denied = warnings.iter().filter(|warning| policy.denies(warning.name())).cloned().collect();
+    let denied = Home::of(&task.place.tree, &task.place.path).judge(denied, &reporter);
     warnings.into_iter().for_each(|warning| task.session.reporter.warn(warning));
-    let Rendered { pieces, is_strict } = outcome?;
-    if is_strict && has_warnings {
-        return Err(Code::Strict.error("there are warnings, and this source's `strict` setting makes them errors"));
+    if !denied.is_empty() {
+        let setting = if policy.is_strict { "strict" } else { "deny" };
+        return Err(
+            Code::Strict.error(format!("there are warnings, and this source's `{setting}` setting makes them errors"))
+        );
     }
-    Ok(pieces)
+    Ok(outcome?.pieces)
 }
 
 /// Our own environment plays the sidecar's.

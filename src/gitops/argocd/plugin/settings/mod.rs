@@ -15,7 +15,9 @@ pub use table::*;
 
 use super::Environment;
 use super::environment::PLUGIN_PREFIX;
-use crate::diagnostic::{Code, Diagnostic, Reporter, Result, SourceFile, SourceMap};
+use crate::diagnostic::{
+    Code, Diagnostic, Policy, Reporter, Result, SourceFile, SourceMap, WARNING_NAMES, no_such_warning,
+};
 use crate::yaml::scalar::go_bool;
 
 const PARAMETERS: &str = "ARGOCD_APP_PARAMETERS";
@@ -182,6 +184,22 @@ impl Settings {
         let items =
             items.ok_or_else(|| Code::InvalidSetting.error(format!("`{origin}` has a quote that is never closed")))?;
         Ok(items.into_iter().filter(|item| !item.trim().is_empty()).collect())
+    }
+
+    pub fn policy(&self) -> Result<Policy> {
+        let kinds = |setting: &Setting| {
+            let items = self.list(setting)?;
+            let names = items.iter().flat_map(|item| item.split(',')).map(str::trim).filter(|name| !name.is_empty());
+            let known = |name: &str| {
+                if WARNING_NAMES.contains(&name) {
+                    return Ok(name.to_owned());
+                }
+                let (message, help) = no_such_warning(name);
+                Err(self.blame(setting, Code::InvalidSetting.error(message).maybe_help(help)))
+            };
+            names.map(known).collect::<Result<Vec<_>>>()
+        };
+        Ok(Policy { is_strict: self.is_on(&STRICT), is_quiet: false, allowed: kinds(&ALLOW)?, denied: kinds(&DENY)? })
     }
 
     /// The program that a `-path` setting names, unless that is just the `usual` one.

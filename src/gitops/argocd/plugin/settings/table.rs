@@ -77,4 +77,6 @@ settings! {
     DETECTION_REGEX = Setting::lovely("detection-regex", Text, "Matches the files that make a folder a sub-application").global();
     ENV_PROPAGATION = Setting::lovely("env-propagation", Switch(false), "Whether tools get ARGOCD_ENV_X as X too");
     STRICT = Setting::native("strict", Switch(false), "Whether warnings are errors").global();
+    DENY = Setting::native("deny", Words, "Kinds of warning that are errors").global();
+    ALLOW = Setting::native("allow", Words, "Kinds of warning to say nothing of").global();
 }
