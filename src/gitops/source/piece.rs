@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, Result, SourceFile, SourceMap, Span};
 use crate::function::stream;
-use crate::helm::private_source;
+use crate::helm::rendered_source;
 use crate::kube::resource::{Cause, Context, Resource, Resources, check_object};
 use crate::kube::schema::Schema;
 use crate::kustomize::build::{Built, Session};
@@ -22,11 +22,11 @@ pub enum Piece {
 impl Piece {
     /// `what` is the chart or the helmfile, as messages call it.
     pub fn release(what: &str, output: Vec<u8>, sources: &SourceMap) -> Result<Self> {
-        private_source(&format!("the output of {what}"), output, sources).map(Piece::Release)
+        rendered_source(&format!("the output of {what}"), output, sources).map(Piece::Release)
     }
 
     pub fn printed(what: &str, output: Vec<u8>, sources: &SourceMap) -> Result<Self> {
-        private_source(&format!("the output of {what}"), output, sources).map(Piece::Text)
+        rendered_source(&format!("the output of {what}"), output, sources).map(Piece::Text)
     }
 
     pub(super) fn name(&self) -> &str {

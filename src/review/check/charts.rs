@@ -19,7 +19,7 @@ pub fn locate(mut finding: Finding, entry: Option<Span>, unit: &Unit, project: &
     }
     let mut note = None;
     for span in std::iter::once(&mut finding.span).chain(finding.related.iter_mut().map(|(span, _)| span)) {
-        let Some(place) = sources.locate(*span).filter(|place| place.source.is_private) else { continue };
+        let Some(place) = sources.locate(*span) else { continue };
         let Some((name, printed)) = printed_lines(&place) else { continue };
         match template(name, &place, unit, project, side) {
             Some(template) => {
@@ -42,10 +42,9 @@ pub fn locate(mut finding: Finding, entry: Option<Span>, unit: &Unit, project: &
 
 /// The template's name, and what it has printed, backwards from the place's line.
 fn printed_lines(place: &Location) -> Option<(&str, Vec<&str>)> {
-    let (start, line) = place.source.line(place.line)?;
-    let (_, printed) = place.source.text[..start + line.len()].rsplit_once("# Source: ")?;
-    let (name, body) = printed.split_once('\n')?;
-    Some((name.trim(), body.lines().rev().collect()))
+    let (name, (start, line)) = (place.template()?, place.source.line(place.line)?);
+    let backwards = place.source.text[..start].lines().rev().take_while(|line| !line.starts_with("# Source: "));
+    Some((name, std::iter::once(line).chain(backwards).collect()))
 }
 
 fn template(name: &str, place: &Location, unit: &Unit, project: &Project, side: &Side) -> Option<Arc<SourceFile>> {
