@@ -5,7 +5,7 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 
 use super::{HOOK, as_resources, is_hook};
-use crate::diagnostic::{Code, Diagnostic, Reporter, Result, SourceFile, SourceMap, Span};
+use crate::diagnostic::{Code, Diagnostic, Reporter, Result, SourceFile, SourceMap, Span, UNMATCHED};
 use crate::helm::{TEMPLATE_ANNOTATION, rendered_source};
 use crate::kube::field::child_map;
 use crate::kube::resource::{Resource, annotations, objects, open_lists};
@@ -13,9 +13,8 @@ use crate::kustomize::build::Built;
 use crate::yaml::{Node, parse};
 
 const DEFINITION: &str = "CustomResourceDefinition";
-/// The errors and warnings that say that a resource was looked for in vain.
+/// The errors that say that a resource was looked for in vain.
 const MISSES: [Code; 3] = [Code::PatchTargetNotFound, Code::CrdNotFound, Code::ResourceNotFound];
-const MISSES_WARNED_OF: [&str; 3] = ["patch-no-match", "image-no-match", "replacement-no-match"];
 
 /// What is known of a post-renderer's input. Objects go by their spans, which no step changes.
 pub struct HelmInput {
@@ -80,7 +79,7 @@ impl HelmInput {
                 .note(format!("{hook} is a hook or a test: Helm 4 passes those on, even with `--no-hooks`"))
                 .help(format!("a selector leaves them out with `annotationSelector: '!{HOOK}'`"));
         }
-        if !MISSES.iter().any(|code| problem.is(*code)) && !MISSES_WARNED_OF.contains(&problem.name()) {
+        if !MISSES.iter().any(|code| problem.is(*code)) && !UNMATCHED.contains(&problem.name()) {
             return problem;
         }
         if problem.is(Code::CrdNotFound) || is_about_definitions(&problem, sources) {
