@@ -183,6 +183,7 @@ spec: {names: {kind: Goose, plural: geese, shortNames: [gs]}}";
         }
     }
     assert!(tree.krmfn(&["explain", ".", "deploy.batch/web"]).failure().contains("`Deployment.apps/web`"));
+    assert!(tree.krmfn(&["explain", ".", "svc/web", "/metadata/labels/a.io/b"]).failure().contains("`a.io~1b`"));
     for (field, value) in [
         ("/metadata/labels/a.io~1b", "\"c\""),
         ("/metadata/labels/80", "\"d\""),

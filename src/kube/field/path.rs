@@ -128,6 +128,15 @@ impl FieldPath {
         FieldPath { parts }
     }
 
+    /// The inverse of [`FieldPath::dotted`].
+    pub fn to_dotted(&self) -> String {
+        let written = |part: &Text| match PathPart::parse(part) {
+            Ok(PathPart::Key(key)) if key.contains('.') => format!("[{key}]"),
+            _ => part.to_string(),
+        };
+        self.parts.iter().map(written).collect::<Vec<_>>().join(".")
+    }
+
     pub fn slashed(path: &str) -> Self {
         FieldPath { parts: split_escaped(path, '/').iter().map(|part| part.as_ref().into()).collect() }
     }

@@ -54,12 +54,8 @@ pub struct NewData {
 impl Draft<'_> {
     /// Adds to the generator, which is made if need be. Returns it, so that the caller can check its files.
     pub fn add_data(&mut self, id: GeneratorId, data: &NewData) -> Result<SecretGenerator> {
-        let generators = self.root.ensure(id.kind.field(), Kind::Seq);
-        let index = generators.items().iter().position(|generator| id.names(generator)).unwrap_or_else(|| {
-            generators.push(text_map([("name", id.name), ("namespace", id.namespace), ("type", &data.secret_type)]));
-            generators.items().len() - 1
-        });
-        let generator = &mut generators.items_mut()[index];
+        let new = || text_map([("name", id.name), ("namespace", id.namespace), ("type", &data.secret_type)]);
+        let generator = self.root.ensure_item(id.kind.field(), |generator| id.names(generator), new);
         if !data.behavior.is_empty() {
             generator.set_field_text("behavior", &data.behavior);
         }
@@ -84,10 +80,7 @@ impl Draft<'_> {
 
     /// Gives new values to literals that exist, and moves the generator if `new_namespace` is not empty.
     pub fn set_data(&mut self, id: GeneratorId, literals: &[String], new_namespace: &str) -> Result<SecretGenerator> {
-        let Some(index) = self.root.field_items(id.kind.field()).iter().position(|generator| id.names(generator))
-        else {
-            return Err(self.no_generator(id));
-        };
+        let index = self.index_of(id).ok_or_else(|| self.no_generator(id))?;
         let generator = &mut self.root.ensure(id.kind.field(), Kind::Seq).items_mut()[index];
         for literal in literals {
             set_literal(generator, literal)?;
@@ -100,9 +93,7 @@ impl Draft<'_> {
 
     /// At least one of the generators must exist.
     pub fn remove_generators(&mut self, ids: &[GeneratorId]) -> Result<()> {
-        let exists =
-            |id: &&GeneratorId| self.root.field_items(id.kind.field()).iter().any(|generator| id.names(generator));
-        let (found, missing): (Vec<&GeneratorId>, Vec<&GeneratorId>) = ids.iter().partition(exists);
+        let (found, missing): (Vec<&GeneratorId>, Vec<_>) = ids.iter().partition(|id| self.index_of(**id).is_some());
         if let ([], [first, ..]) = (found.as_slice(), missing.as_slice()) {
             return Err(self.no_generator(**first));
         }
@@ -113,8 +104,12 @@ impl Draft<'_> {
         Ok(())
     }
 
+    fn index_of(&self, id: GeneratorId) -> Option<usize> {
+        self.root.field_items(id.kind.field()).iter().position(|generator| id.names(generator))
+    }
+
     fn no_generator(&self, id: GeneratorId) -> Diagnostic {
-        let namespace = if id.namespace.is_empty() { "default" } else { id.namespace };
+        let namespace = effective_namespace(id.namespace);
         Code::CannotEdit
             .error(format!("`{}` has no `{}` in the namespace `{namespace}`", id.kind.field(), id.name))
             .maybe_help(self.hint_for(id))

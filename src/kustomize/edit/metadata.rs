@@ -81,15 +81,12 @@ impl Draft<'_> {
     }
 
     fn label_group(&mut self, include_templates: bool) -> &mut Node {
-        let groups = self.root.ensure("labels", Kind::Seq);
         let fits =
             |group: &Node| !group.is_on("includeSelectors") && group.is_on("includeTemplates") == include_templates;
-        let index = groups.items().iter().position(fits).unwrap_or_else(|| {
+        self.root.ensure_item("labels", fits, || {
             let switch = include_templates.then(|| entry("includeTemplates", Node::bool(true)));
-            groups.push(Node::map([entry("pairs", Node::map([]))].into_iter().chain(switch)));
-            groups.items().len() - 1
-        });
-        &mut groups.items_mut()[index]
+            Node::map([entry("pairs", Node::map([]))].into_iter().chain(switch))
+        })
     }
 
     /// Removes keys from `commonLabels` or `commonAnnotations`.

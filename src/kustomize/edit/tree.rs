@@ -59,6 +59,16 @@ pub trait Fields {
         items.into_iter().for_each(|item| self.ensure(name, Kind::Seq).push(item));
     }
 
+    /// The first item that `is_wanted` picks, or else a new one at the end.
+    fn ensure_item(&mut self, name: &str, is_wanted: impl Fn(&Node) -> bool, make: impl FnOnce() -> Node) -> &mut Node {
+        let list = self.ensure(name, Kind::Seq);
+        let index = list.items().iter().position(is_wanted).unwrap_or_else(|| {
+            list.push(make());
+            list.items().len() - 1
+        });
+        &mut list.items_mut()[index]
+    }
+
     /// No items remove the field.
     fn set_items(&mut self, name: &str, items: Vec<Node>) {
         if items.is_empty() {

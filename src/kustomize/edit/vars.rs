@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use super::Draft;
 use super::tree::{Fields, entry, fold, text, text_map};
 use crate::diagnostic::{Code, Diagnostic, Result, Span};
-use crate::kube::field::split_api_version;
+use crate::kube::field::{FieldPath, split_api_version};
 use crate::kustomize::config::{Patch, Var};
 use crate::yaml::Node;
 
@@ -27,7 +27,7 @@ impl Draft<'_> {
         let numbers: HashMap<&str, usize> = vars.iter().map(|var| var.name.as_str()).zip(0..).collect();
         let mut targets = vec![Vec::new(); vars.len()];
         for (user, document) in users.iter().flat_map(|user| user.documents.iter().map(move |one| (user, one))) {
-            find_uses(document, &mut Vec::new(), &mut |path, value| {
+            find_uses(document, &mut FieldPath { parts: Vec::new() }, &mut |path, value| {
                 let used = references(value.text()).filter_map(|(_, name)| numbers.get(name).copied());
                 for number in used.collect::<BTreeSet<_>>() {
                     let is_replaced = |name: &str| numbers.get(name).is_some_and(|other| *other < number);
@@ -97,13 +97,7 @@ fn source(var: &Var) -> Node {
     let object = &var.object;
     let mut source = identity(&object.api_version, &object.gvk.kind, &object.name, &object.namespace);
     // A var writes `ports[0]` where a replacement writes `ports.0`.
-    let parts = var.field.field_path.split('.').map(|part| {
-        match part.strip_suffix(']').and_then(|part| part.split_once('[')) {
-            Some((list, index)) if !list.is_empty() && index.parse::<usize>().is_ok() => format!("{list}.{index}"),
-            _ => part.to_owned(),
-        }
-    });
-    source.set_field_text("fieldPath", &parts.collect::<Vec<_>>().join("."));
+    source.set_field_text("fieldPath", &FieldPath::with_subscripts(&var.field.field_path).to_dotted());
     source
 }
 
@@ -137,16 +131,16 @@ fn selector(document: &Node, user: &VarUser, used_at: Span) -> Result<Node> {
     ]))
 }
 
-fn find_uses(node: &Node, path: &mut Vec<String>, found: &mut impl FnMut(&str, &Node) -> Result<()>) -> Result<()> {
+fn find_uses(node: &Node, path: &mut FieldPath, found: &mut impl FnMut(&str, &Node) -> Result<()>) -> Result<()> {
     if node.text().contains("$(") {
-        return found(&path.join("."), node);
+        return found(&path.to_dotted(), node);
     }
-    let step = |key: &str| if key.contains('.') { format!("[{key}]") } else { key.to_owned() };
-    let values = node.entries().iter().map(|entry| (step(entry.key.text()), &entry.value));
-    for (step, child) in values.chain(node.items().iter().enumerate().map(|(index, item)| (index.to_string(), item))) {
-        path.push(step);
+    let values = node.entries().iter().map(|entry| (entry.key.to_text(), &entry.value));
+    let items = node.items().iter().enumerate().map(|(index, item)| (index.to_string().into(), item));
+    for (step, child) in values.chain(items) {
+        path.parts.push(step);
         find_uses(child, path, found)?;
-        path.pop();
+        path.parts.pop();
     }
     Ok(())
 }

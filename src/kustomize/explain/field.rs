@@ -23,10 +23,13 @@ pub fn writes_to(resource: &Resource, path: &str) -> Result<Vec<FieldWrites>> {
     if search.found.is_empty() {
         let last = shown().flatten().filter(|revision| !revision.is_null()).last().unwrap_or_default();
         let error = Code::FieldNotFound.error(format!("{} never had a field `{path}`", resource.id()));
-        return Err(parsed.explain_miss(&last, error));
+        let (reached, _, left, _) = parsed.descend(&last);
+        let is_unescaped = path.starts_with('/') && left.len() > 1 && reached.get(&left.join("/")).is_some();
+        let hint = is_unescaped.then(|| format!("write a slash in a key as `~1`: `{}`", left.join("~1")));
+        return Err(parsed.explain_miss(&last, error).maybe_help(hint));
     }
     let named = |(parts, writes): (Vec<Text>, Vec<Write>)| FieldWrites {
-        field: if parts == parsed.parts { path.to_owned() } else { dotted(&parts) },
+        field: if parts == parsed.parts { path.to_owned() } else { FieldPath { parts }.to_dotted() },
         writes,
     };
     Ok(search.found.into_iter().map(named).collect())
@@ -42,14 +45,6 @@ fn parse_path(path: &str) -> FieldPath {
     let mut parsed = FieldPath::with_subscripts(&bare.replace("[*]", ".*"));
     parsed.parts.retain(|part| !part.is_empty());
     parsed
-}
-
-fn dotted(parts: &[Text]) -> String {
-    let written = |part: &Text| match part.contains('.') && condition(part).is_none() {
-        true => format!("[{part}]"),
-        false => part.to_string(),
-    };
-    parts.iter().map(written).collect::<Vec<_>>().join(".")
 }
 
 /// The key and the value of `[key=value]`.
