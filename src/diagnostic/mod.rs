@@ -26,7 +26,7 @@ pub use hint::{closest, did_you_mean, likely_meant, misspelt};
 pub use json::render_json;
 pub use names::WARNING_NAMES;
 pub use policy::Policy;
-pub use refutations::{Refutations, UNMATCHED};
+pub use refutations::{Refutations, UNMATCHED, is_for_whole_units};
 pub use render::{render, render_each};
 pub use reporter::Reporter;
 pub use secrets::{COMMAND_LINE, PUBLIC_URL_PARAMETERS, kinds_in, may_name_a_secret, without_named_secrets};

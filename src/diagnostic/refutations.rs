@@ -7,6 +7,11 @@ use super::{Diagnostic, SourceMap, Span};
 /// The warnings that an entry of a kustomization has found nothing to act on.
 pub const UNMATCHED: [&str; 3] = ["image-no-match", "patch-no-match", "replacement-no-match"];
 
+/// The warnings that hold only of what is deployed: an overlay may yet give the namespace, or bring the resource.
+pub fn is_for_whole_units(warning: &Diagnostic) -> bool {
+    matches!(warning.name(), "dangling-reference" | "namespace-missing" | "var-unused")
+}
+
 /// Kinds of warning, each with a place of which it has been seen to be untrue.
 #[derive(Clone, Debug, Default)]
 pub struct Refutations(HashSet<(&'static str, Span)>);

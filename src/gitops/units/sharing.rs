@@ -11,15 +11,10 @@ use super::progress::Progress;
 use super::scope::Scope;
 use super::survey::Survey;
 use super::{Kind, Project, Request, Side, Unit, paths};
-use crate::diagnostic::{Diagnostic, Refutations, Reporter, UNMATCHED};
+use crate::diagnostic::{Diagnostic, Refutations, Reporter, UNMATCHED, is_for_whole_units};
 use crate::io::tree::git::Files;
 use crate::kustomize::build::Workspace;
 use crate::kustomize::config::FILE_NAMES;
-
-/// An overlay may yet give the namespace, or bring the resource, that ends these.
-fn is_for_whole_units(warning: &Diagnostic) -> bool {
-    matches!(warning.name(), "dangling-reference" | "var-unused")
-}
 
 /// After a build of `target`: drops the warnings that hold only of a unit, if another kustomization uses that folder.
 pub fn spare_inner_folder(target: &Path, workspace: &Workspace, reporter: &Reporter) {

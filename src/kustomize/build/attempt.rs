@@ -9,7 +9,7 @@ use super::memo::Memo;
 use super::origin::Origin;
 use super::size::Size;
 use super::{Built, Input, Job, Scope, Session, lint, name_references, order, vars};
-use crate::diagnostic::{Code, Diagnostic, Reporter, Result, Span};
+use crate::diagnostic::{Code, Diagnostic, Reporter, Result, Span, is_for_whole_units};
 use crate::kube::field::{FieldSpecs, FieldTables};
 use crate::kube::resource::annotations::{self, LOCAL_CONFIG};
 use crate::kube::resource::{Cause, Context, IndexedValue, Resource, ResourceSet, check_object};
@@ -200,7 +200,8 @@ impl<'a> Attempt<'a> {
 
         HashSuffix.transform(&mut resources, &self.context("name hash", Span::NONE))?;
         name_references::follow(&mut resources, &tables.name_references, &self.context("name reference", Span::NONE))?;
-        vars::expand(&mut resources, &vars, &tables.var_reference, &self.context("vars", Span::NONE))?;
+        vars::expand(&mut resources, &vars, &tables.var_reference, &self.context("vars", Span::NONE))
+            .map_err(|error| top.excuse_absence(error))?;
 
         for resource in
             resources.iter().filter(|resource| resource.id().kind.is_empty() || resource.id().name.is_empty())
@@ -237,6 +238,9 @@ impl<'a> Attempt<'a> {
         let mut resources: Vec<_> = resources.into_resources().collect();
         // Before sorting, they lie in memory much as they do here.
         lint::check(&resources, &dropped, self.reporter);
+        if top.is_lone_component {
+            self.reporter.discard(is_for_whole_units);
+        }
         order::sort(&mut resources, kustomization.sort_options.as_ref(), self.session.settings.reorder, self.reporter)?;
         Ok(Built::new(resources, removed, self.reporter.sources.total_bytes()))
     }

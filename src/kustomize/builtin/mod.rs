@@ -18,7 +18,7 @@ pub use data::{DataKind, DataSources, split_file_source, without_a_literal};
 #[cfg(any(fuzzing, test))]
 pub use env_file::read as read_env_file;
 pub use hash::HashSuffix;
-pub use images::{Images, split_image};
+pub use images::{Images, misread_wildcard, split_image};
 pub use labels::MapEntries;
 pub use names::Affix;
 pub use namespace::Namespace;

@@ -6,7 +6,7 @@ use super::config::Config;
 use crate::diagnostic::{Code, Result};
 use crate::kube::field::{FieldSpec, FieldSpecs, Gvk, set_scalar};
 use crate::kube::resource::{Context, Resource, ResourceSet};
-use crate::kustomize::builtin::{Transformer, split_image};
+use crate::kustomize::builtin::{Transformer, misread_wildcard, split_image};
 use crate::kustomize::config::Image;
 use crate::yaml::decode::Spanned;
 use crate::yaml::{Node, Tag};
@@ -60,6 +60,9 @@ impl SetImage {
 
 impl Transformer for SetImage {
     fn transform(&self, resources: &mut ResourceSet, context: &Context) -> Result<()> {
+        if let Some(warning) = misread_wildcard(&self.image.name, |image| self.pattern.is_match(image), resources) {
+            context.reporter.warn(warning);
+        }
         let rewrite = |resource: &mut Resource| {
             let (id, _, node) = resource.parts();
             let mut specs = self.fields.selecting(&id.api_version, &id.kind);

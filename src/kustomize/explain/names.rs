@@ -1,6 +1,6 @@
 //! Finds the resource that a user means, by any name that kubectl would take for its kind.
 
-use crate::diagnostic::{Code, Diagnostic, Result, did_you_mean};
+use crate::diagnostic::{Code, Diagnostic, Result, likely_meant};
 use crate::kube::resource::{Id, Resource};
 use crate::kustomize::build::Built;
 use crate::yaml::Node;
@@ -82,14 +82,13 @@ pub fn find<'a>(built: &'a Built, wanted: &str, namespace: Option<&str>) -> Resu
     match namesakes.into_iter().filter(|resource| Some(rank(resource)) == best).collect::<Vec<_>>()[..] {
         [only] => Ok(only),
         [] => {
-            let names = all().filter(is_kind).flat_map(Resource::identities).map(|had| had.name);
+            let names = all().filter(is_kind).filter(in_namespace).flat_map(Resource::identities).map(|had| had.name);
             let elsewhere = all().filter(is_kind).find(had_name).map(|other| format!("there is {}", other.id()));
             let others = || {
                 let others: Vec<String> = all().filter(had_name).take(LISTED).map(spelling).collect();
                 (!others.is_empty()).then(|| format!("it has {}", others.join(", ")))
             };
-            let hint = elsewhere.or_else(|| did_you_mean(name, names)).or_else(others);
-            let hint = hint.or_else(|| did_you_mean(written, all().map(|resource| resource.id().kind.as_str())));
+            let hint = elsewhere.or_else(|| likely_meant(name, names, |_| true)).or_else(others);
             Err(Code::ResourceNotFound.error(format!("the build has no {written} named `{name}`")).maybe_help(hint))
         }
         ref several => Err(ambiguous(wanted, several)),

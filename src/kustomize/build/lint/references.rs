@@ -122,6 +122,9 @@ impl<'a> References<'a> {
         let now = target.id();
         let hint = if written_namespace.is_none() && !can_follow(referrer, target) {
             "a reference follows only within one namespace: give both the same `namespace`"
+        } else if target.history.needs_hash {
+            // The final name would be wrong again as soon as the content changes.
+            "list this field under `nameReference` in a file of `configurations`"
         } else {
             "list this field under `nameReference` in a file of `configurations`, or write the final name"
         };

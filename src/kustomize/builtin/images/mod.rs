@@ -1,21 +1,21 @@
 //! `images`. kustomize rewrites each image up to twice for each entry: under any `containers` or
 //! `initContainers` list, and again by field spec. Here a resource is searched once for all entries.
 
+mod hints;
 mod rules;
 
-use foldhash::HashSet;
+pub use hints::misread_wildcard;
+use rules::Rules;
 pub use rules::split_image;
-use rules::{Rule, Rules};
 
 use super::Transformer;
-use crate::diagnostic::{Diagnostic, Reporter, Result, Span, likely_meant};
-use crate::kube::field::{FieldSpecs, Pattern, Trail, expect_kind, follow, follow_mut, set_scalar};
-use crate::kube::resource::{Context, HINTED_WARNINGS, Id, IndexedValue, Resource, ResourceSet, Slot, Texts};
+use crate::diagnostic::{Reporter, Result};
+use crate::kube::field::{FieldSpecs, Trail, expect_kind, follow, follow_mut, set_scalar};
+use crate::kube::resource::{Context, Id, IndexedValue, Resource, ResourceSet, Slot, Texts};
 use crate::kustomize::config::Image;
 use crate::yaml::decode::Spanned;
 use crate::yaml::{Kind, Node, Tag, Text, same_data};
 
-const NO_MATCH: &str = "image-no-match";
 /// From this many resources, components that each set one image may be worth an index.
 const INDEXED_FROM: Slot = 32;
 
@@ -56,53 +56,14 @@ impl Images {
         }
         Ok(())
     }
-
-    fn warn_of_unused_rules(&self, resources: &mut ResourceSet, reporter: &Reporter) {
-        let (used, unused): (Vec<&Rule>, Vec<&Rule>) = self.rules.iter().partition(|rule| rule.has_matched());
-        used.iter().for_each(|rule| reporter.refute(NO_MATCH, rule.place()));
-        if unused.is_empty() {
-            return;
-        }
-        resources.image_searches += 1;
-        let (resources, mut fields) = (&*resources, Vec::new());
-        let gives_hints = resources.image_searches <= HINTED_WARNINGS;
-        let having = resources.iter().take_while(|_| gives_hints).filter(|resource| has_images(resource));
-        having.for_each(|resource| image_fields(&resource.node, false, &mut fields));
-        fields.truncate(500);
-        // What another entry has written is spoken for.
-        let written: HashSet<Span> = used.iter().map(|rule| rule.image.span).collect();
-        let free = fields.iter().filter(|(field, in_container)| *in_container && !written.contains(&field.span()));
-        let names: Vec<&str> = free.map(|(field, _)| split_image(field.text()).0).collect();
-        for (number, rule) in unused.into_iter().enumerate() {
-            let name = &rule.image.name;
-            let warning =
-                Diagnostic::warning(NO_MATCH, format!("no container has the image `{name}`")).at(rule.place());
-            let is_wanted = |(field, in_container): &&(&Node, bool)| !in_container && rule.matches(field.text());
-            let deletion = || {
-                resources.deletion_of(|resource| {
-                    let mut fields = Vec::new();
-                    image_fields(&resource.node, false, &mut fields);
-                    fields.iter().any(|(field, _)| rule.matches(field.text()))
-                })
-            };
-            reporter.warn(if number >= HINTED_WARNINGS || !gives_hints {
-                warning
-            } else if let Some((field, _)) = fields.iter().find(is_wanted) {
-                warning
-                    .label(field.span(), "it is here, in a field that `images` does not know")
-                    .help("list the field's path under `images` in a file of `configurations`")
-            } else if let Some(deletion) = deletion() {
-                deletion.explain(warning)
-            } else {
-                warning.maybe_help(nearest_image(name, &names))
-            });
-        }
-    }
 }
 
 impl Transformer for Images {
     fn transform(&self, resources: &mut ResourceSet, context: &Context) -> Result<()> {
         let rewrite = |resource: &mut Resource| self.rewrite(resource, context.reporter);
+        let misreadings: Vec<_> = (self.rules.iter())
+            .filter_map(|rule| Some((rule, misread_wildcard(&rule.image.name, |it| rule.matches(it), resources)?)))
+            .collect();
         let likely = (resources.end() >= INDEXED_FROM)
             .then(|| resources.find(IndexedValue::Text(self, &self.rules.patterns()), |it| Ok(has_images(it))))
             .transpose()?;
@@ -110,7 +71,11 @@ impl Transformer for Images {
             Some(slots) => slots.into_iter().try_for_each(|slot| resources.change(slot, context, rewrite))?,
             None => resources.change_each(context, has_images, rewrite)?,
         }
-        self.warn_of_unused_rules(resources, context.reporter);
+        // One that has matched nothing has its own warning.
+        for (_, warning) in misreadings.into_iter().filter(|(rule, _)| rule.has_matched()) {
+            context.reporter.warn(warning);
+        }
+        hints::warn_of_unused(&self.rules, resources, context.reporter);
         Ok(())
     }
 }
@@ -153,32 +118,4 @@ fn find_in_container_lists(node: &Node, trail: &mut Trail, places: &mut Vec<Trai
         trail.pop();
     }
     Ok(())
-}
-
-/// The scalars whose keys suggest an image, each with whether it is a container's own.
-fn image_fields<'a>(node: &'a Node, is_container: bool, found: &mut Vec<(&'a Node, bool)>) {
-    for entry in node.entries() {
-        let key = entry.key.text();
-        if key.ends_with("mage") && !entry.value.text().is_empty() {
-            found.push((&entry.value, is_container && key == "image"));
-        } else {
-            image_fields(&entry.value, matches!(key, "containers" | "initContainers"), found);
-        }
-    }
-    node.items().iter().for_each(|item| image_fields(item, is_container, found));
-}
-
-fn nearest_image(name: &str, names: &[&str]) -> Option<String> {
-    if let Some(meant) = Pattern::for_wildcard(name) {
-        let pattern = Pattern::anchored(&meant).ok()?;
-        let taken = names.iter().find(|other| pattern.matches(other));
-        let remedy = taken.map_or(String::new(), |taken| format!(": `{meant}` matches `{taken}`"));
-        return Some(format!("`{name}` is a regular expression, not a wildcard{remedy}"));
-    }
-    likely_meant(name, names, |_| true).or_else(|| {
-        let has_last_part = |other: &&&str| other.rsplit('/').next() == split_image(name).0.rsplit('/').next();
-        let mut namesakes = names.iter().filter(has_last_part);
-        let first = namesakes.next()?;
-        namesakes.all(|other| other == first).then(|| format!("at this point there is `{first}`"))
-    })
 }

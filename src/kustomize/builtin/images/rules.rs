@@ -96,7 +96,7 @@ impl Rule {
         let pattern = Pattern::plain(name).map_or_else(|| Pattern::regex(&expression(), name), Ok);
         let pattern = pattern.unwrap_or_else(|error| {
             let warning = Diagnostic::warning("kustomize-refuses", format!("{}; it is taken literally", error.message));
-            reporter.warn(warning.at(name.span));
+            reporter.warn(warning.at(name.span).maybe_help(error.helps.first().cloned()));
             Pattern::Literal(name.value.clone())
         });
         Rule { image: image.clone(), name: pattern, matched: AtomicBool::new(false) }
