@@ -3,7 +3,7 @@
 
 use foldhash::HashMap;
 
-use super::{Diagnostic, Location, SourceMap, closest};
+use super::{Diagnostic, Location, SourceMap, UNMATCHED, closest};
 
 /// How near each other a cause and its effect are.
 #[derive(Clone, Copy)]
@@ -21,15 +21,13 @@ struct Link {
     holds: fn(&Location, &Location) -> bool,
 }
 
-const NO_MATCH: &[&str] = &["patch-no-match", "image-no-match", "replacement-no-match"];
-
 const LINKS: &[Link] = &[
     // Resources are missing, so nothing can match them.
-    Link::always("empty-file", NO_MATCH, Within::Document),
-    Link::always("joined-entries", NO_MATCH, Within::Document),
-    Link::always("repeated-key", NO_MATCH, Within::Document)
+    Link::always("empty-file", &UNMATCHED, Within::Document),
+    Link::always("joined-entries", &UNMATCHED, Within::Document),
+    Link::always("repeated-key", &UNMATCHED, Within::Document)
         .provided(|cause, _| matches!(first_word(cause), "resources" | "components" | "bases")),
-    Link::always("unread-text", NO_MATCH, Within::Folder).provided(has_what_is_sought),
+    Link::always("unread-text", &UNMATCHED, Within::Folder).provided(has_what_is_sought),
     // A name that is no pattern is taken literally.
     Link::always("kustomize-refuses", &["image-no-match"], Within::Line),
     // A misspelt key leaves its field unset.

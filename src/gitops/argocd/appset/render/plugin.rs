@@ -26,6 +26,7 @@ pub fn render(task: &Task, settings: &Node) -> Result<Vec<Piece>> {
     let outcome = app::render(&request, &reporter);
     let policy = outcome.as_ref().map(|rendered| rendered.policy.clone()).unwrap_or_default();
     let mut warnings = reporter.take_warnings();
+    task.session.reporter.add_refutations(&reporter.take_refutations());
     warnings.retain(|warning| !policy.allows(warning.name()));
     // As in the sidecar, the source's own repository may allow them.
     let denied = warnings.iter().filter(|warning| policy.denies(warning.name())).cloned().collect();
