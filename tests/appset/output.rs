@@ -332,3 +332,39 @@ fn large_outputs_that_share_most_lines_stay_whole() {
         }
     }
 }
+
+#[test]
+fn a_set_that_gives_nothing_still_has_a_use_for_its_checkout() {
+    let text = set("  - list: {elements: []}", "a", "").replace("project: default", "source: {repoURL: REPO}");
+    let tree = Tree::new(&[("apps.yaml", &text)]);
+    appset(&tree, &["--strict", "--allow", "no-applications"]).success();
+    tree.write("apps.yaml", text.replace("REPO", "REPO, chart: web"));
+    assert!(appset(&tree, &[]).stderr.contains("unused-repo"));
+}
+
+#[test]
+fn applications_that_share_a_file_each_see_its_change() {
+    let source = "source: {repoURL: REPO, path: base, kustomize: {namePrefix: '{{.id}}-'}}";
+    let ids = ["a", "b", "c", "d", "e", "f", "g", "h"];
+    let elements = ids.map(|id| format!("{{id: {id}}}")).join(", ");
+    let text = set(&format!("  - list: {{elements: [{elements}]}}"), "{{.id}}", "").replace("project: default", source);
+    let tree = Tree::new(&[
+        ("origin/apps.yaml", &format!("apiVersion: argoproj.io/v1alpha1\n{text}")),
+        ("origin/base/kustomization.yaml", "resources: [a.yaml]"),
+        ("origin/base/a.yaml", &format!("{CONFIG_MAP}data: {{size: small}}\n")),
+    ]);
+    for args in ["init --quiet", "add .", "commit --message first"] {
+        git_in_origin(&tree, args);
+    }
+    tree.write("origin/base/a.yaml", format!("{CONFIG_MAP}data: {{size: large}}\n"));
+    let krmfn = |args: &str| {
+        let mut command = tree.command(KRMFN);
+        run(command.current_dir(tree.path("origin")).args(args.split(' ')).args(["--offline", "--repo", "REPO=."]))
+    };
+    assert_eq!(krmfn("list --uses base/a.yaml").success().lines().count(), ids.len());
+    let report = krmfn("diff HEAD --format json").stdout;
+    assert!(ids.iter().all(|id| report.contains(&format!("\"{id}-a\""))), "{report}");
+    assert_eq!(report.matches("\"small\"").count(), report.matches("\"large\"").count(), "{report}");
+    tree.write("origin/base/a.yaml", "kind: [");
+    assert!(krmfn("appset apps.yaml --render").failure().contains("this stops 8 Applications"));
+}

@@ -127,6 +127,7 @@ impl<'a> Project<'a> {
         survey.start(&scope, false)?;
         let is_defined_there = |target: &Target| target.parent.is_none() && paths::is_within(&target.origin, &real);
         survey.render_where(|outlines, target| is_defined_there(target) || outlines.may_read(target, &suspects))?;
+        self.warn_of_unused_stand_ins();
         let place = self.root.join(&real);
         let (outlines, it) = (survey.outlines, Suspects::new(vec![real.clone()], &Files::default()));
         let reads_it = |unit: &Unit| {

@@ -121,7 +121,6 @@ impl<'a> Survey<'a> {
 
     /// Those that were rendered.
     pub fn into_units(self) -> Vec<Arc<Unit>> {
-        self.outlines.project.warn_of_unused_stand_ins();
         self.in_order().into_iter().filter_map(|index| self.entries[index].unit.clone()).collect()
     }
 

@@ -36,8 +36,7 @@ impl Input {
     pub fn applications(self, repos: &Repos, reporter: &Reporter) -> Result<Vec<Application>> {
         let generated = Diagnostic::gather(self.sets.iter().map(|set| self.expand(set, repos, reporter)))?;
         let applications = in_order(generated.into_iter().flatten().chain(self.applications).collect(), reporter)?;
-        let sources = applications.iter().flat_map(Application::sources);
-        sources.filter(|source| source.get("chart").is_none()).for_each(|source| repos.note(source.text_of("repoURL")));
+        applications.iter().flat_map(Application::sources).for_each(|source| note_repositories(source, repos));
         Ok(applications)
     }
 
@@ -63,6 +62,8 @@ pub fn in_order(mut applications: Vec<Application>, reporter: &Reporter) -> Resu
 impl World<'_> {
     fn expand<T>(&self, set: &Node, work: impl FnOnce(&mut Expansion) -> Result<T, Vec<Fault>>) -> Result<T> {
         let set = &input::conformed(set, &types::APPLICATION_SET, self.reporter)?;
+        // Also a set that gives nothing here, for lack of a cluster or a server, has a use for its repositories.
+        note_repositories(set, self.repos);
         let (reporter, engine) = (self.reporter, engine_for(&set.field("spec"))?);
         let filler = Filler { engine, sources: &reporter.sources, warnings: Vec::new(), is_strict: false };
         let mut expansion = Expansion::new(self, set, filler);
@@ -78,6 +79,16 @@ impl World<'_> {
                 .unwrap_or_else(|| Code::InvalidApplicationSet.error("the ApplicationSet cannot be expanded"))
         })
     }
+}
+
+/// A chart's repository is never read from a checkout.
+fn note_repositories(node: &Node, repos: &Repos) {
+    let url = node.text_of("repoURL");
+    if !url.is_empty() && !url.contains("{{") && node.get("chart").is_none() {
+        repos.note(url);
+    }
+    let inner = node.items().iter().chain(node.entries().iter().map(|entry| &entry.value));
+    inner.for_each(|inner| note_repositories(inner, repos));
 }
 
 fn engine_for(spec: &Node) -> Result<Engine> {
