@@ -52,7 +52,7 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
         return console.print([input.tables(&repos, &console.reporter)?]);
     }
     let applications = input.applications(&repos, &console.reporter)?;
-    repos.warn_of_unused(checkouts.iter().map(|(url, _)| url.as_str()), &console.reporter);
+    checkouts.iter().filter_map(|(url, _)| repos.unused(url)).for_each(|warning| console.reporter.warn(warning));
     if !args.render {
         let objects = applications.iter().map(Application::to_json).collect::<Result<Vec<_>>>()?;
         if is_json {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::Place;
-use crate::diagnostic::{Code, Diagnostic, Reporter, Result, some_of};
+use crate::diagnostic::{Code, Diagnostic, Result, some_of};
 use crate::helm::{Logins, Reference};
 use crate::io::disk::{is_folder, real_path};
 use crate::io::net::redact;
@@ -85,16 +85,19 @@ impl Repos {
         locked(&self.named).entry(identity(url)).or_insert_with(|| redact(url));
     }
 
-    /// `urls` are those of `--repo`. In the place of a misspelt one, the upstream repository would be read.
-    pub fn warn_of_unused<'u>(&self, urls: impl Iterator<Item = &'u str>, reporter: &Reporter) {
+    /// The warning for a `--repo` that nothing has named. If it is misspelt, the upstream repository is read instead.
+    pub fn unused(&self, url: &str) -> Option<Diagnostic> {
         let named = locked(&self.named);
-        for url in urls.filter(|url| !named.contains_key(&identity(url))) {
-            let message =
-                format!("`--repo` has no effect for `{}`, since no generator or source reads that", redact(url));
-            let others = some_of(named.values().cloned());
-            let warning = Diagnostic::warning("unused-repo", message);
-            reporter.warn(if named.is_empty() { warning } else { warning.note(format!("they read {others}")) });
+        if named.contains_key(&identity(url)) {
+            return None;
         }
+        let message = format!("`--repo` has no effect for `{}`, since no generator or source reads that", redact(url));
+        let warning = Diagnostic::warning("unused-repo", message);
+        Some(if named.is_empty() {
+            warning
+        } else {
+            warning.note(format!("they read {}", some_of(named.values().cloned())))
+        })
     }
 
     pub fn open(&self, url: &str, revision: &str) -> Result<Arc<Repo>> {

@@ -106,16 +106,21 @@ impl<'a> Project<'a> {
         let mut survey = Survey::new(self, side, None, &progress);
         survey.start(&scope, scope.names_only_kustomizations())?;
         survey.render_where(|_, _| true)?;
+        self.warn_of_unused_stand_ins();
         let units = self.settle_warnings(side, survey.into_units(), &progress);
         if units.is_empty() {
             let place = if self.paths.is_empty() { self.root.display().to_string() } else { self.paths.join("`, `") };
             let warning = Diagnostic::warning("no-units", format!("nothing that is deployed was found in `{place}`"));
-            let warning = warning.note("a unit is a kustomization that no other uses, an Application or a Flux object");
-            if let Some(is_denied) = self.settings.rules.verdict(warning.name(), Vec::new) {
-                self.reporter.warn(warning.denied_if(is_denied));
-            }
+            self.warn(warning.note("a unit is a kustomization that no other uses, an Application or a Flux object"));
         }
         Ok(units)
+    }
+
+    /// For a warning about the whole run, as the settings allow or deny it.
+    fn warn(&self, warning: Diagnostic) {
+        if let Some(is_denied) = self.settings.rules.verdict(warning.name(), Vec::new) {
+            self.reporter.warn(warning.denied_if(is_denied));
+        }
     }
 
     /// The units that read a file, or any in a folder; also those that it defines.

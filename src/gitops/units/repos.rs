@@ -67,7 +67,10 @@ impl Project<'_> {
         if !self.stand_ins.is_empty()
             && let Ok(known) = self.known_repos()
         {
-            known.others.warn_of_unused(self.stand_ins.iter().map(|one| one.url.as_str()), self.reporter);
+            self.stand_ins
+                .iter()
+                .filter_map(|one| known.others.unused(&one.url))
+                .for_each(|warning| self.warn(warning));
         }
     }
 
