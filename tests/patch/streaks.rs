@@ -55,6 +55,7 @@ fn many_merge_patches_match_kustomize() {
         "containers: [{name: main, env: [{name: B#, value: ?}, {name: A#, value: null}]}]",
         "containers: [{name: main, env: [{name: A#, $patch: delete}], volumeMounts: [{mountPath: /m#, name: ?}]}]",
         "containers: [{name: side, image: ?}]",
+        "volumes: [{name: v#, emptyDir: {}}, {name: w#}]",
     ];
     let rare = [
         "containers: [{name: main, env: [{name: A#, value: $(A1)}]}]",
@@ -116,4 +117,21 @@ fn a_late_patch_is_warned_of_as_an_early_one_is() {
         Tree::new(&[("kustomization.yaml", &kustomization), ("pod.yaml", &pod(&mut generator(0)))]).krmfn(&["build"]);
     assert!(run.stderr.contains("puts `B` before `A30`"), "{}", run.stderr);
     assert!(run.stderr.contains("no entry with `name: C` to delete"), "{}", run.stderr);
+}
+
+#[test]
+fn many_patches_to_the_annotations_of_a_renamed_resource_match_kustomize() {
+    let generator = &mut generator(0);
+    let header = "apiVersion: v1\nkind: Pod\nmetadata:\n  name: p\n  annotations:\n";
+    let pod = header.to_owned() + &lines(generator, "    a#: ?\n");
+    let mut top = String::from("resources: [base]\npatches:\n");
+    for _ in 0..60 {
+        let template = generator.pick(&["    a#: ?", "    a#: null", "    b#: ?", "    a1: ?\n    b#: null"]);
+        let entries =
+            template.replace('#', &generator.rng.usize(..10).to_string()).replace('?', generator.pick(VALUES));
+        top += &format!("- patch: {:?}\n", header.to_owned() + &entries);
+    }
+    let base = "{resources: [pod.yaml], namePrefix: a-}";
+    let tree = Tree::new(&[("kustomization.yaml", &top), ("base/kustomization.yaml", base), ("base/pod.yaml", &pod)]);
+    assert_eq!(tree.krmfn(&["build"]).success(), tree.kustomize(&["build"]).success());
 }

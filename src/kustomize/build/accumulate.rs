@@ -33,6 +33,8 @@ pub struct Accumulated {
     pub has_charts: bool,
     /// Of the text that the resources were made from.
     bytes: usize,
+    /// Whether the resources have caught up with a base's `openapi`. A build has only one.
+    is_rescoped: bool,
 }
 
 impl Accumulated {
@@ -164,7 +166,7 @@ impl Scope<'_> {
     }
 
     fn catch_up_with_schema(&self, built: &mut Accumulated) {
-        if self.attempt.may_have_changed_schema() {
+        if self.attempt.may_have_changed_schema() && !std::mem::replace(&mut built.is_rescoped, true) {
             built.resources.rescope(self.attempt.schema());
         }
     }
@@ -250,8 +252,10 @@ impl Scope<'_> {
         }
         built.visits.push(Arc::new(Visit { path: scope.folder.path.clone(), inner: Vec::new() }));
         // As for a base, what comes back is added to nothing, which checks it and drops repeated field specs.
-        let mut checked = Accumulated::default();
-        checked.add(scope.accumulate_on_enough_stack(built)?)?;
+        let mut applied = scope.accumulate_on_enough_stack(built)?;
+        let (visits, is_rescoped) = (std::mem::take(&mut applied.visits), applied.is_rescoped);
+        let mut checked = Accumulated { visits, is_rescoped, ..Accumulated::default() };
+        checked.add(applied)?;
         Ok(checked)
     }
 

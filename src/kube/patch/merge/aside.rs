@@ -1,9 +1,11 @@
 //! Many merges into one long map or list. A merge tidies even what its patch does not name, but most entries need that
 //! only once. Those are set aside, the usual merge runs on the rest, and they are put back.
 
-use ecow::EcoVec;
-use foldhash::HashSet;
+mod places;
 
+use ecow::EcoVec;
+
+use self::places::Places;
 use super::list::has_distinct_keys;
 use super::row::OWN_VALUE;
 use super::{MergeContext, MergePath, Merged, Merger, Outcome, description_in_comment, directive, strategic_merge};
@@ -27,12 +29,13 @@ enum Step {
 pub struct Tidy {
     way: Vec<Step>,
     except: Vec<Text>,
+    places: Option<Places>,
 }
 
 /// As [`strategic_merge`]. `tidy` is empty, or from the last call if nothing else has changed the target since.
 pub fn merge_again(target: &mut Node, patch: &Node, context: &MergeContext, tidy: &mut Vec<Tidy>) -> Result<Merged> {
     let merger = Merger { schema: context.schema, patch_entries_first: true, takes_short_cuts: true, warnings: None };
-    let mut cutter = Cutter { merger, tidy, way: Vec::new(), cuts: Vec::new() };
+    let mut cutter = Cutter { merger, tidy: std::mem::take(tidy), way: Vec::new(), cuts: Vec::new() };
     cutter.visit(target, Some(patch), None, "");
     let cuts = cutter.cuts;
     let outcome = strategic_merge(target, patch, context);
@@ -42,7 +45,7 @@ pub fn merge_again(target: &mut Node, patch: &Node, context: &MergeContext, tidy
 
 struct Cutter<'a> {
     merger: Merger<'a>,
-    tidy: &'a [Tidy],
+    tidy: Vec<Tidy>,
     way: Vec<Step>,
     /// The outer ones first.
     cuts: Vec<Cut>,
@@ -51,6 +54,7 @@ struct Cutter<'a> {
 struct Cut {
     way: Vec<Step>,
     whole: Node,
+    places: Option<Places>,
     /// The merge key, if it is a list.
     key: Text,
     /// The positions of what takes part in the merge, ascending.
@@ -87,7 +91,9 @@ impl Cutter<'_> {
             })
         });
         // An object's own fields and those that identify it are looked at outside the merge too.
-        if map.entries().len() >= LONG_FROM && (matches!(field, "" | "metadata") || !self.cut(map, "", patch, shape)) {
+        if map.entries().len() >= LONG_FROM
+            && (matches!(field, "" | "metadata") || !self.cut(map, "", patch, shape, field))
+        {
             return;
         }
         for position in 0..map.entries().len() {
@@ -117,7 +123,7 @@ impl Cutter<'_> {
         let may_enter = if list.items().len() < LONG_FROM {
             has_distinct_keys(list.items(), key)
         } else {
-            !named.iter().any(|entry| may_warn_of_others(list, key, entry, field)) && self.cut(list, key, patch, shape)
+            self.cut(list, key, patch, shape, field)
         };
         if !may_enter {
             return;
@@ -133,20 +139,31 @@ impl Cutter<'_> {
     }
 
     /// Leaves in a long collection only what the merge may change, and says whether it could.
-    fn cut(&mut self, node: &mut Node, key: &str, patch: Option<&Node>, shape: Option<Shape>) -> bool {
+    fn cut(&mut self, node: &mut Node, key: &str, patch: Option<&Node>, shape: Option<Shape>, field: &str) -> bool {
         let patch = patch.cloned().unwrap_or_default();
         if names(&patch, key).count() >= LONG_FROM {
             return false;
         }
-        let mut kept: Vec<usize> = match self.tidy.iter().find(|tidy| tidy.way == self.way) {
-            Some(tidy) => tidy.except.iter().filter_map(|name| position(node, key, name)).collect(),
+        let known = self.tidy.iter().position(|tidy| tidy.way == self.way).map(|at| self.tidy.swap_remove(at));
+        let (except, places) = match known {
+            Some(tidy) => (Some(tidy.except), tidy.places),
             None => {
-                let mut seen = HashSet::default();
-                if !names(node, key).all(|name| !name.is_empty() && seen.insert(name)) {
-                    return false;
-                }
-                (0..seen.len()).collect()
+                let Some(places) = Places::of(names(node, key)) else { return false };
+                // A resource's history comes and goes among its annotations between merges.
+                (None, Some(places).filter(|_| field != "annotations"))
             }
+        };
+        let position = |name: &str| match &places {
+            Some(places) => places.position(name),
+            None => names(node, key).position(|other| same_text(other, name)),
+        };
+        let old_one = |entry: &Node| position(entry.text_of(key)).map(|at| &node.items()[at]);
+        if patch.items().iter().any(|entry| may_warn_of_others(old_one(entry), entry, field)) {
+            return false;
+        }
+        let mut kept: Vec<usize> = match except {
+            Some(except) => except.iter().filter_map(|name| position(name)).collect(),
+            None => (0..names(node, key).count()).collect(),
         };
         kept.retain(|at| {
             let alone = only(node, &[*at]);
@@ -155,30 +172,24 @@ impl Cutter<'_> {
         });
         // An empty collection would be merged differently.
         kept.push(0);
-        kept.extend(names(&patch, key).filter_map(|name| position(node, key, name)));
+        kept.extend(names(&patch, key).filter_map(position));
         kept.sort_unstable();
         kept.dedup();
         let part = only(node, &kept);
-        self.cuts.push(Cut {
-            way: self.way.clone(),
-            whole: std::mem::replace(node, part),
-            key: key.into(),
-            kept,
-            patch,
-        });
+        let whole = std::mem::replace(node, part);
+        self.cuts.push(Cut { way: self.way.clone(), whole, places, key: key.into(), kept, patch });
         true
     }
 }
 
-/// Whether a warning about the patch's `entry` may have to look at entries that the patch does not name.
-fn may_warn_of_others(list: &Node, key: &str, entry: &Node, field: &str) -> bool {
+/// Whether a warning about a patch's `new` entry may have to look at entries that the patch does not name.
+fn may_warn_of_others(old: Option<&Node>, new: &Node, field: &str) -> bool {
     let refers = |entry: &Node| entry.text_of("value").contains("$(");
-    let old = position(list, key, entry.text_of(key)).map(|at| &list.items()[at]);
-    field == "initContainers" || refers(entry) || old.map_or(entry.get(directive::KEY).is_some(), refers)
+    field == "initContainers" || refers(new) || old.map_or(new.get(directive::KEY).is_some(), refers)
 }
 
 impl Cut {
-    fn put_back(self, root: &mut Node) -> Option<Tidy> {
+    fn put_back(mut self, root: &mut Node) -> Option<Tidy> {
         let node = self.way.iter().try_fold(root, |node, step| match step {
             Step::Field(name) => node.get_mut(name),
             Step::Entry(key, name) => node.items_mut().iter_mut().find(|entry| entry.text_of(key) == name.as_str()),
@@ -187,31 +198,38 @@ impl Cut {
         let (merged, key) = (std::mem::replace(node, self.whole), self.key.as_str());
         if let Some(entries) = node.entry_list() {
             let is_same = |old: &Entry, new: &Entry| old.key.text() == new.key.text();
-            let added = write_back(entries, &self.kept, merged.entries(), is_same);
-            entries.extend(added);
+            for added in write_back(entries, &mut self.places, &self.kept, merged.entries(), is_same) {
+                self.places.iter_mut().for_each(|places| places.add(added.key.text(), false));
+                entries.push(added);
+            }
         } else if let Some(items) = node.item_list() {
             let stays = |old: &Node, new: &Node| {
-                old.text_of(key) == new.text_of(key) && position(&self.patch, key, old.text_of(key)).is_none()
+                old.text_of(key) == new.text_of(key) && names(&self.patch, key).all(|name| name != old.text_of(key))
             };
-            let named = write_back(items, &self.kept, merged.items(), stays);
-            named.into_iter().rev().for_each(|item| items.insert(0, item));
+            for named in write_back(items, &mut self.places, &self.kept, merged.items(), stays).into_iter().rev() {
+                self.places.iter_mut().for_each(|places| places.add(named.text_of(key), true));
+                items.insert(0, named);
+            }
         }
-        Some(Tidy { way: self.way, except: names(&merged, key).map(Text::from).collect() })
+        Some(Tidy { way: self.way, except: names(&merged, key).map(Text::from).collect(), places: self.places })
     }
 }
 
 /// Each that was `kept` makes way for the merged one that `succeeds` it, or is removed. Returns the other merged ones.
 fn write_back<T: Clone>(
     all: &mut EcoVec<T>,
+    places: &mut Option<Places>,
     kept: &[usize],
     merged: &[T],
     succeeds: impl Fn(&T, &T) -> bool,
 ) -> Vec<T> {
     let mut others = merged.to_vec();
     for &at in kept.iter().rev() {
-        match others.iter().rposition(|new| succeeds(&all[at], new)) {
-            Some(successor) => all.make_mut()[at] = others.remove(successor),
-            None => _ = all.remove(at),
+        if let Some(successor) = others.iter().rposition(|new| succeeds(&all[at], new)) {
+            all.make_mut()[at] = others.remove(successor);
+        } else {
+            all.remove(at);
+            places.iter_mut().for_each(|places| places.remove(at));
         }
     }
     others
@@ -220,10 +238,6 @@ fn write_back<T: Clone>(
 /// A map's keys, or what a list's entries have under `key`.
 fn names<'a>(node: &'a Node, key: &'a str) -> impl Iterator<Item = &'a str> {
     node.entries().iter().map(|entry| entry.key.text()).chain(node.items().iter().map(move |item| item.text_of(key)))
-}
-
-fn position(node: &Node, key: &str, name: &str) -> Option<usize> {
-    node.position(name).or_else(|| node.items().iter().position(|item| same_text(item.text_of(key), name)))
 }
 
 fn only(node: &Node, positions: &[usize]) -> Node {
