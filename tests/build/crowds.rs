@@ -256,3 +256,22 @@ roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: reader}
     tree.write("kustomization.yaml", top);
     assert_builds_as_in_kustomize(&tree, 0);
 }
+
+#[test]
+fn a_resource_under_many_prefixes_and_suffixes_answers_to_each_name() {
+    let pod = "{apiVersion: v1, kind: Pod, metadata: {name: web, labels: {a: b}}}";
+    let tree = Tree::new(&[("d0/kustomization.yaml", "resources: [pod.yaml]"), ("d0/pod.yaml", pod)]);
+    let (mut random, mut name, mut patches) = (Rng::with_seed(0), String::from("web"), String::new());
+    for level in 1..70 {
+        let (field, affix) = (pick(&mut random, &["namePrefix", "nameSuffix"]), pick(&mut random, &["a", "ab", "é"]));
+        tree.write(
+            &format!("d{level}/kustomization.yaml"),
+            format!("resources: [../d{}]\n{field}: {affix}", level - 1),
+        );
+        patches +=
+            &format!("- patch: '{{apiVersion: v1, kind: Pod, metadata: {{name: {name}, labels: {{l{level}: x}}}}}}'\n");
+        name = if field == "namePrefix" { format!("{affix}{name}") } else { name + affix };
+    }
+    tree.write("kustomization.yaml", format!("resources: [d69]\npatches:\n{patches}"));
+    assert_builds_as_in_kustomize(&tree, 0);
+}

@@ -1,6 +1,8 @@
 //! What a build remembers about a resource. kustomize keeps this in annotations, so plugins and
 //! patches can see and change it: at those edges it is written out and read back.
 
+use std::ops::Range;
+
 use ecow::EcoVec;
 
 use super::Resource;
@@ -39,8 +41,39 @@ impl Behavior {
 #[derive(Clone, Debug)]
 struct EarlierId {
     kind: Text,
-    name: Text,
+    /// The name, or a later one that contains it.
+    text: Text,
+    name: Range<u32>,
     scope: Text,
+}
+
+impl EarlierId {
+    fn new(kind: Text, name: Text, scope: Text) -> Self {
+        EarlierId { kind, name: 0..name.len() as u32, text: name, scope }
+    }
+
+    #[inline]
+    fn name(&self) -> &str {
+        &self.text[self.name.start as usize..self.name.end as usize]
+    }
+}
+
+/// Under prefixes and suffixes names grow with each level, so this many share the text of the last.
+const NAMES_SHARING: usize = 32;
+
+fn share_names(ids: &mut [EarlierId]) {
+    let Some((last, earlier)) = ids.split_last_mut() else { return };
+    let (mut later, mut start) = (last.name(), last.name.start as usize);
+    for id in earlier.iter_mut().rev() {
+        let length = id.name().len();
+        if later.ends_with(id.name()) {
+            start += later.len() - length;
+        } else if !later.starts_with(id.name()) {
+            return;
+        }
+        later = &last.text[start..start + length];
+        (id.text, id.name) = (last.text.clone(), start as u32..(start + length) as u32);
+    }
 }
 
 /// The names that a resource has had, by which others may still refer to it.
@@ -54,7 +87,7 @@ pub struct Renamings {
 
 impl Renamings {
     pub fn earlier_identities(&self) -> impl Iterator<Item = Identity<'_>> + Clone {
-        self.earlier.iter().map(|id| Identity { kind: &id.kind, name: &id.name, scope: &id.scope })
+        self.earlier.iter().map(|id| Identity { kind: &id.kind, name: id.name(), scope: &id.scope })
     }
 }
 
@@ -104,7 +137,12 @@ impl History {
 
     pub(super) fn remember(&mut self, id: &Id) {
         let scope = if id.scope() == id.namespace.as_str() { id.namespace.clone() } else { id.scope().into() };
-        push_snugly(&mut self.renamings.earlier, EarlierId { kind: id.kind.clone(), name: id.name.clone(), scope });
+        let earlier = &mut self.renamings.earlier;
+        push_snugly(earlier, EarlierId::new(id.kind.clone(), id.name.clone(), scope));
+        if earlier.len().is_multiple_of(NAMES_SHARING) {
+            let first = earlier.len() - NAMES_SHARING;
+            share_names(&mut earlier.make_mut()[first..]);
+        }
     }
 
     /// Whether kustomize would have an annotation on the resource for this.
@@ -117,7 +155,7 @@ impl History {
         let earlier =
             |part: fn(&EarlierId) -> &str| self.renamings.earlier.iter().map(part).collect::<Vec<_>>().join(",");
         match key {
-            NAMES => earlier(|id| &id.name),
+            NAMES => earlier(EarlierId::name),
             NAMESPACES => earlier(|id| &id.scope),
             KINDS => earlier(|id| &id.kind),
             PREFIXES => self.renamings.prefixes.join(","),
@@ -137,7 +175,7 @@ impl History {
         if [NAMES, NAMESPACES, KINDS].iter().any(|key| changed(self, key)) {
             let ids = list(NAMES).zip(value(NAMESPACES).split(',')).zip(list(KINDS));
             self.renamings.earlier = ids
-                .map(|((name, scope), kind)| EarlierId { kind, name, scope: effective_namespace(scope).into() })
+                .map(|((name, scope), kind)| EarlierId::new(kind, name, effective_namespace(scope).into()))
                 .collect();
         }
         if changed(self, PREFIXES) {

@@ -7,7 +7,7 @@ use crate::diagnostic::Result;
 use crate::kube::field::{Create, FieldSpecs, set_scalar};
 use crate::kube::resource::{Context, Resource, ResourceSet};
 use crate::kustomize::config::SpannedText;
-use crate::yaml::{Tag, push_snugly};
+use crate::yaml::{Tag, Text, push_snugly};
 
 pub struct Affix {
     text: SpannedText,
@@ -41,7 +41,9 @@ impl Affix {
                     } else {
                         [name.text(), self.text.as_str()]
                     };
-                    set_scalar(name, parts.concat(), Tag::Untyped, self.text.span)
+                    let mut joined = Text::with_capacity(parts[0].len() + parts[1].len());
+                    parts.iter().for_each(|part| joined.push_str(part));
+                    set_scalar(name, joined, Tag::Untyped, self.text.span)
                 })?;
             }
         }

@@ -65,10 +65,9 @@ struct Cut {
 impl Cutter<'_> {
     /// Goes where the merge will, except where the patch may do more than merge. `field` is empty for what is not one.
     fn visit(&mut self, node: &mut Node, patch: Option<&Node>, shape: Option<Shape>, field: &str) {
-        let is_odd = |side: &Node| {
-            side.kind() != node.kind() || side.get(directive::KEY).is_some() || description_in_comment(side).is_some()
-        };
-        if node.is_scalar() || is_odd(node) || patch.is_some_and(is_odd) {
+        let is_odd = |patch: &Node| patch.kind() != node.kind() || patch.get(directive::KEY).is_some();
+        let is_described = [Some(&*node), patch].into_iter().flatten().any(|it| description_in_comment(it).is_some());
+        if node.is_scalar() || is_described || patch.is_some_and(is_odd) {
             return;
         }
         let depth = self.way.len();
@@ -83,9 +82,11 @@ impl Cutter<'_> {
     fn visit_map(&mut self, map: &mut Node, patch: Option<&Node>, shape: Option<Shape>, field: &str) {
         let schema = self.merger.schema;
         let shape = shape.or_else(|| {
-            [Some(&*map), patch].into_iter().flatten().find_map(|side| {
-                let (api_version, kind) = (side.text_of("apiVersion"), side.text_of("kind"));
-                let shape = side.get("kind").and(side.get("apiVersion")).and(schema.shape_of(api_version, kind))?;
+            // A `kind` is never set aside, so a long map need not be searched for one again.
+            let lacks_kind = self.tidy.iter().any(|it| it.way == self.way && it.except.iter().all(|key| key != "kind"));
+            [Some(&*map).filter(|_| !lacks_kind), patch].into_iter().flatten().find_map(|side| {
+                let (kind, api_version) = (side.get("kind")?.non_null_text(), side.get("apiVersion")?.non_null_text());
+                let shape = schema.shape_of(api_version, kind)?;
                 self.way.push(Step::Typed(api_version.into(), kind.into()));
                 Some(shape)
             })
