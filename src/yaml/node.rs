@@ -144,6 +144,19 @@ impl Node {
         Node(Content::Scalar(Meta::new(tag, style, span), text.into()))
     }
 
+    /// For [`Node::fill`].
+    pub(super) const BLANK: Node = Node(Content::Scalar(Meta { tag: Tag::Null, bits: 0, start: 0 }, Text::new()));
+
+    /// Makes a [`Node::BLANK`] a plain scalar where it lies. A node is written in small pieces, and a move that
+    /// follows at once must wait for each of them, which took a third of the parser's time.
+    #[inline(always)]
+    pub(super) fn fill(&mut self, new: &str, tag: Tag, span: Span) {
+        if let Content::Scalar(meta, text) = &mut self.0 {
+            *meta = Meta::new(tag, Style::Plain, span);
+            if new.len() <= Text::INLINE_LIMIT { text.push_str(new) } else { *text = new.into() }
+        }
+    }
+
     /// Text that stays text, whatever it looks like.
     pub fn string(text: impl Into<Text>) -> Self {
         Node::scalar(text, Tag::Str, Style::Plain, Span::NONE)
@@ -176,6 +189,16 @@ impl Node {
     pub fn map(entries: impl IntoIterator<Item = Entry>) -> Self {
         let meta = Meta::new(Tag::Untyped, Style::Plain, Span::NONE);
         Node(Content::Map(meta, entries.into_iter().collect()))
+    }
+
+    #[inline]
+    pub(super) fn seq_at(items: EcoVec<Node>, span: Span) -> Self {
+        Node(Content::Seq(Meta::new(Tag::Untyped, Style::Plain, span), items))
+    }
+
+    #[inline]
+    pub(super) fn map_at(entries: EcoVec<Entry>, span: Span) -> Self {
+        Node(Content::Map(Meta::new(Tag::Untyped, Style::Plain, span), entries))
     }
 
     /// An empty node of this kind; a scalar is untyped.

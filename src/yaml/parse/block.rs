@@ -1,8 +1,9 @@
 //! Lists and maps that are laid out by indentation.
 
 use super::parser::{After, END, INLINE, Parser};
+use super::plain::{self, Plain};
 use super::properties::Properties;
-use super::{plain, scan};
+use super::scan;
 use crate::diagnostic::Result;
 use crate::yaml::{Entry, Node};
 
@@ -23,20 +24,7 @@ pub enum Preceding {
 
 impl<'a> Parser<'a> {
     /// Reads the node, possibly empty, that belongs to the indicator which ended at `after`.
-    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn block_node(&mut self, preceding: Preceding, after: usize) -> Result<Node> {
-        if self.column > self.indent && plain::always_starts(self.peek()) {
-            let (start, column) = (self.position, self.column);
-            let scalar = self.block_plain()?;
-            if !self.at_key_end(start) {
-                return Ok(scalar);
-            }
-            return self.block_map(start, self.collection_column(start, column, preceding, after)?, Some(scalar));
-        }
-        self.any_block_node(preceding, after)
-    }
-
-    fn any_block_node(&mut self, preceding: Preceding, after: usize) -> Result<Node> {
         let mut properties = Properties::default();
         let node = loop {
             let (start, column) = (self.position, self.column);
@@ -51,13 +39,14 @@ impl<'a> Parser<'a> {
             } else if at_dash {
                 break self.block_seq(self.collection_column(start, column, preceding, after)?)?;
             } else if self.at_indicator(b'?') {
-                break self.block_map(start, self.collection_column(start, column, preceding, after)?, None)?;
+                break self.block_map(start, self.collection_column(start, column, preceding, after)?, false)?;
             }
             if let Some((node, is_key)) = self.key_or_content(&mut properties)? {
                 if !is_key {
                     break node;
                 }
-                break self.block_map(start, self.collection_column(start, column, preceding, after)?, Some(node))?;
+                self.entries.push(Entry { key: node, value: Node::BLANK });
+                break self.block_map(start, self.collection_column(start, column, preceding, after)?, true)?;
             }
         };
         Ok(self.with_properties(node, properties))
@@ -110,24 +99,20 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// `key` is the first key, if that has been read to find out that this is a map.
-    fn block_map(&mut self, start: usize, column: isize, mut key: Option<Node>) -> Result<Node> {
+    /// `has_key` if the first key has been read, to find out that this is a map, and its entry is open.
+    fn block_map(&mut self, start: usize, column: isize, mut has_key: bool) -> Result<Node> {
         self.enter_collection()?;
         let outer = std::mem::replace(&mut self.indent, column);
-        let first = self.entries.len();
+        let first = self.entries.len() - usize::from(has_key);
         loop {
-            if key.is_none() && self.at_indicator(b'?') {
+            if !has_key && self.at_indicator(b'?') {
                 self.explicit_entry(first)?;
             } else {
-                let mut key = match key.take() {
-                    Some(key) => key,
-                    None => self.block_key()?,
-                };
-                let after = self.position + 1;
-                self.step(1, After::Colon)?;
-                self.comments.attach(&mut key, after - 1);
-                let value = self.block_node(Preceding::Value, after)?;
-                self.push_entry(Entry { key, value }, first);
+                if !std::mem::take(&mut has_key) {
+                    self.block_key()?;
+                }
+                self.block_value(self.entries.len() - 1)?;
+                self.close_entry(first);
             }
             if self.column != column {
                 break;
@@ -141,12 +126,46 @@ impl<'a> Parser<'a> {
         self.finish_map(first, start)
     }
 
-    /// Reads up to the `:`.
+    /// Reads up to the `:`, and opens an entry.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn block_key(&mut self) -> Result<Node> {
+    fn block_key(&mut self) -> Result<()> {
         let start = self.position;
-        let key = if plain::always_starts(self.peek()) { self.block_plain()? } else { self.uncommon_key()? };
-        if self.at_key_end(start) { Ok(key) } else { Err(self.no_key(start)) }
+        if plain::always_starts(self.peek()) {
+            let key = self.scan_plain::<false>()?;
+            self.open_entry(key);
+        } else {
+            let key = self.uncommon_key()?;
+            self.entries.push(Entry { key, value: Node::BLANK });
+        }
+        if self.at_key_end(start) { Ok(()) } else { Err(self.no_key(start)) }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn open_entry(&mut self, key: Plain) {
+        let entry = self.entries.len();
+        self.entries.push(const { Entry { key: Node::BLANK, value: Node::BLANK } });
+        self.write_plain(key, |entries| &mut entries[entry].key);
+    }
+
+    /// Reads from the `:` of an open entry on. A plain scalar, which most values start with, needs no properties.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn block_value(&mut self, entry: usize) -> Result<()> {
+        let after = self.position + 1;
+        self.step(1, After::Colon)?;
+        self.comments.attach(&mut self.entries[entry].key, after - 1);
+        let (start, column) = (self.position, self.column);
+        self.entries[entry].value = if column > self.indent && plain::always_starts(self.peek()) {
+            let plain = self.scan_plain::<false>()?;
+            if !self.at_key_end(start) {
+                self.write_plain(plain, |entries| &mut entries[entry].value);
+                return Ok(());
+            }
+            self.open_entry(plain);
+            self.block_map(start, self.collection_column(start, column, Preceding::Value, after)?, true)?
+        } else {
+            self.block_node(Preceding::Value, after)?
+        };
+        Ok(())
     }
 
     fn uncommon_key(&mut self) -> Result<Node> {
@@ -171,13 +190,18 @@ impl<'a> Parser<'a> {
     fn explicit_part(&mut self) -> Result<Node> {
         let after = self.position + 1;
         self.step(1, After::Other)?;
-        self.any_block_node(Preceding::Explicit, after)
+        self.block_node(Preceding::Explicit, after)
     }
 
     /// Adds an entry to the map whose entries start at `first`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn push_entry(&mut self, entry: Entry, first: usize) {
         self.entries.push(entry);
+        self.close_entry(first);
+    }
+
+    #[inline]
+    fn close_entry(&mut self, first: usize) {
         self.values += 2;
         self.comments.settle_feet(&mut self.entries[first..], self.in_flow);
     }

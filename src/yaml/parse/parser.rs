@@ -221,7 +221,7 @@ impl<'a> Parser<'a> {
     #[inline]
     pub fn finish_seq(&mut self, first: usize, start: usize) -> Node {
         self.depth -= 1;
-        Node::seq(self.items.drain(first..)).at(self.input.span(start))
+        Node::seq_at(self.items.split_off(first).into(), self.input.span(start))
     }
 
     /// Leaves a map whose entries are on the stack from `first` on.
@@ -231,7 +231,7 @@ impl<'a> Parser<'a> {
         if self.has_merges {
             self.merge(first, start)?;
         }
-        Ok(Node::map(self.entries.drain(first..)).at(self.input.span(start)))
+        Ok(Node::map_at(self.entries.split_off(first).into(), self.input.span(start)))
     }
 
     #[cold]
@@ -261,8 +261,7 @@ impl<'a> Parser<'a> {
             b'[' | b'{' => self.flow_collection(),
             b'*' => self.alias(),
             _ if !self.at_plain() => Err(self.no_value()),
-            _ if self.in_flow => self.flow_plain(),
-            _ => self.block_plain(),
+            _ => self.plain(),
         }
     }
 

@@ -5,7 +5,18 @@ use std::ops::Range;
 use super::parser::{After, INLINE, Parser};
 use super::scan::{self, Gap};
 use crate::diagnostic::Result;
-use crate::yaml::{Node, Style, Tag, Text, scalar};
+use crate::yaml::{Entry, Node, Tag, scalar};
+
+/// A scalar that has been read and is no node yet.
+#[derive(Clone, Copy)]
+pub struct Plain {
+    start: usize,
+    end: usize,
+    /// After any white space that follows it.
+    stop: usize,
+    /// Whether it has several lines, so that its text is in the parser's buffer.
+    is_folded: bool,
+}
 
 /// Whether a token that begins with this byte is a plain scalar, whatever follows.
 #[inline(always)]
@@ -56,41 +67,42 @@ impl Parser<'_> {
         }
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn block_plain(&mut self) -> Result<Node> {
-        self.plain::<false>()
-    }
-
-    pub fn flow_plain(&mut self) -> Result<Node> {
-        self.plain::<true>()
+    pub fn plain(&mut self) -> Result<Node> {
+        let plain = if self.in_flow { self.scan_plain::<true>()? } else { self.scan_plain::<false>()? };
+        let mut node = Node::BLANK;
+        self.write_plain(plain, |_| &mut node);
+        Ok(node)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn plain<const IN_FLOW: bool>(&mut self) -> Result<Node> {
+    pub fn scan_plain<const IN_FLOW: bool>(&mut self) -> Result<Plain> {
         let (bytes, start) = (self.bytes(), self.position);
         let stop = find_stop::<IN_FLOW>(bytes, start + 1);
-        let text = &self.text[start..scan::trim_end(bytes, start, stop)];
+        let end = scan::trim_end(bytes, start, stop);
         self.position = stop;
         match self.byte(stop) {
             b':' => self.column = INLINE,
             b'\n' => {
                 let gap = Gap::after(bytes, stop);
                 if self.continues::<IN_FLOW>(gap) {
-                    return self.folded_plain::<IN_FLOW>(start, text, gap);
+                    let stop = self.fold_plain::<IN_FLOW>(start..end, gap)?;
+                    return Ok(Plain { start, end: scan::trim_end(bytes, start, stop), stop, is_folded: true });
                 }
                 self.arrive(gap, After::Plain)?;
             }
             _ => self.advance(After::Plain)?,
         }
-        Ok(self.plain_node(scalar::resolve(text), text.into(), start..start + text.len(), stop))
+        Ok(Plain { start, end, stop, is_folded: false })
     }
 
+    /// `blank` picks the node to fill, which may be in one of the open entries.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn plain_node(&mut self, tag: Tag, text: Text, written: Range<usize>, stop: usize) -> Node {
+    pub fn write_plain<'n>(&'n mut self, plain: Plain, blank: impl FnOnce(&'n mut [Entry]) -> &'n mut Node) {
+        let text = if plain.is_folded { &self.buffer } else { &self.text[plain.start..plain.end] };
+        let (tag, node) = (scalar::resolve(text), blank(&mut self.entries));
         self.has_merges |= tag == Tag::Merge;
-        let mut node = Node::scalar(text, tag, Style::Plain, self.input.range(written.start, written.end));
-        self.comments.attach(&mut node, stop - 1);
-        node
+        node.fill(text, tag, self.input.range(plain.start, plain.end));
+        self.comments.attach(node, plain.stop - 1);
     }
 
     /// Whether the scalar may go on after `gap`. Inside brackets go-yaml does not mind the indentation.
@@ -101,18 +113,18 @@ impl Parser<'_> {
             && !gap.ends_document(self.bytes())
     }
 
-    /// Goes on from the end of the scalar's first line.
+    /// Goes on from the end of the scalar's first line. Leaves its text in the buffer, and returns where it stops.
     #[inline(never)]
-    fn folded_plain<const IN_FLOW: bool>(&mut self, start: usize, first_line: &str, mut gap: Gap) -> Result<Node> {
-        let bytes = self.bytes();
+    fn fold_plain<const IN_FLOW: bool>(&mut self, first_line: Range<usize>, mut gap: Gap) -> Result<usize> {
+        let (bytes, start) = (self.bytes(), first_line.start);
         self.buffer.clear();
-        self.buffer.push_str(first_line);
-        let end = loop {
+        self.buffer.push_str(&self.text[first_line]);
+        loop {
             let stop = if self.continues::<IN_FLOW>(gap) { find_stop::<IN_FLOW>(bytes, gap.end) } else { gap.end };
             if stop == gap.end {
                 let end = self.position;
                 self.arrive(gap, After::Plain)?;
-                break end;
+                return Ok(end);
             }
             self.tolerate_tab(gap, After::Plain);
             self.fold(self.position, gap);
@@ -121,11 +133,9 @@ impl Parser<'_> {
             if self.byte(stop) != b'\n' {
                 self.last_folded = Some((start, stop));
                 self.advance(After::Plain)?;
-                break stop;
+                return Ok(stop);
             }
             gap = Gap::after(bytes, stop);
-        };
-        let written = start..scan::trim_end(bytes, start, end);
-        Ok(self.plain_node(scalar::resolve(&self.buffer), self.buffer.as_str().into(), written, end))
+        }
     }
 }
