@@ -8,7 +8,7 @@ use foldhash::{HashMap, HashSet};
 use super::size::Size;
 use crate::diagnostic::{Code, Diagnostic, Result, Span};
 use crate::kube::field::{FieldPath, FieldSpecs, split_api_version};
-use crate::kube::resource::{Context, IndexedValue, Resource, ResourceSet, Sought};
+use crate::kube::resource::{Context, IndexedValue, Resource, ResourceSet, Sought, many};
 use crate::kustomize::config::Var;
 use crate::yaml::decode::Spanned;
 use crate::yaml::{Kind, Link, Node, Style, Tag, Text, scalar};
@@ -188,7 +188,7 @@ impl Values {
         if !is_text(node) {
             return Ok(());
         }
-        let names = node.text().split("$(").skip(1).filter_map(|rest| Some(rest.split_once(')')?.0));
+        let names = names_in(node.text());
         let growth = names.filter_map(|name| self.0.get(name)).map(|value| value.spelt.len()).sum();
         self.1.add(0, growth).map_err(|error| error.at(node.span()))?;
         let whole =
@@ -230,8 +230,8 @@ impl Values {
     }
 
     fn warn(&self, resources: &ResourceSet, context: &Context) {
-        let mut mentioned = HashSet::default();
-        for resource in resources.iter() {
+        let leftovers = many::map(&resources.iter().collect::<Vec<_>>(), |resource| {
+            let mut mentioned = Vec::new();
             self.find_leftovers(&resource.node, "", &mut |name, key, node| {
                 let message = format!(
                     "`$({name})` stays as written in `{key}` of {}: vars do not reach that field",
@@ -239,9 +239,11 @@ impl Values {
                 );
                 let hint = "list the field's path under `varReference` in a file of `configurations`";
                 context.reporter.warn(Diagnostic::warning("var-not-expanded", message).at(node.span()).help(hint));
-                mentioned.insert(Text::from(name));
+                mentioned.push(Text::from(name));
             });
-        }
+            mentioned
+        });
+        let mentioned: HashSet<Text> = leftovers.into_iter().flatten().collect();
         for (name, value) in &self.0 {
             if value.used.load(Relaxed) || mentioned.contains(name) {
                 context.reporter.refute("var-unused", value.span);
@@ -267,6 +269,11 @@ impl Values {
             self.find_leftovers(&entry.value, entry.key.text(), found);
         }
     }
+}
+
+/// Splitting at `$(` would set up a search for each of a build's values.
+fn names_in(text: &str) -> impl Iterator<Item = &str> {
+    text.split('$').skip(1).filter_map(|rest| Some(rest.strip_prefix('(')?.split_once(')')?.0))
 }
 
 /// Where `$(NAME)` may be left on purpose, for Kubernetes to expand.
