@@ -52,6 +52,20 @@ fn a_function_that_passes_on_its_configs_mark_is_told_from_one_that_means_it() {
 }
 
 #[test]
+fn a_mark_that_a_generator_merges_into_another_object_is_told() {
+    const SECRET: &str = "{apiVersion: v1, kind: Secret, metadata: {name: made, annotations: {\
+        config.kubernetes.io/local-config: 'true', config.kubernetes.io/function: x, \
+        kustomize.config.k8s.io/behavior: merge}}}";
+    let config = "{apiVersion: example.com/v1, kind: Login, \
+        metadata: {name: login, annotations: {config.kubernetes.io/function: 'exec: {path: ./make}'}}}";
+    let kustomization = "{secretGenerator: [{name: made}], generators: [login.yaml]}";
+    let tree = Tree::new(&[("kustomization.yaml", kustomization), ("login.yaml", config)]);
+    tree.write_executable("make", format!("#!/bin/sh\nsed \"/^items:/a\\\\\n- {SECRET}\"\n"));
+    let run = build_beside_kustomize(&tree, &["--enable-alpha-plugins", "--enable-exec"]);
+    assert!(run.stderr.contains("[resource-dropped]: Secret `made") && run.stderr.contains("inherited"), "{run:?}");
+}
+
+#[test]
 fn a_clusters_object_in_the_place_of_a_kustomization_is_named() {
     for (api_version, kind, named) in [
         ("kustomize.toolkit.fluxcd.io/v1", "Kustomization", "Flux's Kustomization object"),

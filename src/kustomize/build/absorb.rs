@@ -57,6 +57,7 @@ fn inherit(new: &mut Resource, old: &Resource, behavior: Behavior, reporter: &Re
 
     let own = std::mem::replace(&mut new.history, old.history.clone());
     new.history.needs_hash &= own.needs_hash;
+    new.history.doubts.extend(own.doubts);
     if !own.origin.is_empty() && (behavior == Behavior::Replace || old.history.origin.is_empty()) {
         new.history.origin = own.origin;
     }
