@@ -12,6 +12,8 @@ use crate::yaml::{Node, same_data};
 
 /// How many names a message lists.
 const NAMES_SHOWN: usize = 4;
+/// Lists with these words in their names are merged in a Pod, and so users expect it elsewhere too.
+const MERGED_IN_PODS: [&str; 6] = ["container", "env", "port", "secret", "sidecar", "volume"];
 /// Of one entry; each is looked up by a scan.
 const KEYS_COMPARED: usize = 100;
 
@@ -39,7 +41,7 @@ impl Warnings<'_> {
             let missing = entry.entries().iter().map(|field| field.key.text()).filter(|key| !keys.contains(key));
             lost.extend(missing.map(|key| format!("`{key}` of `{name}`")));
         }
-        if lost.is_empty() || is_restated(old.items(), new.items(), &by_name) {
+        if lost.is_empty() || is_restated(old.items(), new.items(), &by_name, place.name()) {
             return;
         }
         let (api_version, kind) = (self.resource.text_of("apiVersion"), self.resource.text_of("kind"));
@@ -221,8 +223,9 @@ impl Warnings<'_> {
     }
 }
 
-/// Whether the patch shows that its author meant it as the whole list: it repeats what a merge would have kept anyway.
-fn is_restated(old: &[Node], new: &[Node], new_by_name: &HashMap<&str, &Node>) -> bool {
+/// Whether the patch shows that its author meant it as the whole list: it repeats what a merge would have kept anyway,
+/// or is a longer list of its own where nobody expects a merge.
+fn is_restated(old: &[Node], new: &[Node], new_by_name: &HashMap<&str, &Node>, field: &str) -> bool {
     let repeats =
         |old: &Node, new: &Node, key: &str| old.get(key).zip(new.get(key)).is_some_and(|(a, b)| is_alike(a, b));
     fn keys(entry: &Node) -> impl Iterator<Item = &str> {
@@ -236,9 +239,12 @@ fn is_restated(old: &[Node], new: &[Node], new_by_name: &HashMap<&str, &Node>) -
     let is_renamed = |(old, new): (&Node, &Node)| {
         old.entries().len() > 1 && keys(old).all(|key| key == "name" || repeats(old, new, key))
     };
+    let field = field.to_ascii_lowercase();
+    let seems_to_merge = MERGED_IN_PODS.iter().any(|word| field.contains(word));
     kept().any(|(old, new)| is_alike(old, new))
         || (kept().all(is_whole) && kept().any(repeats_content))
         || (old.len() == new.len() && old.iter().zip(new).all(is_renamed))
+        || (old.len() < new.len() && kept().next().is_none() && !seems_to_merge)
 }
 
 fn name_of(entry: &Node) -> &str {

@@ -45,7 +45,7 @@ pub fn check(resources: &[Box<Resource>], dropped: &Dropped, reporter: &Reporter
             leniency::check_key(field.key_node, resource, reporter);
             if field.value.is_scalar() {
                 values::check(field, resource, reporter);
-                options::check(field, resource, reporter);
+                options::check(field, resource, resources, reporter);
                 dropped.check(field, resource, reporter);
                 if !copies::check(field, resource, &references, reporter) {
                     annotations::check(field, resource, &references, reporter);
