@@ -245,3 +245,29 @@ fn a_column_counts_characters_however_long_the_line() {
     let (place, column) = (&warning["locations"][0], before.chars().count() + 1);
     assert_eq!([&place["line"], &place["column"], &place["endColumn"]], [2, column, column + 4]);
 }
+
+#[test]
+fn in_a_long_row_of_patches_each_key_is_laid_to_its_own() {
+    let header = "{apiVersion: v1, kind: ConfigMap, metadata: {name: c}, data: ";
+    let keys: String = (0..100).map(|number| format!("k{number}: old, ")).collect();
+    // The patch on each line changes, adds or removes the key with that number.
+    let patch = |line: usize| {
+        let entry = [format!("k{line}: new"), format!("added{line}: new"), format!("k{line}: null")];
+        format!("- patch: '{header}{{{}}}}}'\n", entry[line % 3])
+    };
+    let patches: String = (3..80).map(patch).collect();
+    let tree = Tree::new(&[
+        ("kustomization.yaml", &format!("resources: [c.yaml]\npatches:\n{patches}")),
+        ("c.yaml", &format!("{header}{{{keys}}}}}")),
+    ]);
+    let document: Value = serde_json::from_str(&tree.krmfn(&["explain", ".", "cm/c", "--json"]).success()).unwrap();
+    let mut text = String::new();
+    for line in document["lines"].as_array().unwrap() {
+        let own = line["text"].as_str().unwrap();
+        let is_patched = own.ends_with(": new");
+        assert_eq!(line["by"], if is_patched { "patches" } else { "resources" }, "{line}");
+        assert!(!is_patched || own.trim_start_matches(|it: char| !it.is_numeric()) == format!("{}: new", line["line"]));
+        text += &format!("{own}\n");
+    }
+    assert_eq!(text, tree.krmfn(&["build"]).success());
+}

@@ -4,6 +4,6 @@ mod json;
 mod merge;
 mod streak;
 
-pub use json::JsonPatch;
+pub use json::{JsonPatch, Pointer};
 pub use merge::{MergeContext, Merged, merge_values, strategic_merge};
 pub use streak::Streak;

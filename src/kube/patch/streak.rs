@@ -29,6 +29,11 @@ impl Streak {
         }
     }
 
+    /// Long maps in `target`, each with the only old entries that the last change can have touched.
+    pub fn written_in<'a>(&'a self, target: &'a Node) -> Vec<(&'a Node, &'a [usize])> {
+        self.tidy.iter().filter_map(|tidy| tidy.written_in(target)).collect()
+    }
+
     fn is_long_with(&mut self, is_json: bool) -> bool {
         if self.is_of_json != is_json {
             *self = Streak { is_of_json: is_json, ..Streak::default() };

@@ -36,6 +36,9 @@ pub enum Change {
     },
 }
 
+/// Maps of the new revision that have only grown at their end and changed at these positions. It saves a look at the rest.
+type Known<'a> = &'a [(&'a Node, &'a [usize])];
+
 impl Journal {
     /// Oldest first. That of a removed resource ends in null.
     pub fn steps(&self) -> &[Step] {
@@ -50,9 +53,9 @@ impl Journal {
         })
     }
 
-    pub(super) fn record(&mut self, cause: &Cause, node: &Node) {
+    pub(super) fn record(&mut self, cause: &Cause, node: &Node, known: Known) {
         let pages = Arc::make_mut(self.0.get_or_insert_default());
-        if let Some(change) = Change::between(&pages.latest, node) {
+        if let Some(change) = Change::between(&pages.latest, node, known) {
             change.apply(&mut pages.latest);
             pages.steps.push(Step { cause: cause.clone(), change });
         }
@@ -61,14 +64,14 @@ impl Journal {
     /// Adds the last revision of `other`.
     pub(super) fn continue_with(&mut self, other: &Journal) {
         if let Some((pages, last)) = other.0.as_ref().zip(other.steps().last()) {
-            self.record(&last.cause, &pages.latest);
+            self.record(&last.cause, &pages.latest, &[]);
         }
     }
 }
 
 impl Change {
     #[inline]
-    fn between(old: &Node, new: &Node) -> Option<Change> {
+    fn between(old: &Node, new: &Node, known: Known) -> Option<Change> {
         let is_alike = old.is_written_like(new);
         if is_alike && (new.is_scalar() || old.shares_storage_with(new)) {
             return None;
@@ -76,19 +79,26 @@ impl Change {
         if !is_alike || new.entries().is_empty() {
             return Some(Change::Whole(new.clone()));
         }
-        Change::between_maps(old.entries(), new.entries())
+        let written = known.iter().find(|(map, _)| std::ptr::eq(*map, new)).map(|(_, written)| *written);
+        Change::between_maps(old.entries(), new.entries(), written, known)
     }
 
-    fn between_maps(old: &[Entry], new: &[Entry]) -> Option<Change> {
+    fn between_maps(old: &[Entry], new: &[Entry], written: Option<&[usize]>, known: Known) -> Option<Change> {
         let mut edits = Vec::new();
         let mut stays = |at: usize, later: &Entry| {
             let has_same_key = old[at].key.is_written_like(&later.key);
-            if has_same_key && let Some(edit) = Change::between(&old[at].value, &later.value) {
+            if has_same_key && let Some(edit) = Change::between(&old[at].value, &later.value, known) {
                 edits.push((at, edit));
             }
             has_same_key
         };
-        let head = (0..old.len()).zip(new).take_while(|(at, later)| stays(*at, later)).count();
+        let head = match written.filter(|written| old.len() <= new.len() && written.iter().all(|at| *at < old.len())) {
+            Some(written) => {
+                written.iter().for_each(|at| _ = stays(*at, &new[*at]));
+                old.len()
+            }
+            None => (0..old.len()).zip(new).take_while(|(at, later)| stays(*at, later)).count(),
+        };
         let from_end = (head..old.len()).rev().zip(new[head..].iter().rev());
         let tail = from_end.take_while(|(at, later)| stays(*at, later)).count();
         let (removed, added) = (head..old.len() - tail, &new[head..new.len() - tail]);

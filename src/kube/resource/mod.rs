@@ -124,7 +124,7 @@ impl Resource {
 
     fn record(&mut self, context: &Context) {
         if context.journal {
-            self.journal.record(&context.cause, &self.node);
+            self.journal.record(&context.cause, &self.node, &self.streak.written_in(&self.node));
         }
     }
 

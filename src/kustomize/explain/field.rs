@@ -5,6 +5,7 @@ use super::report::{FieldWrites, hidden, without_secrets};
 use super::{Moment, Write, moments};
 use crate::diagnostic::{Code, Result, SourceMap, Span};
 use crate::kube::field::{FieldPath, Pattern};
+use crate::kube::patch::Pointer;
 use crate::kube::resource::Resource;
 use crate::yaml::{Entry, Node, Text, copy_spans, parse};
 
@@ -36,10 +37,8 @@ pub fn writes_to(resource: &Resource, path: &str) -> Result<Vec<FieldWrites>> {
 }
 
 fn parse_path(path: &str) -> FieldPath {
-    if let Some(pointer) = path.strip_prefix('/') {
-        return FieldPath {
-            parts: pointer.split('/').map(|part| part.replace("~1", "/").replace("~0", "~").into()).collect(),
-        };
+    if path.starts_with('/') {
+        return FieldPath { parts: Pointer::new(path, Span::NONE).segments.into_iter().map(Text::from).collect() };
     }
     let bare = path.strip_prefix('{').and_then(|rest| rest.strip_suffix('}')).unwrap_or(path);
     let mut parsed = FieldPath::with_subscripts(&bare.replace("[*]", ".*"));

@@ -8,6 +8,7 @@ mod skeleton;
 use serde_json::Value;
 
 use self::operation::Operation;
+pub use self::pointer::Pointer;
 use self::skeleton::Skeleton;
 use crate::diagnostic::{Code, Diagnostic, Result, SourceFile, Span};
 use crate::kube::field::Copied;

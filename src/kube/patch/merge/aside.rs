@@ -30,6 +30,20 @@ pub struct Tidy {
     way: Vec<Step>,
     except: Vec<Text>,
     places: Option<Places>,
+    /// For a map that has lost no entry: the positions at which the last merge may have changed a value.
+    written: Option<Vec<usize>>,
+}
+
+impl Tidy {
+    /// The map in `root`, with [`Tidy::written`]. Not what is in `metadata`, to which more than the merge writes.
+    pub fn written_in<'a>(&'a self, root: &'a Node) -> Option<(&'a Node, &'a [usize])> {
+        let map = self.way.iter().try_fold(root, |node, step| match step {
+            Step::Field(name) if name != "metadata" => node.get(name),
+            Step::Typed(..) => Some(node),
+            _ => None,
+        })?;
+        Some((map, self.written.as_deref()?))
+    }
 }
 
 /// As [`strategic_merge`]. `tidy` is empty, or from the last call if nothing else has changed the target since.
@@ -197,9 +211,12 @@ impl Cut {
             Step::Typed(..) => Some(node),
         })?;
         let (merged, key) = (std::mem::replace(node, self.whole), self.key.as_str());
+        let mut written = None;
         if let Some(entries) = node.entry_list() {
-            let is_same = |old: &Entry, new: &Entry| old.key.text() == new.key.text();
-            for added in write_back(entries, &mut self.places, &self.kept, merged.entries(), is_same) {
+            let (is_same, length) = (|old: &Entry, new: &Entry| old.key.text() == new.key.text(), entries.len());
+            let new_entries = write_back(entries, &mut self.places, &self.kept, merged.entries(), is_same);
+            written = (entries.len() == length).then_some(self.kept);
+            for added in new_entries {
                 self.places.iter_mut().for_each(|places| places.add(added.key.text(), false));
                 entries.push(added);
             }
@@ -212,7 +229,12 @@ impl Cut {
                 items.insert(0, named);
             }
         }
-        Some(Tidy { way: self.way, except: names(&merged, key).map(Text::from).collect(), places: self.places })
+        Some(Tidy {
+            way: self.way,
+            except: names(&merged, key).map(Text::from).collect(),
+            places: self.places,
+            written,
+        })
     }
 }
 
