@@ -4,7 +4,8 @@ use super::plan::{Footprint, Means, Plan};
 use super::settings::PluginMeaning;
 use super::{Destination, Kind, Project, Side, Target, paths};
 use crate::diagnostic::{Code, Result};
-use crate::gitops::argocd::appset::{Application, is_our_plugin};
+use crate::gitops::argocd::appset::Application;
+use crate::gitops::argocd::appset::spec::{Plugin, Source, Spec};
 use crate::io::disk::clean_text;
 use crate::kube::resource::Resources;
 use crate::kustomize::build::Session;
@@ -17,35 +18,27 @@ struct ApplicationPlan {
 }
 
 pub fn target(mut application: Application, project: &Project, side: &Side) -> Target {
-    let written = application.node.clone();
-    replace_plugins(&mut application.node, project);
-    let is_own = |source: &&Node| !source.text_of("path").is_empty() && project.is_own_url(source.text_of("repoURL"));
-    let main = application.sources().iter().find(is_own).or(application.rendered_sources().next());
-    let path = main.map_or(String::new(), |source| match source.text_of("chart") {
-        "" => clean_text(source.text_of("path")),
+    for source in &mut application.spec.sources {
+        match source.plugin.as_ref().and_then(|plugin| project.settings.plugins.get(plugin.name.as_str())) {
+            Some(PluginMeaning::Native) => source.drop_plugin(),
+            Some(PluginMeaning::Krmfn) => source.use_our_plugin(),
+            None => {}
+        }
+    }
+    let spec = &application.spec;
+    let is_own = |source: &&Source| !source.path.is_empty() && project.is_own_url(&source.url);
+    let main = spec.sources.iter().find(is_own).or(spec.rendered_sources().next());
+    let path = main.map_or(String::new(), |source| match source.chart.as_str() {
+        "" => clean_text(source.path.as_str()),
         chart => chart.to_owned(),
     });
     let (name, namespace) = (application.name().into(), application.namespace.clone());
-    let footprint = Reach { project, side, application: &application, footprint: Footprint::default() }.of_all();
-    let (cluster, default_namespace) = application.destination();
-    let destination = Destination { cluster: cluster.into(), namespace: default_namespace.into() };
+    let footprint = Reach { project, side, spec, footprint: Footprint::default() }.of_all();
+    let destination =
+        Destination { cluster: spec.destination.cluster().into(), namespace: spec.destination.namespace.clone() };
+    let object = Some(application.node.clone());
     let plan = ApplicationPlan { application, footprint };
-    Target { name, namespace, destination, object: Some(written), ..Target::new(Kind::Application, &path, plan) }
-}
-
-fn replace_plugins(application: &mut Node, project: &Project) {
-    let replace = |source: &mut Node| match source
-        .get("plugin")
-        .and_then(|plugin| project.settings.plugins.get(plugin.text_of("name")))
-    {
-        Some(PluginMeaning::Native) => drop(source.remove("plugin")),
-        Some(PluginMeaning::Krmfn) => drop(source.get_mut("plugin").and_then(|plugin| plugin.remove("name"))),
-        None => {}
-    };
-    if let Some(spec) = application.get_mut("spec").filter(|_| !project.settings.plugins.is_empty()) {
-        spec.get_mut("source").into_iter().for_each(replace);
-        spec.get_mut("sources").into_iter().flat_map(Node::items_mut).for_each(replace);
-    }
+    Target { name, namespace, destination, object, ..Target::new(Kind::Application, &path, plan) }
 }
 
 impl Plan for ApplicationPlan {
@@ -54,12 +47,12 @@ impl Plan for ApplicationPlan {
     }
 
     fn render(&self, Means { project, tree, options, reporter, .. }: &Means, _: &[Node]) -> Result<Resources> {
-        let mut plugins = self.application.sources().iter().filter_map(|source| source.get("plugin"));
-        if let Some(plugin) = plugins.find(|plugin| !is_our_plugin(plugin)).and_then(|plugin| plugin.get("name")) {
-            let name = plugin.text();
+        let mut plugins = self.application.spec.sources.iter().filter_map(|source| source.plugin.as_ref());
+        if let Some(plugin) = plugins.find(|plugin| !plugin.is_ours()) {
+            let name = plugin.name.as_str();
             return Err(Code::Unsupported
                 .error(format!("krmfn does not know what the plugin `{name}` does"))
-                .at(plugin.span())
+                .at(plugin.name.span)
                 .help(format!(
                     "if it only runs kustomize or helm, put `plugins: {{{name:?}: native}}` in .krmfn.yaml"
                 )));
@@ -74,24 +67,24 @@ impl Plan for ApplicationPlan {
 struct Reach<'a> {
     project: &'a Project<'a>,
     side: &'a Side,
-    application: &'a Application,
+    spec: &'a Spec,
     footprint: Footprint,
 }
 
 impl Reach<'_> {
     fn of_all(mut self) -> Footprint {
-        for source in self.application.rendered_sources() {
-            let is_own = source.get("chart").is_none() && self.project.is_own_url(source.text_of("repoURL"));
-            let folder = is_own.then(|| self.resolve(".", source.text_of("path"))).flatten();
+        for source in self.spec.rendered_sources() {
+            let is_own = source.chart.is_empty() && self.project.is_own_url(&source.url);
+            let folder = is_own.then(|| self.resolve(".", &source.path)).flatten();
             if let Some(folder) = &folder {
                 self.add_folder(source, folder);
             }
-            let listed = |key| source.get_path(&["helm", key]).map_or(&[][..], Node::items);
-            let parameters = listed("fileParameters").iter().map(|parameter| parameter.text_of("path"));
-            for file in listed("valueFiles").iter().map(Node::text).chain(parameters) {
-                self.add_values(file, folder.as_deref());
+            if let Some(helm) = &source.helm {
+                for file in helm.value_files.iter().chain(helm.file_parameters.iter().map(|it| &it.path)) {
+                    self.add_values(file, folder.as_deref());
+                }
+                self.footprint.may_deploy |= source.written.get("helm").is_some_and(mentions_a_repository);
             }
-            self.footprint.may_deploy |= source.get("helm").is_some_and(mentions_a_repository);
         }
         self.footprint
     }
@@ -100,18 +93,17 @@ impl Reach<'_> {
         paths::resolve(&self.project.root, folder, written)
     }
 
-    fn add_folder(&mut self, source: &Node, folder: &str) {
+    fn add_folder(&mut self, source: &Source, folder: &str) {
         let names = self.side.tree.names_in(&self.project.root, folder);
         let has_overrides = names.iter().any(|name| name.starts_with(".argocd-source"));
-        let runs_our_plugin = source.get("plugin").is_some_and(is_our_plugin);
+        let runs_our_plugin = source.plugin.as_ref().is_some_and(Plugin::is_ours);
         self.footprint.may_read_anything |= has_overrides || runs_our_plugin;
         self.footprint.folders.push(folder.to_owned());
-        if source.get("directory").or(source.get("helm")).is_some() {
+        if source.directory.is_some() || source.helm.is_some() {
             self.footprint.paths.push(folder.to_owned());
         }
-        let components = source.get_path(&["kustomize", "components"]).map_or(&[][..], Node::items);
-        let components: Vec<_> =
-            components.iter().filter_map(|component| self.resolve(folder, component.text())).collect();
+        let components = source.kustomize.iter().flat_map(|settings| &settings.components);
+        let components: Vec<_> = components.filter_map(|component| self.resolve(folder, component)).collect();
         self.footprint.folders.extend(components);
         if names.iter().any(|name| name == "Chart.yaml") {
             self.add_dependencies(folder);
@@ -145,8 +137,8 @@ impl Reach<'_> {
 
     /// `folder` is the source's, if that is in this repository.
     fn add_values(&mut self, written: &str, folder: Option<&str>) {
-        let (start, path) = match (self.application.referred_to(written), folder) {
-            (Some((source, path)), _) if self.project.is_own_url(source.text_of("repoURL")) => (".", path),
+        let (start, path) = match (self.spec.referred_to(written), folder) {
+            (Some((source, path)), _) if self.project.is_own_url(&source.url) => (".", path),
             (None, Some(_)) if written.starts_with('/') => (".", written),
             (None, Some(folder)) => (folder, written),
             _ => return,

@@ -11,6 +11,7 @@ use super::generate::Set;
 use super::input::conformed;
 use super::patch::{self, REFUSES};
 use super::shape::{conform, is_zero};
+use super::spec::Spec;
 use super::types::APPLICATION;
 use crate::diagnostic::{Code, Diagnostic, Reporter, Result, Span};
 use crate::yaml::{Entry, Node, Text};
@@ -18,7 +19,9 @@ use crate::yaml::{Entry, Node, Text};
 const FINALIZER: &str = "resources-finalizer.argocd.argoproj.io";
 
 pub struct Application {
+    /// As Argo CD would print it.
     pub node: Node,
+    pub spec: Spec,
     /// A generated one has its set's, which `argocd appset generate` does not print.
     pub namespace: Text,
     /// Where its parameters came from.
@@ -31,7 +34,8 @@ impl Application {
         let mut node = conformed(object, &APPLICATION, reporter)?;
         node.remove("status");
         ambiguous_destination(&node).into_iter().for_each(|warning| reporter.warn(warning));
-        Ok(Application { namespace: node.field("metadata").text_of("namespace").into(), node, origins: Vec::new() })
+        let namespace = node.field("metadata").text_of("namespace").into();
+        Ok(Application { namespace, spec: Spec::of(&node)?, node, origins: Vec::new() })
     }
 
     pub fn name(&self) -> &str {
@@ -73,6 +77,7 @@ impl Application {
         let node = conform(&node, &APPLICATION, &mut Vec::new())?;
         ambiguous_destination(&node).into_iter().for_each(|warning| filler.warn_once(warning));
         Ok(Application {
+            spec: Spec::of(&node)?,
             node,
             namespace: owner.field("metadata").text_of("namespace").into(),
             origins: set.origins.clone(),

@@ -11,7 +11,7 @@ mod patch;
 mod paths;
 mod render;
 mod shape;
-mod sources;
+pub mod spec;
 mod table;
 mod template;
 mod types;
@@ -24,7 +24,6 @@ use fill::Filler;
 use generate::{Expansion, Set, World};
 pub use input::{Input, Options};
 pub use render::render;
-pub use sources::is_our_plugin;
 use template::{Engine, MissingKey};
 
 use crate::diagnostic::{Code, Diagnostic, Reporter, Result, Span};
@@ -36,7 +35,10 @@ impl Input {
     pub fn applications(self, repos: &Repos, reporter: &Reporter) -> Result<Vec<Application>> {
         let generated = Diagnostic::gather(self.sets.iter().map(|set| self.expand(set, repos, reporter)))?;
         let applications = in_order(generated.into_iter().flatten().chain(self.applications).collect(), reporter)?;
-        applications.iter().flat_map(Application::sources).for_each(|source| note_repositories(source, repos));
+        applications
+            .iter()
+            .flat_map(|one| &one.spec.sources)
+            .for_each(|source| note_repositories(&source.written, repos));
         Ok(applications)
     }
 

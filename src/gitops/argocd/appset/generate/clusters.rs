@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::{Generator, Set, World};
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::gitops::argocd::appset::document::Fields;
-use crate::gitops::argocd::appset::sources::{OWN_CLUSTER, OWN_SERVER};
+use crate::gitops::argocd::appset::spec::{OWN_CLUSTER, OWN_SERVER};
 use crate::gitops::argocd::appset::template::{Dict, normalize};
 use crate::kube::resource::LabelSelector;
 use crate::yaml::Text;

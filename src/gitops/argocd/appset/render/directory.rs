@@ -4,25 +4,25 @@ use std::sync::Arc;
 
 use super::Task;
 use crate::diagnostic::{Code, Result, SourceFile};
-use crate::gitops::argocd::appset::document::Fields;
+use crate::gitops::argocd::appset::spec::Directory;
 use crate::gitops::source::{Piece, Source};
 use crate::kube::glob::Glob;
-use crate::yaml::Node;
+use crate::kustomize::config::SpannedText;
 
 const SKIP_MARKER: &str = "+argocd:skip-file-rendering";
 
-pub fn source(task: &Task, settings: &Node) -> Result<Source> {
-    let mut files = task.place.walk(|_, items| items.retain(|item| !item.is_folder || settings.flag("recurse")))?;
+pub fn render(task: &Task, settings: &Directory) -> Result<Vec<Piece>> {
+    let mut files = task.place.walk(|_, items| items.retain(|item| !item.is_folder || settings.recurses))?;
     files.sort();
     files.retain(|file| [".yaml", ".yml", ".json", ".jsonnet"].iter().any(|extension| file.ends_with(extension)));
-    let matching =
-        |pattern: &Node| Glob::Loose.select(pattern.text(), &files).map_err(|error| error.at(pattern.span()));
+    let matching = |pattern: &SpannedText| Glob::Loose.select(pattern, &files).map_err(|error| error.at(pattern.span));
     let mut chosen =
-        settings.get("include").map_or_else(|| Ok(files.iter().map(String::as_str).collect()), matching)?;
-    let excluded = settings.get("exclude").map(matching).transpose()?.unwrap_or_default();
+        settings.include.as_ref().map_or_else(|| Ok(files.iter().map(String::as_str).collect()), matching)?;
+    let excluded = settings.exclude.as_ref().map(matching).transpose()?.unwrap_or_default();
     chosen.retain(|file| excluded.binary_search(file).is_err() && task.place.has_file(file));
     chosen.sort_by(|a, b| a.split('/').cmp(b.split('/')));
-    Ok(Source::Folder { place: task.place.clone(), files: chosen.into_iter().map(str::to_owned).collect(), read })
+    let files = chosen.into_iter().map(str::to_owned).collect();
+    Source::Folder { place: task.place.clone(), files, read }.render(task.session)
 }
 
 fn read(file: Arc<SourceFile>) -> Result<Piece> {

@@ -4,37 +4,35 @@ use std::sync::Arc;
 
 use super::{Task, open};
 use crate::diagnostic::{Code, Result};
-use crate::gitops::argocd::appset::document::{Fields, to_json, to_yaml};
+use crate::gitops::argocd::appset::document::{to_json, to_yaml};
 use crate::gitops::argocd::appset::paths;
-use crate::gitops::source::{Repo, Source};
+use crate::gitops::argocd::appset::spec::Helm;
+use crate::gitops::source::{Piece, Repo, Source};
 use crate::helm::{Parameter, Release, Values};
 use crate::io::net::redact;
 use crate::kube::glob::Glob;
-use crate::yaml::Node;
 
-pub fn source(task: &Task, settings: &Node) -> Result<Source> {
-    let (kube_version, api_versions) = task.capabilities(settings);
-    let setting = |key, default: &str| settings.get(key).map_or(default, Node::text).to_owned();
+pub fn render(task: &Task, settings: &Helm) -> Result<Vec<Piece>> {
+    task.repos.permit_helm("this is a Helm chart", task.session)?;
+    let (kube_version, api_versions) = task.capabilities(&settings.capabilities);
     let release = Release {
-        name: setting("releaseName", task.application.name()),
-        namespace: setting("namespace", task.variables.get("ARGOCD_APP_NAMESPACE")),
+        name: settings.release_name.as_deref().unwrap_or(task.application.name()).to_owned(),
+        namespace: settings.namespace.as_ref().unwrap_or(&task.application.spec.destination.namespace).into(),
         kube_version,
         api_versions,
         values: values(task, settings)?,
         parameters: parameters(task, settings)?,
-        include_crds: !settings.flag("skipCrds"),
-        skip_tests: settings.flag("skipTests"),
-        extra_arguments: Vec::from_iter(
-            settings.flag("skipSchemaValidation").then(|| "--skip-schema-validation".to_owned()),
-        ),
+        include_crds: !settings.skips_crds,
+        skip_tests: settings.skips_tests,
+        extra_arguments: Vec::from_iter(settings.skips_schema.then(|| "--skip-schema-validation".to_owned())),
         ..Release::default()
     };
-    Ok(Source::Chart { place: task.place.clone(), release: Box::new(release) })
+    Source::Chart { place: task.place.clone(), release: Box::new(release) }.render(task.session)
 }
 
 /// The repository and the path in it of a file that the source names. `$NAME/` leads to the source with that `ref`.
 fn resolve(task: &Task, written: &str) -> Result<(Arc<Repo>, String)> {
-    if let Some((source, path)) = task.application.referred_to(written) {
+    if let Some((source, path)) = task.application.spec.referred_to(written) {
         return Ok((
             open(source, task.repos, task.session)?,
             paths::clean(format!("./{}", task.variables.expand(path))),
@@ -72,11 +70,11 @@ fn value_files(task: &Task, written: &str, may_be_missing: bool) -> Result<(Vec<
     Ok((found.into_iter().map(|path| repo.top.values(path)).collect::<Result<_>>()?, is_pattern))
 }
 
-fn values(task: &Task, settings: &Node) -> Result<Vec<Values>> {
-    let may_be_missing = settings.flag("ignoreMissingValueFiles");
-    let of_entry =
-        |entry: &Node| value_files(task, entry.text(), may_be_missing).map_err(|error| error.or_at(entry.span()));
-    let entries = settings.list("valueFiles").iter().map(of_entry).collect::<Result<Vec<_>>>()?;
+fn values(task: &Task, settings: &Helm) -> Result<Vec<Values>> {
+    let entries = settings.value_files.iter().map(|entry| {
+        value_files(task, entry, settings.ignores_missing_value_files).map_err(|error| error.or_at(entry.span))
+    });
+    let entries = entries.collect::<Result<Vec<_>>>()?;
     // A file counts once, and where it is named outright if it is.
     let is_named = |file: &Values| entries.iter().any(|(files, is_pattern)| !is_pattern && has(files, file));
     let mut values = Vec::new();
@@ -87,9 +85,9 @@ fn values(task: &Task, settings: &Node) -> Result<Vec<Values>> {
             }
         }
     }
-    let (shown, inline) = match settings.get("valuesObject") {
+    let (shown, inline) = match &settings.values_object {
         Some(object) => ("helm.valuesObject", to_yaml(&to_json(object)?)?),
-        None => ("helm.values", settings.text_of("values").to_owned()),
+        None => ("helm.values", settings.values.to_string()),
     };
     values.extend((!inline.is_empty()).then(|| Values { shown: shown.to_owned(), content: inline.into_bytes() }));
     Ok(values)
@@ -100,15 +98,14 @@ fn has(files: &[Values], file: &Values) -> bool {
     files.iter().any(|other| other.shown == file.shown && other.content == file.content)
 }
 
-fn parameters(task: &Task, settings: &Node) -> Result<Vec<Parameter>> {
-    let inline = settings.list("parameters").iter().map(|item| {
-        let (path, value) = (item.text_of("name").to_owned(), task.variables.expand(item.text_of("value")));
-        Ok(if item.flag("forceString") { Parameter::Text { path, value } } else { Parameter::Typed { path, value } })
+fn parameters(task: &Task, settings: &Helm) -> Result<Vec<Parameter>> {
+    let inline = settings.parameters.iter().map(|item| {
+        let (path, value) = (item.name.to_string(), task.variables.expand(&item.value));
+        Ok(if item.is_text { Parameter::Text { path, value } } else { Parameter::Typed { path, value } })
     });
-    let from_files = settings.list("fileParameters").iter().map(|item| {
-        let file = resolve(task, item.text_of("path")).and_then(|(repo, path)| repo.top.read(&path));
-        let content = file.map_err(|error| error.or_at(item.span_of("path")))?;
-        Ok(Parameter::File { path: item.text_of("name").to_owned(), content })
+    let from_files = settings.file_parameters.iter().map(|item| {
+        let file = resolve(task, &item.path).and_then(|(repo, path)| repo.top.read(&path));
+        Ok(Parameter::File { path: item.name.to_string(), content: file.map_err(|error| error.or_at(item.path.span))? })
     });
     inline.chain(from_files).collect()
 }

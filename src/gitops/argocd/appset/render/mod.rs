@@ -13,6 +13,7 @@ use rayon::prelude::*;
 use super::document::{self, Fields};
 use super::fault::listed;
 use super::input::conformed;
+use super::spec::{Capabilities, Source};
 use super::types::SOURCE;
 use super::{Application, paths};
 use crate::diagnostic::{Code, Diagnostic, Result, SourceMap};
@@ -22,6 +23,7 @@ use crate::kube::resource::Resources;
 use crate::kustomize::build::Session;
 use crate::sync::on_all_cores;
 use crate::yaml::Node;
+use crate::yaml::decode::{Decode, Rules};
 use variables::Variables;
 
 /// Gives each Application's manifests to `finish`, on several threads.
@@ -46,18 +48,18 @@ pub fn render<T: Send>(
 impl Application {
     /// `session` gives the options and the reporter, and `repos` the files.
     pub fn render(&self, repos: &Repos, session: &Session) -> Result<Resources> {
-        if self.sources().is_empty() {
+        if self.spec.sources.is_empty() {
             return Err(Code::InvalidApplication
                 .error("the Application has no `source`")
                 .at(self.node.span_of("spec")));
         }
-        let of_source = |source: &Node| {
+        let of_source = |source: &Source| {
             let pieces = Task::new(self, source, repos, session).and_then(|task| task.render());
             pieces
                 .and_then(|pieces| Piece::resources(pieces, session))
                 .map_err(|error| error.or_at(source.span_of("path")))
         };
-        Ok(Diagnostic::gather(self.rendered_sources().map(of_source))?.into_iter().flatten().collect())
+        Ok(Diagnostic::gather(self.spec.rendered_sources().map(of_source))?.into_iter().flatten().collect())
     }
 }
 
@@ -65,7 +67,7 @@ impl Application {
 struct Task<'a> {
     application: &'a Application,
     /// With the overrides in its folder applied.
-    source: Node,
+    source: Source,
     repos: &'a Repos,
     session: &'a Session<'a>,
     repo: Arc<Repo>,
@@ -76,9 +78,9 @@ struct Task<'a> {
 }
 
 impl<'a> Task<'a> {
-    fn new(application: &'a Application, source: &Node, repos: &'a Repos, session: &'a Session) -> Result<Self> {
+    fn new(application: &'a Application, source: &Source, repos: &'a Repos, session: &'a Session) -> Result<Self> {
         let repo = open(source, repos, session)?;
-        let folder = paths::clean(if source.get("chart").is_some() { "." } else { source.text_of("path") });
+        let folder = paths::clean(if source.chart.is_empty() { &source.path } else { "." });
         if folder.starts_with('/') {
             return Err(Code::OutsideRepository.error(format!("`{folder}` is outside the repository")));
         }
@@ -97,11 +99,11 @@ impl<'a> Task<'a> {
     }
 
     /// The version of Kubernetes and the APIs that charts are to assume.
-    fn capabilities(&self, settings: &Node) -> (String, Vec<String>) {
+    fn capabilities(&self, own: &Capabilities) -> (String, Vec<String>) {
         let defaults = &self.session.settings.helm;
-        let apis = settings.get("apiVersions").map(|list| list.items().iter().map(|item| item.text().to_owned()));
-        let version = settings.get("kubeVersion").map_or(defaults.kube_version.as_str(), Node::text);
-        (without_suffix(version).to_owned(), apis.map_or_else(|| defaults.api_versions.clone(), Vec::from_iter))
+        let apis = own.api_versions.as_ref().map(|list| list.iter().map(String::from).collect());
+        let version = own.kube_version.as_deref().unwrap_or(&defaults.kube_version);
+        (without_suffix(version).to_owned(), apis.unwrap_or_else(|| defaults.api_versions.clone()))
     }
 
     /// They cannot move the source, whose place has been read already.
@@ -110,8 +112,9 @@ impl<'a> Task<'a> {
             if self.place.has_file(&name) {
                 let patch = document::first(&*self.place.text(&name, self.sources())?)?;
                 if !patch.is_null() {
-                    document::merge_patch(&mut self.source, &without_nulls(patch));
-                    self.source = conformed(&self.source, &SOURCE, self.session.reporter)?;
+                    document::merge_patch(&mut self.source.written, &without_nulls(patch));
+                    let patched = conformed(&self.source.written, &SOURCE, self.session.reporter)?;
+                    self.source = Source::decode(&patched, Rules::LOOSE)?;
                 }
             }
         }
@@ -119,30 +122,21 @@ impl<'a> Task<'a> {
     }
 
     fn render(&self) -> Result<Vec<Piece>> {
+        let source = &self.source;
         let mut tools =
-            ["kustomize", "helm", "directory", "plugin"].into_iter().filter(|tool| self.source.get(tool).is_some());
-        let tool = match (tools.next(), tools.next()) {
-            (Some(first), Some(second)) => {
-                let error =
-                    Code::InvalidApplication.error(format!("a source cannot have both `{first}` and `{second}`"));
-                return Err(error.at(self.source.span_of(second)));
-            }
-            (Some(tool), None) => tool,
-            _ if self.place.kustomization_file().is_some() => "kustomize",
-            _ if self.place.has_file("Chart.yaml") => "helm",
-            _ => "directory",
-        };
-        match tool {
-            "helm" => self.repos.permit_helm("this is a Helm chart", self.session)?,
-            "plugin" => self.repos.permit_helm("the `krmfn` plugin may run helm", self.session)?,
-            _ => {}
+            ["kustomize", "helm", "directory", "plugin"].into_iter().filter(|it| source.written.get(it).is_some());
+        if let (Some(first), Some(second)) = (tools.next(), tools.next()) {
+            let error = Code::InvalidApplication.error(format!("a source cannot have both `{first}` and `{second}`"));
+            return Err(error.at(source.span_of(second)));
         }
-        let settings = self.source.field(tool);
-        match tool {
-            "kustomize" => kustomize::source(self, &settings)?.render(&kustomize::session(self, &settings)),
-            "helm" => helm::source(self, &settings)?.render(self.session),
-            "plugin" => plugin::render(self, &settings),
-            _ => directory::source(self, &settings)?.render(self.session),
+        match (&source.kustomize, &source.helm, &source.directory, &source.plugin) {
+            (Some(settings), ..) => kustomize::render(self, settings),
+            (_, Some(settings), ..) => helm::render(self, settings),
+            (.., Some(settings), _) => directory::render(self, settings),
+            (.., Some(settings)) => plugin::render(self, settings),
+            _ if self.place.kustomization_file().is_some() => kustomize::render(self, &Default::default()),
+            _ if self.place.has_file("Chart.yaml") => helm::render(self, &Default::default()),
+            _ => directory::render(self, &Default::default()),
         }
     }
 }
@@ -163,15 +157,15 @@ fn without_nulls(mut patch: Node) -> Node {
     patch
 }
 
-fn open(source: &Node, repos: &Repos, session: &Session) -> Result<Arc<Repo>> {
-    let (url, version) = (source.text_of("repoURL"), source.text_of("targetRevision"));
+fn open(source: &Source, repos: &Repos, session: &Session) -> Result<Arc<Repo>> {
+    let (url, version) = (source.url.as_str(), source.revision.as_str());
     // Argo CD writes an OCI registry without a scheme.
     let repository = &if url.contains("://") { url.to_owned() } else { format!("oci://{url}") };
     let chart = |repository: &str, name: &str, version: &str| {
         repos.permit_helm("this is a Helm chart", session)?;
         Repo::of_chart(Reference { repository, name, version, devel: false }, session)
     };
-    let repo = match (source.text_of("chart"), artifact(url).filter(|_| !version.is_empty())) {
+    let repo = match (source.chart.as_str(), artifact(url).filter(|_| !version.is_empty())) {
         ("", None) => repos.open(url, version),
         // An artifact that no folder stands in for can be read if it is a chart.
         ("", Some((place, name))) => repos.open(url, version).or_else(|not_local| {

@@ -3,17 +3,18 @@
 use super::Task;
 use crate::diagnostic::{Code, Result};
 use crate::gitops::argocd::appset::document::{Fields, to_json};
-use crate::gitops::argocd::appset::is_our_plugin;
+use crate::gitops::argocd::appset::spec::{Capabilities, Plugin};
 use crate::gitops::argocd::plugin::{self as app, Environment, Request};
 use crate::gitops::source::Piece;
 use crate::gitops::units::Home;
 use crate::yaml::Node;
 
-pub fn render(task: &Task, settings: &Node) -> Result<Vec<Piece>> {
-    if !is_our_plugin(settings) {
-        let name = settings.text_of("name");
+pub fn render(task: &Task, settings: &Plugin) -> Result<Vec<Piece>> {
+    task.repos.permit_helm("the `krmfn` plugin may run helm", task.session)?;
+    if !settings.is_ours() {
+        let name = &settings.name;
         let error = Code::Unsupported.error(format!("only the `krmfn` plugin can be rendered, not `{name}`"));
-        return Err(error.at(settings.span_of("name")).help("without --render, the Application is still printed"));
+        return Err(error.at(name.span).help("without --render, the Application is still printed"));
     }
     let request = Request {
         workspace: task.session.workspace,
@@ -42,15 +43,15 @@ pub fn render(task: &Task, settings: &Node) -> Result<Vec<Piece>> {
 }
 
 /// Our own environment plays the sidecar's.
-fn environment(task: &Task, settings: &Node) -> Result<Environment> {
+fn environment(task: &Task, settings: &Plugin) -> Result<Environment> {
     let mut variables = task.variables.clone();
-    let (kube_version, api_versions) = task.capabilities(settings);
+    let (kube_version, api_versions) = task.capabilities(&Capabilities::default());
     variables.0.extend([("KUBE_VERSION".into(), kube_version), ("KUBE_API_VERSIONS".into(), api_versions.join(","))]);
-    let mut given = vec![("ARGOCD_APP_PARAMETERS".to_owned(), to_json(&settings.field("parameters"))?.to_string())];
-    for entry in settings.list("env") {
-        given.push((format!("ARGOCD_ENV_{}", entry.text_of("name")), variables.expand(entry.text_of("value"))));
+    let mut given = vec![("ARGOCD_APP_PARAMETERS".to_owned(), to_json(&settings.parameters)?.to_string())];
+    for entry in &settings.variables {
+        given.push((format!("ARGOCD_ENV_{}", entry.name), variables.expand(&entry.value)));
     }
-    for parameter in settings.list("parameters") {
+    for parameter in settings.parameters.items() {
         let mut add = |suffix: &str, value: &Node| {
             let name = app::settings::variable_name(&format!("PARAM_{}{suffix}", parameter.text_of("name")));
             given.push((name, value.text().to_owned()));

@@ -1,30 +1,29 @@
 //! The `ARGOCD_APP_*` variables of a source.
 
 use crate::gitops::argocd::appset::Application;
-use crate::gitops::argocd::appset::document::Fields;
-use crate::yaml::Node;
+use crate::gitops::argocd::appset::spec::Source;
 
 #[derive(Clone)]
 pub struct Variables(pub Vec<(String, String)>);
 
 impl Variables {
-    pub fn new(application: &Application, source: &Node, commit: &str) -> Self {
-        let (spec, short) = (application.node.field("spec"), |length| commit.get(..length).unwrap_or(commit));
+    pub fn new(application: &Application, source: &Source, commit: &str) -> Self {
+        let (spec, short) = (&application.spec, |length| commit.get(..length).unwrap_or(commit));
         let variables = [
             ("NAME", application.name()),
-            ("NAMESPACE", application.destination().1),
-            ("PROJECT_NAME", spec.text_of("project")),
+            ("NAMESPACE", &spec.destination.namespace),
+            ("PROJECT_NAME", &spec.project),
             ("REVISION", commit),
             ("REVISION_SHORT", short(7)),
             ("REVISION_SHORT_8", short(8)),
-            ("SOURCE_REPO_URL", source.text_of("repoURL")),
-            ("SOURCE_PATH", source.text_of("path")),
-            ("SOURCE_TARGET_REVISION", source.text_of("targetRevision")),
+            ("SOURCE_REPO_URL", &source.url),
+            ("SOURCE_PATH", &source.path),
+            ("SOURCE_TARGET_REVISION", &source.revision),
         ];
         Variables(variables.map(|(name, value)| (format!("ARGOCD_APP_{name}"), value.to_owned())).into())
     }
 
-    pub fn get(&self, name: &str) -> &str {
+    fn get(&self, name: &str) -> &str {
         self.0.iter().find(|(known, _)| known == name).map_or("", |(_, value)| value)
     }
 
