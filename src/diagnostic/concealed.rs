@@ -24,10 +24,15 @@ impl Diagnostic {
             let Some(shown) = safe_line(&place) else { continue };
             let hidden: String = line.chars().zip(shown.chars()).skip_while(|(a, b)| a == b).map(|(a, _)| a).collect();
             let hidden = hidden.trim_matches(['"', '\'', ' ', ']', '}']);
+            // A URL is told openly, without its login, and a hint is of no use without it.
+            let is_told = self.message.split('`').step_by(2).any(|words| words.contains(hidden));
             let is_hidden = |quoted: &str| {
                 let quoted = quoted.trim_start_matches("***");
                 (quoted.contains(char::is_alphanumeric) && hidden.contains(quoted) && !shown.contains(quoted))
-                    || (hidden.len() >= SHORTEST_SOUGHT && quoted.contains(hidden) && !shown.contains(hidden))
+                    || (hidden.len() >= SHORTEST_SOUGHT
+                        && quoted.contains(hidden)
+                        && !shown.contains(hidden)
+                        && !is_told)
             };
             let details = &mut *concealed.0;
             details.field.iter_mut().filter(|name| is_hidden(name)).for_each(|name| *name = "***".to_owned());

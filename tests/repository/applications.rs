@@ -173,3 +173,16 @@ fn a_chart_needs_the_flag_and_follows_its_values_and_dependencies() {
         assert_eq!(tree.list("--changed HEAD --enable-helm"), ["web"]);
     }
 }
+
+#[test]
+fn a_remedy_names_the_url_though_its_line_is_masked() {
+    let tree = shop();
+    tree.write("apps/app.yaml", application("web", "path: overlays/dev"));
+    tree.write("apps/kustomization.yaml", "resources: [app.yaml]\npatches: [{path: url.yaml, target: {name: web}}]\n");
+    for login in ["", "robot:hunter2@"] {
+        let url = format!("https://{login}git.example.com/acme/other.git");
+        tree.write("apps/url.yaml", format!("- op: replace\n  path: /spec/source/repoURL\n  value: {url}\n"));
+        let said = tree.krmfn(&["list", "apps", "--offline"]).stderr;
+        assert!(said.contains("git.example.com/acme/other.git=") && !said.contains("hunter2"), "{said}");
+    }
+}
