@@ -15,7 +15,10 @@ impl Diagnostic {
         concealed.0.others = concealed.others.iter().map(|other| other.concealed(sources)).collect();
         concealed.name_templates(sources);
         // Warnings may be thousands, and name no values. But what they take for a key may be a stray `KEY=value`.
-        let is_odd = |quoted: &str, line: &str| quoted.contains(['=', ' ']) && line.contains(quoted);
+        // A target is quoted in braces, and holds no value.
+        let is_target = |quoted: &str| quoted.starts_with('{') && quoted.ends_with('}');
+        let is_odd =
+            |quoted: &str, line: &str| quoted.contains(['=', ' ']) && !is_target(quoted) && line.contains(quoted);
         let may_quote = |line: &str| {
             !self.is_warning() || self.message.split('`').skip(1).step_by(2).any(|quoted| is_odd(quoted, line))
         };
