@@ -50,3 +50,23 @@ fn what_the_cluster_has_filled_in_is_not_known() {
     changing(&claim, "1Gi", "1G", &["immutable-field spec.resources.requests[storage]"]);
     changing(&claim, "1Gi", "'${SIZE}'", &["placeholder spec.resources.requests[storage]"]);
 }
+
+#[test]
+fn what_only_a_new_object_is_refused_for_is_a_warning() {
+    let spec = "type: LoadBalancer, externalTrafficPolicy: Local, healthCheckNodePort: 31000";
+    let local = object("v1", "Service", &format!("spec: {{ports: [{{port: 80}}], {spec}}}"));
+    changing(&local, "Local", "Cluster", &["may-be-refused spec.healthCheckNodePort"]);
+    let other_port = "Cluster, healthCheckNodePort: 31001";
+    let refused = ["conflicting-fields spec.healthCheckNodePort", "immutable-field spec.healthCheckNodePort"];
+    changing(&local, "Local, healthCheckNodePort: 31000", other_port, &refused);
+
+    let exposed = object("v1", "Service", "spec: {type: NodePort, ports: [{port: 80, nodePort: 31000}]}");
+    changing(&exposed, "type: NodePort", "type: ClusterIP", &["may-be-refused spec.ports[0].nodePort"]);
+    let inner = object("v1", "Service", "spec: {ports: [{port: 80}]}");
+    changing(&inner, "port: 80", "port: 80, nodePort: 31000", &["conflicting-fields spec.ports[0].nodePort"]);
+
+    let ingress = object("networking.k8s.io/v1", "Ingress", "spec: {ingressClassName: a, rules: [{host: a}]}")
+        .replace("name: one", "name: one, annotations: {kubernetes.io/ingress.class: a}");
+    let warning = "may-be-refused metadata.annotations[kubernetes.io/ingress.class]";
+    changing(&ingress, "ingressClassName: a", "ingressClassName: b", &[warning]);
+}

@@ -229,7 +229,7 @@ impl<'a> Field<'a> {
     }
 }
 
-fn soften(finding: &mut Finding, hint: &str) {
+pub fn soften(finding: &mut Finding, hint: &str) {
     if finding.is_error() {
         finding.class = Class::Warning("may-be-refused");
         finding.hint = Some(hint.to_owned());

@@ -55,6 +55,21 @@ pub fn check_update(old: &Node, new: &Node, version: KubeVersion) -> Vec<Finding
     report.findings()
 }
 
+/// Makes warnings of the findings on creating `new` that an update of `old` is spared.
+pub fn waive_for_update(findings: &mut [Finding], old: &Node, new: &Node, version: KubeVersion) {
+    let mut conflicts = findings.iter_mut().filter(|finding| finding.is(Code::ConflictingFields)).peekable();
+    let Some(kind) = conflicts.peek().and_then(|_| served::kind_of(new, version)) else { return };
+    let [old, new] = [old, new].map(|node| Decoder::new(version).structure(node, TABLE.type_named(kind.type_name)));
+    let report = Report::new(version);
+    let waived = update::waived(kind.name, update::Change { old: report.root(&old), new: report.root(&new) });
+    for finding in conflicts.filter(|finding| waived.contains(&finding.field)) {
+        field::soften(
+            finding,
+            "the server takes this as an update, but refuses it where the object does not exist yet",
+        );
+    }
+}
+
 /// The verdict on the `metadata` of a custom resource.
 pub fn check_metadata(object: &Node, version: KubeVersion) -> Vec<Finding> {
     let alone = Node::map(object.entry("metadata").cloned()).at(object.span());

@@ -46,6 +46,36 @@ pub fn rule_for(kind: &str, object: &Node) -> Option<fn(Change)> {
     (!is_made_anew(object)).then_some(rule)
 }
 
+/// The fields whose conflicts the server lets pass in an update: it checks them only on creation, or drops them.
+pub fn waived(kind: &str, object: Change) -> Vec<String> {
+    let spec = object.at("spec");
+    match kind {
+        "Ingress" => vec![object.new.at("metadata.annotations").key("kubernetes.io/ingress.class").path()],
+        "Service" => {
+            let sort = spec.new.text_of("type");
+            let mut names = vec![
+                "allocateLoadBalancerNodePorts",
+                "externalTrafficPolicy",
+                "healthCheckNodePort",
+                "loadBalancerClass",
+            ];
+            if sort == "ExternalName" {
+                names.extend(["clusterIP", "clusterIPs", "ipFamilies", "ipFamilyPolicy"]);
+            }
+            let kept = names.into_iter().map(|name| spec.at(name)).filter(|field| field.difference(&[]).is_none());
+            let mut paths: Vec<_> = kept.map(|field| field.new.path()).collect();
+            let [old, new] = [spec.old, spec.new]
+                .map(|spec| Vec::from_iter(spec.get("ports").items().filter_map(|port| port.get("nodePort").found())));
+            let old = foldhash::HashSet::from_iter(old.into_iter().map(Field::text));
+            if sort == "ClusterIP" && new.iter().all(|port| old.contains(port.text())) {
+                paths.extend(new.into_iter().map(Field::path));
+            }
+            paths
+        }
+        _ => Vec::new(),
+    }
+}
+
 /// Whether Helm, Argo CD or Flux is told to delete the object and create it again.
 pub fn is_made_anew(object: &Node) -> bool {
     !marking(object, "helm.sh/hook").is_empty()

@@ -7,7 +7,7 @@ use foldhash::quality::RandomState;
 
 use crate::diagnostic::SourceMap;
 use crate::kube::validation::custom::{Definition, Validator, Verdict};
-use crate::kube::validation::{KubeVersion, check_object, check_update, is_built_in};
+use crate::kube::validation::{KubeVersion, check_object, check_update, is_built_in, waive_for_update};
 use crate::sync::OnceEach;
 use crate::yaml::Node;
 
@@ -78,6 +78,7 @@ impl<'a> Judge<'a> {
             verdict.findings.extend(schemas.findings);
         }
         if let Some(old) = old.filter(|old| !old.shares_storage_with(object)) {
+            waive_for_update(&mut verdict.findings, old, object, self.version);
             let update = self.once("update", &[object, old], || of(check_update(old, object, self.version)));
             verdict.findings.extend(update.findings);
         }
