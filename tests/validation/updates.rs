@@ -70,3 +70,22 @@ fn what_only_a_new_object_is_refused_for_is_a_warning() {
     let warning = "may-be-refused metadata.annotations[kubernetes.io/ingress.class]";
     changing(&ingress, "ingressClassName: a", "ingressClassName: b", &[warning]);
 }
+
+#[test]
+fn a_claim_keeps_its_annotated_class_and_a_stateful_set_its_default_strategy() {
+    let claim = "spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}";
+    let claim = object("v1", "PersistentVolumeClaim", claim)
+        .replace("name: one", "name: one, annotations: {volume.beta.kubernetes.io/storage-class: slow}");
+    changing(
+        &claim,
+        "slow",
+        "fast",
+        &["immutable-field metadata.annotations[volume.beta.kubernetes.io/storage-class]"],
+    );
+
+    let template = "{metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: a}]}}";
+    let spec = format!("spec: {{replicas: 1, selector: {{matchLabels: {{a: b}}}}, template: {template}}}");
+    let set = object("apps/v1", "StatefulSet", &spec);
+    changing(&set, "replicas: 1", "updateStrategy: {type: OnDelete}", &["may-be-refused spec.updateStrategy.type"]);
+    changing(&set.replace("replicas: 1", "updateStrategy: {type: RollingUpdate}"), "RollingUpdate", "OnDelete", &[]);
+}

@@ -95,6 +95,10 @@ impl<'a> Change<'a> {
         Change { old: self.old.at(path), new: self.new.at(path) }
     }
 
+    fn key(self, key: &'a str) -> Self {
+        Change { old: self.old.key(key), new: self.new.key(key) }
+    }
+
     fn items(self) -> impl Iterator<Item = Self> {
         self.old.items().zip(self.new.items()).map(|(old, new)| Change { old, new })
     }
@@ -175,9 +179,12 @@ impl<'a> Change<'a> {
 
 fn deployment(object: Change) {
     object.keep(&["spec.selector"]);
-    let Change { old, new } = object.at("spec.strategy");
-    if new.text_of("type") == "Recreate" && old.text_of("type") != "Recreate" && !old.has("rollingUpdate") {
-        let message = "the server has filled in `rollingUpdate`, which `Recreate` cannot have";
+    leaves_rolling_update(object.at("spec.strategy"), "Recreate");
+}
+
+fn leaves_rolling_update(Change { old, new }: Change, sort: &str) {
+    if new.text_of("type") == sort && old.text_of("type") != sort && !old.has("rollingUpdate") {
+        let message = format!("the server has filled in `rollingUpdate`, which `{sort}` cannot have");
         let remark = new.get("type").refuse(Code::ImmutableField, message);
         remark.perhaps("server-side apply leaves it there, so remove it from the cluster's object first");
     }
@@ -186,6 +193,10 @@ fn deployment(object: Change) {
 fn stateful_set(object: Change) {
     object.keep(&["spec.selector", "spec.serviceName", "spec.podManagementPolicy"]);
     object.at("spec.volumeClaimTemplates").keep_except(&["apiVersion", "kind", "status"]);
+    // The server fills in `rollingUpdate` only where no `type` is written.
+    if !object.old.at("spec.updateStrategy.type").is_present() {
+        leaves_rolling_update(object.at("spec.updateStrategy"), "OnDelete");
+    }
 }
 
 fn job(object: Change) {
@@ -316,8 +327,11 @@ fn claim(object: Change) {
             spec.new.softly("it must be what the cluster has filled in", || spec.keep(&[name]));
         }
     }
-    let size = spec.at("resources.requests");
-    let size = Change { old: size.old.key("storage"), new: size.new.key("storage") };
+    let class = object.at("metadata.annotations").key("volume.beta.kubernetes.io/storage-class");
+    if class.old.is_present() && class.new.is_present() {
+        class.keep_except(&[]);
+    }
+    let size = spec.at("resources.requests").key("storage");
     if size.old.quantity().zip(size.new.quantity()).is_some_and(|(old, new)| new < old) {
         size.refuse(format!("cannot shrink from {}", size.old.quoted()));
     }
