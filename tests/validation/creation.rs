@@ -152,3 +152,28 @@ fn a_schema_may_have_unknown_keywords_only_below_items() {
     let fault = "unexpected-field spec.versions[0].schema.openAPIV3Schema.properties[a].const";
     gives("1.34", &definition("{type: string, const: a}"), &[fault]);
 }
+
+#[test]
+fn a_profile_s_annotation_and_field_must_agree() {
+    for (key, field) in [
+        ("container.apparmor.security.beta.kubernetes.io/main", "appArmorProfile"),
+        ("container.seccomp.security.alpha.kubernetes.io/main", "seccompProfile"),
+    ] {
+        let annotated = |value: &str| {
+            pod(&format!("securityContext: {{{field}: {{type: RuntimeDefault}}}}"), "")
+                .replace("name: one", &format!("name: one, annotations: {{{key}: {value}}}"))
+        };
+        gives("1.34", &annotated("runtime/default"), &[]);
+        gives("1.34", &annotated("unconfined"), &[&format!("conflicting-fields metadata.annotations[{key}]")]);
+    }
+}
+
+#[test]
+fn a_binary_divisor_needs_its_suffix() {
+    let divided = |divisor: &str| {
+        let reference = format!("{{resource: limits.memory, divisor: {divisor}}}");
+        pod(&format!("env: [{{name: A, valueFrom: {{resourceFieldRef: {reference}}}}}]"), "")
+    };
+    ["1Mi", "1024Ki", "1000"].iter().for_each(|divisor| gives("1.34", &divided(divisor), &[]));
+    gives("1.34", &divided("1048576"), &["invalid-value spec.containers[0].env[0].valueFrom.resourceFieldRef.divisor"]);
+}

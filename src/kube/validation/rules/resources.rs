@@ -136,7 +136,11 @@ pub fn reference(reference: Field) {
         false => &["1", "1k", "1M", "1G", "1T", "1P", "1E", "1Ki", "1Mi", "1Gi", "1Ti", "1Pi", "1Ei"],
     };
     let divisor = reference.get("divisor");
-    if !units.iter().any(|unit| Quantity::parse(unit) == divisor.quantity()) && !resource.text().contains('$') {
+    // The server compares its own spelling, which has a binary suffix only if the written one has.
+    let is_unit = |unit: &&str| {
+        Quantity::parse(unit) == divisor.quantity() && unit.ends_with('i') == divisor.text().ends_with('i')
+    };
+    if !units.iter().any(is_unit) && !resource.text().contains('$') {
         divisor.one_of(units);
     }
 }

@@ -139,18 +139,44 @@ fn host_processes<'a>(spec: Field<'a>) {
 /// Profiles were once chosen by annotations.
 pub fn annotation<'a>(key: Field<'a>, value: Field<'a>, spec: Field<'a>) {
     let is_local = value.text().starts_with("localhost/");
+    let named = |name: &str| containers(spec).find(|container| container.text_of("name") == name);
     if let Some(name) = key.text().strip_prefix("container.apparmor.security.beta.kubernetes.io/") {
-        if !containers(spec).any(|container| container.text_of("name") == name) {
+        if named(name).is_none() {
             let names = containers(spec).map(|container| container.get("name"));
             key.invalid("the pod has no container of this name").given_all(names);
         }
         if !is_local && !value.text().is_empty() {
             value.one_of(&["runtime/default", "unconfined", "localhost/NAME"]);
         }
-    } else if !is_local
-        && (key.text() == "seccomp.security.alpha.kubernetes.io/pod"
-            || key.text().starts_with("container.seccomp.security.alpha.kubernetes.io/"))
-    {
+        if let Some(container) = named(name) {
+            let [own, of_pod] = [container, spec].map(|owner| owner.at("securityContext.appArmorProfile"));
+            // A Pod's annotation is copied to the container's own field, which then overrides the pod's.
+            let is_copied = spec.path() == "spec" && !own.is_present();
+            same_profile(value, if own.is_present() || is_copied { own } else { of_pod });
+        }
+        return;
+    }
+    let owner = match key.text().strip_prefix("container.seccomp.security.alpha.kubernetes.io/") {
+        Some(name) => named(name),
+        None if key.text() == "seccomp.security.alpha.kubernetes.io/pod" => Some(spec),
+        None => return,
+    };
+    if !is_local {
         value.one_of(&["runtime/default", "docker/default", "unconfined", "localhost/NAME"]);
+    }
+    owner.into_iter().for_each(|owner| same_profile(value, owner.at("securityContext.seccompProfile")));
+}
+
+fn same_profile<'a>(annotation: Field<'a>, profile: Field<'a>) {
+    let is_same = match profile.text_of("type") {
+        "Unconfined" => annotation.text() == "unconfined",
+        "RuntimeDefault" => matches!(annotation.text(), "runtime/default" | "docker/default"),
+        "Localhost" => annotation.text().strip_prefix("localhost/") == Some(profile.text_of("localhostProfile")),
+        _ => true,
+    };
+    if !is_same {
+        let remark =
+            annotation.conflicts(profile.get("type"), format!("must name the same profile as `{}`", profile.name()));
+        remark.given(profile.get("localhostProfile"));
     }
 }
