@@ -129,6 +129,8 @@ pub fn call(name: &str, target: Option<&Value>, arguments: &[Value], patterns: &
         ("first", [Value::List(items) | Value::Unordered(items)]) => Value::optional(items.first().cloned()),
         ("last", [Value::List(items) | Value::Unordered(items)]) => Value::optional(items.last().cloned()),
         ("min" | "max", [list]) if list.items().is_some_and(<[_]>::is_empty) => return fails("a list is empty"),
+        // The crate ignores a time zone.
+        (_, [Value::Library(_), Str(_)]) if name.starts_with("get") => return Err(Stop::Unsupported),
         // It would take as much memory as it is asked to.
         ("lists.range", [Value::Int(100_000..)]) => return Err(Stop::Unsupported),
         _ => return library::call(name, target, arguments),

@@ -41,7 +41,8 @@ fn what_the_server_fails_on_is_told_from_what_is_not_known() {
         assert!(matches!(run(text), Err(Stop::Fails(_))), "{text}: {:?}", run(text));
     }
     let endless = "lists.range(9999).all(a, lists.range(9999).all(b, true))";
-    for text in ["inventedLater(1)", "inventedLater(1) || 1 / 0 == 1", "lists.range(9999999999)", endless] {
+    let zoned = "timestamp('2030-01-01T00:00:00Z').getHours('Europe/Paris')";
+    for text in [zoned, "inventedLater(1)", "inventedLater(1) || 1 / 0 == 1", "lists.range(9999999999)", endless] {
         assert!(matches!(run(text), Err(Stop::Unsupported)), "{text}");
     }
 }
