@@ -83,3 +83,16 @@ fn an_object_that_is_bad_throughout_is_cut_short() {
     assert_eq!(list(&report["findings"]).len(), 100);
     assert_eq!(report["findings"][99]["help"][0], "the object has 2900 more findings, which are not shown");
 }
+
+#[test]
+fn overlays_that_each_remove_a_field_are_each_blamed() {
+    let tree = shop();
+    for name in ["dev", "prod"] {
+        tree.append(&format!("{name}/kustomization.yaml"), "patches: [{path: patch.yaml}]\n");
+        tree.write(&format!("{name}/patch.yaml"), PATCH.to_owned() + "      - {name: web, image: null}\n");
+    }
+    tree.write("canary/kustomization.yaml", "resources: [../prod]\n");
+    tree.write("stable/kustomization.yaml", "resources: [../prod]\n");
+    let expected = ["dev", "prod"].map(|name| format!("missing-field {name}/patch.yaml:1 base/web.yaml:14"));
+    assert_eq!(tree.findings(""), expected);
+}

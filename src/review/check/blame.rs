@@ -42,33 +42,48 @@ fn holds(node: &Node, span: Span) -> bool {
 }
 
 impl Blamer<'_> {
-    /// Faults that already point at the same places are looked into once, in the first unit that has them.
+    /// Faults that already point at the same places are looked into once, in the first unit that has them. If that leads
+    /// elsewhere, as to a patch that removes something, each of the other units may have a cause of its own.
     pub fn blame<'f>(&self, faults: Vec<Fault<'f>>) -> Vec<Fault<'f>> {
-        let sources = self.judge.sources;
         let (in_objects, others): (Vec<_>, Vec<_>) = faults.into_iter().partition(|fault| fault.subject.is_some());
         let alike = group_by(in_objects, |Fault { diagnostic, .. }| {
-            let places: Vec<_> = diagnostic.labels.iter().map(|(span, _)| place_key(sources, *span)).collect();
-            (diagnostic.name(), diagnostic.headline(), places)
+            let places = diagnostic.labels.iter().map(|(span, _)| place_key(self.judge.sources, *span));
+            (diagnostic.name(), diagnostic.headline(), Vec::from_iter(places))
         });
+        let (blamed, left) = self.blame_groups(alike);
+        let (separately, _) = self.blame_groups(left.into_iter().map(|fault| vec![fault]).collect());
+        others.into_iter().chain(blamed).chain(separately).collect()
+    }
+
+    /// Gives those that are blamed, and those for which the first of their group cannot speak.
+    fn blame_groups<'f>(&self, alike: Vec<Vec<Fault<'f>>>) -> (Vec<Fault<'f>>, Vec<Fault<'f>>) {
+        let sources = self.judge.sources;
         let by_unit = group_by(alike, |group| group[0].unit.id.clone());
         let blamed = map_all(&by_unit, true, |groups| {
             let unit = groups[0][0].unit;
             let is_worth_it = groups.iter().any(|group| is_traced(&group[0]));
             let journals = is_worth_it.then(|| self.project.render_with_journal(self.side, unit).ok()).flatten();
             let blame = |group: &Vec<Fault<'f>>| {
-                let Some(Subject { resource, index, finding }) = &group[0].subject else { return group.clone() };
+                let Some(Subject { resource, index, finding }) = &group[0].subject else {
+                    return (group.clone(), Vec::new());
+                };
                 let again = journals.as_ref().and_then(|journals| journals.get(*index));
                 let again = again.filter(|again| again.id().kind == resource.id().kind);
                 let traced = again.filter(|_| is_traced(&group[0])).and_then(|again| self.trace(finding, again, unit));
+                let has_moved =
+                    traced.as_ref().is_some_and(|it| place_key(sources, it.span) != place_key(sources, finding.span));
+                let (spoken_for, left) = group.split_at(if has_moved { 1 } else { group.len() });
                 let entry = again.and_then(|again| again.journal.steps().first()).map(|first| first.cause.span);
                 let object = again.filter(|_| traced.is_some()).map_or(&resource.node, |again| &again.node);
                 let finding = without_hidden_values(traced.unwrap_or(finding.clone()), object, sources);
                 let diagnostic = charts::locate(finding, entry, unit, self.project, self.side);
-                group.iter().map(|fault| Fault { diagnostic: diagnostic.clone(), ..fault.clone() }).collect()
+                let blamed = spoken_for.iter().map(|fault| Fault { diagnostic: diagnostic.clone(), ..fault.clone() });
+                (blamed.collect(), left.to_vec())
             };
-            groups.iter().flat_map(blame).collect::<Vec<_>>()
+            groups.iter().map(blame).collect::<Vec<_>>()
         });
-        others.into_iter().chain(blamed.into_iter().flatten()).collect()
+        let (blamed, left): (Vec<_>, Vec<_>) = blamed.into_iter().flatten().unzip();
+        (blamed.concat(), left.concat())
     }
 
     fn find_again(&self, finding: &Finding, object: &Node, unit: &Unit) -> Option<Finding> {
