@@ -96,3 +96,13 @@ fn overlays_that_each_remove_a_field_are_each_blamed() {
     let expected = ["dev", "prod"].map(|name| format!("missing-field {name}/patch.yaml:1 base/web.yaml:14"));
     assert_eq!(tree.findings(""), expected);
 }
+
+#[test]
+fn a_block_that_conflicts_is_shown_at_its_name() {
+    let tree = shop();
+    tree.append("base/web.yaml", "        livenessProbe:\n          httpGet:\n            port: 80\n");
+    tree.append("prod/kustomization.yaml", "patches: [{path: patch.yaml}]\n");
+    let probe = "      - name: web\n        livenessProbe:\n          tcpSocket:\n            port: 80\n";
+    tree.write("prod/patch.yaml", PATCH.to_owned() + probe);
+    assert_eq!(tree.findings(""), ["conflicting-fields prod/patch.yaml:10 base/web.yaml:20"]);
+}

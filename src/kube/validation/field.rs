@@ -28,6 +28,8 @@ struct Place<'a> {
     step: Step<'a>,
     /// That of the nearest parent, if this was not written.
     span: Span,
+    /// Where the name of a field is written.
+    key: Span,
 }
 
 #[derive(Clone, Copy)]
@@ -50,7 +52,7 @@ impl<'a> Report<'a> {
     }
 
     pub fn root(&'a self, node: &'a Node) -> Field<'a> {
-        let place = self.add(Place { parent: None, step: Step::Field(""), span: node.span() });
+        let place = self.add(Place { parent: None, step: Step::Field(""), span: node.span(), key: Span::NONE });
         Field { node: Some(node), place, is_unread: false, missed_in: None, report: self }
     }
 
@@ -68,8 +70,12 @@ impl<'a> Report<'a> {
 /// Going down, and reading.
 impl<'a> Field<'a> {
     fn child(self, step: Step<'a>, node: Option<&'a Node>) -> Self {
+        self.keyed_child(step, Span::NONE, node)
+    }
+
+    fn keyed_child(self, step: Step<'a>, key: Span, node: Option<&'a Node>) -> Self {
         let span = node.map_or(Span::NONE, Node::span).or(self.span());
-        let place = self.report.add(Place { parent: Some(self.place), step, span });
+        let place = self.report.add(Place { parent: Some(self.place), step, span, key });
         let is_unread = self.is_unread || node.is_some_and(|node| node.tag() == UNREAD);
         Field { node, place, is_unread, missed_in: None, report: self.report }
     }
@@ -79,8 +85,16 @@ impl<'a> Field<'a> {
         Field { node: None, ..self }
     }
 
+    /// For a finding on its being there at all. A block starts below its name, so the name is shown.
+    fn as_a_whole(self) -> Self {
+        let place = self.place();
+        let span = if self.node.is_some_and(Node::is_scalar) { place.span } else { place.key.or(place.span) };
+        Field { place: self.report.add(Place { span, ..place }), ..self.emptied() }
+    }
+
     pub fn get(self, name: &'a str) -> Self {
-        self.child(Step::Field(name), self.node.and_then(|node| node.get(name)))
+        let entry = self.node.and_then(|node| node.entry(name));
+        self.keyed_child(Step::Field(name), entry.map_or(Span::NONE, |it| it.key.span()), entry.map(|it| &it.value))
     }
 
     /// By a path with dots.

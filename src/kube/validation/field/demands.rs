@@ -43,7 +43,7 @@ impl<'a> Field<'a> {
 
     pub fn ruled_out_by(self, cause: Self) {
         if self.is_present() {
-            self.emptied().conflicts(cause, format!("cannot be set {}", cause.as_reason()));
+            self.as_a_whole().conflicts(cause, format!("cannot be set {}", cause.as_reason()));
         }
     }
 
@@ -61,7 +61,7 @@ impl<'a> Field<'a> {
         let first = present.next()?;
         for (_, other) in present {
             let message = format!("cannot be set together with `{}`", first.0);
-            other.emptied().conflicts(first.1.emptied(), message);
+            other.as_a_whole().conflicts(first.1.as_a_whole(), message);
         }
         Some(first)
     }
