@@ -68,3 +68,12 @@ fn a_bad_revision_or_version_prints_no_report() {
     assert!(tree.check("").failure().contains(".krmfn.yaml:1"));
     assert_eq!(tree.report("--kube-version 1.31")["kubeVersion"], "1.31");
 }
+
+#[test]
+fn an_immutable_field_that_is_gone_is_shown_where_it_was_set() {
+    let tree = shop();
+    tree.append("prod/kustomization.yaml", RELABELLED);
+    tree.commit();
+    tree.edit("prod/kustomization.yaml", RELABELLED, "");
+    assert_eq!(tree.findings("--base HEAD"), ["immutable-field prod/kustomization.yaml:4 base/web.yaml:8"]);
+}

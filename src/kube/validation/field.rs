@@ -284,6 +284,14 @@ impl<'a> Remark<'a> {
         others.into_iter().fold(self, Remark::given)
     }
 
+    /// Points at `other` first. The finding's own place follows, with the label.
+    pub fn moved_to(self, other: Field<'a>, label: &str) -> Self {
+        self.edit(|finding| {
+            let own = std::mem::replace(&mut finding.span, other.span());
+            finding.related.push((own, label.to_owned()));
+        })
+    }
+
     /// [`Remark::given`], and shows it.
     pub fn beside(self, other: Field<'a>) -> Self {
         self.given(other).edit(|finding| {

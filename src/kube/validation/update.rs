@@ -158,11 +158,14 @@ impl<'a> Change<'a> {
     fn keep_except(self, free: &[&str]) {
         if let Some(place) = self.difference(free) {
             let (inner, whole) = (place.new.path(), self.new.path());
-            place.refuse(match (inner == whole, place.new.is_present()) {
+            let remark = place.refuse(match (inner == whole, place.new.is_present()) {
                 (true, _) => "cannot change once the object exists".to_owned(),
                 (false, true) => format!("has changed, but `{whole}` cannot once the object exists"),
                 (false, false) => format!("is gone, but `{whole}` cannot change once the object exists"),
             });
+            if !place.new.is_present() && !place.old.is_defaulted() {
+                remark.moved_to(place.old, "it is now missing here");
+            }
         }
     }
 
