@@ -126,3 +126,13 @@ fn a_fault_is_told_at_its_scalar_and_shows_no_secret() {
         assert!(report.run.code == 1 && !(report.run.stderr + &report.run.stdout).contains("hunter2"));
     }
 }
+
+#[test]
+fn a_pattern_cuts_by_bytes_as_in_flux() {
+    let root = kustomization("app", "app", "postBuild: {substitute: {A: éaé, B: b}}");
+    let tree = Tree::new(&[("root.yaml", &root), ("app/a.yaml", &app("${A%?} ${A##?} ${B:=${A#?}}"))]);
+    let data = json!({"k0": "éa\u{fffd}", "k1": "aé", "k2": "b"});
+    assert_eq!(hydrate(&tree, &["root.yaml"]).manifests("app")[0]["data"], data);
+    tree.write("app/a.yaml", app("${A#?}"));
+    assert_mentions(&hydrate(&tree, &["root.yaml"]).run.stderr, &["cuts a character in two", "app/a.yaml:"]);
+}

@@ -7,6 +7,10 @@ const MAX_DEPTH: usize = 100;
 const MAX_BYTES: usize = 64 << 20;
 /// A pattern is tried on every prefix.
 const MAX_BYTES_TO_TRIM: usize = 16 << 10;
+/// Stands for a byte of a character that has been cut in two. YAML has no place for either.
+const STRAY_BYTE: &str = "\u{fffe}";
+/// What Go reads such a byte as.
+const REPLACEMENT: &str = "\u{fffd}";
 
 pub struct Use<'t> {
     pub name: &'t str,
@@ -22,7 +26,11 @@ pub fn expand(text: &str, lookup: Lookup) -> Result<String> {
         output.push_str(&reader.rest[..at]);
         reader.rest = &reader.rest[at..];
         if reader.rest.starts_with("${") {
-            output.push_str(&reader.expansion()?);
+            let expanded = reader.expansion()?;
+            if expanded.contains(STRAY_BYTE) {
+                return Err(malformed("it counts bytes, and cuts a character in two"));
+            }
+            output.push_str(&expanded);
             check_size(output.len())?;
         } else {
             reader.take(&["$$", "$"]);
@@ -163,9 +171,11 @@ fn apply(operator: &str, value: &str, arguments: &[String]) -> Result<String> {
             let letters = value.chars().enumerate();
             letters.map(|(at, letter)| if at == 0 || operator.len() == 2 { change(letter) } else { letter }).collect()
         }
-        (":", _) => substring(value, first, second)?.to_owned(),
-        ("#" | "##", _) => trimmed(value, first, operator == "##")?.to_owned(),
-        ("%" | "%%", _) => reversed(trimmed(&reversed(value), &reversed(first), operator == "%%")?),
+        (":", _) => substring(value, first, second)?,
+        ("#" | "##", _) => trimmed(value, first, operator == "##")?,
+        ("%" | "%%", _) => {
+            reversed(&trimmed(&reversed(value), &reversed(first), operator == "%%")?).replace(STRAY_BYTE, REPLACEMENT)
+        }
         ("/", _) => value.replacen(first, second.unwrap_or(""), 1),
         ("//", _) => {
             check_size(value.matches(first).count().saturating_mul(second.map_or(0, str::len)))?;
@@ -178,22 +188,34 @@ fn apply(operator: &str, value: &str, arguments: &[String]) -> Result<String> {
 }
 
 /// It counts bytes. With what is no number, the value stays whole.
-fn substring<'v>(value: &'v str, start: &str, length: Option<&str>) -> Result<&'v str> {
+fn substring(value: &str, start: &str, length: Option<&str>) -> Result<String> {
     let size = value.len() as i64;
-    let (Ok(start), Ok(length)) = (start.parse::<i64>(), length.map_or(Ok(size), str::parse)) else { return Ok(value) };
+    let (Ok(start), Ok(length)) = (start.parse::<i64>(), length.map_or(Ok(size), str::parse)) else {
+        return Ok(value.to_owned());
+    };
     let start = if start < 0 { (size + start).max(0) } else { start };
     let range = start.min(size) as usize..start.saturating_add(length).clamp(-1, size) as usize;
-    value.get(range).ok_or_else(|| malformed("a substring has a negative length, or ends within a character"))
+    let bytes = value.as_bytes().get(range).ok_or_else(|| malformed("a substring has a negative length"))?;
+    Ok(text_of(bytes, STRAY_BYTE))
+}
+
+fn text_of(bytes: &[u8], for_stray_byte: &str) -> String {
+    bytes.utf8_chunks().map(|chunk| chunk.valid().to_owned() + &for_stray_byte.repeat(chunk.invalid().len())).collect()
 }
 
 /// Without the shortest or the longest prefix that matches and is not empty. A bad pattern matches nothing.
-fn trimmed<'v>(value: &'v str, pattern: &str, wants_longest: bool) -> Result<&'v str> {
+fn trimmed(value: &str, pattern: &str, wants_longest: bool) -> Result<String> {
     if value.len() > MAX_BYTES_TO_TRIM && pattern.contains('*') {
         let message = format!("a pattern is applied to over {} KiB, the limit", MAX_BYTES_TO_TRIM >> 10);
         return Err(Code::LimitExceeded.error(message));
     }
-    let Ok(pattern) = Glob::Pathspec.compile(&pattern.replace("[!", "[\\!")) else { return Ok(value) };
-    let ends = value.char_indices().map(|(at, letter)| at + letter.len_utf8());
-    let mut ends = ends.filter(|end| pattern.matches(&value[..*end]));
-    Ok(&value[if wants_longest { ends.next_back() } else { ends.next() }.unwrap_or(0)..])
+    let Ok(compiled) = Glob::Pathspec.compile(&pattern.replace("[!", "[\\!")) else { return Ok(value.to_owned()) };
+    // Without a `*`, each part of the pattern takes one character at most.
+    let longest = if pattern.contains('*') { value.len() } else { value.len().min(4 * pattern.len()) };
+    let mut ends = (1..=longest).filter(|&end| match value.get(..end) {
+        Some(prefix) => compiled.matches(prefix),
+        None => compiled.matches(&text_of(&value.as_bytes()[..end], REPLACEMENT)),
+    });
+    let end = if wants_longest { ends.next_back() } else { ends.next() };
+    Ok(text_of(&value.as_bytes()[end.unwrap_or(0)..], STRAY_BYTE))
 }
