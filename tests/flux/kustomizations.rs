@@ -120,3 +120,20 @@ fn an_image_that_takes_an_entrys_place_tells_what_is_lost() {
         assert_eq!(report.run.stderr.contains("whose `newName` is lost"), is_lost, "{}", report.run.stderr);
     }
 }
+
+#[test]
+fn the_folder_s_kustomization_is_read_as_loosely_as_flux_reads_it() {
+    let own = "resources: [pod.yaml]\nimages: [{name: web, newTag: 1.10}]\nnameSuffix: -1\n\
+        labels:\n- includeSelector: true\n  pairs: {live: yes}\n";
+    let tree = Tree::new(&[
+        ("root.yaml", &kustomization("app", "app", "")),
+        ("app/kustomization.yaml", own),
+        ("app/pod.yaml", "{apiVersion: v1, kind: Pod, metadata: {name: web}, spec: {containers: [{image: web}]}}"),
+    ]);
+    let report = hydrate(&tree, &["root.yaml"]);
+    let pod = &report.manifests("app")[0];
+    let read = [&pod["metadata"]["name"], &pod["metadata"]["labels"]["live"], &pod["spec"]["containers"][0]["image"]];
+    assert_eq!(read, [&json!("web-1"), &json!("true"), &json!("web:1.1")]);
+    let said = ["unknown field `includeSelector`", "app/kustomization.yaml:5", "`includeSelectors`"];
+    assert!(said.iter().all(|part| report.run.stderr.contains(part)), "{}", report.run.stderr);
+}

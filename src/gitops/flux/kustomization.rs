@@ -14,7 +14,10 @@ use crate::kustomize::build::{BuildOptions, Session};
 use crate::kustomize::config::Kustomization;
 use crate::kustomize::edit::ImageSpec;
 use crate::yaml::decode::{Decode, Fields, Rules};
-use crate::yaml::{Entry, Node};
+use crate::yaml::{Entry, Node, Text};
+
+/// Each takes a pass over the kustomization. Any further one is an error, as it is to kustomize.
+const MOST_SLIPS: usize = 1000;
 
 pub fn render(owner: &Deployer, spec: &KustomizationSpec, around: &Surroundings) -> Result<Resources> {
     let (repo, source) = around.repository(&owner.source())?;
@@ -73,13 +76,14 @@ fn existing(place: &Place, file: &str, is_ignored: IsIgnored, reporter: &Reporte
     for Entry { key, value } in written.entries() {
         match names.iter().find(|name| name.eq_ignore_ascii_case(key.text())) {
             Some(name) => document.insert(name, value.clone()),
-            None => {
-                let message = format!("Flux ignores the unknown field `{}`, which kustomize refuses", key.text());
-                reporter.warn(Diagnostic::warning("unknown-field", message).at(key.span()));
-            }
+            None => reporter.warn(ignored_field(key)),
         }
     }
-    Kustomization::decode(if written.is_map() { &document } else { &written }, Rules::STRICT)?;
+    Kustomization::decode(if written.is_map() { &document } else { &written }, Rules::LOOSE)?;
+    for _ in 0..MOST_SLIPS {
+        let Err(slip) = Kustomization::decode(&document, Rules::STRICT) else { break };
+        forgive(&mut document, &slip, reporter);
+    }
     if document.get("resources").is_none_or(Node::is_vacant) {
         // It is Flux's way round kustomize's refusal of an empty kustomization.
         document.insert("buildMetadata", Node::seq([Node::string("originAnnotations")]));
@@ -101,6 +105,26 @@ fn existing(place: &Place, file: &str, is_ignored: IsIgnored, reporter: &Reporte
             .for_each(|list| list.retain(|item| !is_left_out(item)));
     }
     Ok(document)
+}
+
+fn ignored_field(key: &Node) -> Diagnostic {
+    let message = format!("Flux ignores the unknown field `{}`, which kustomize refuses", key.text());
+    Diagnostic::warning("unknown-field", message).at(key.span())
+}
+
+/// Drops the unknown field that `slip` is about, or makes text of its number or boolean.
+fn forgive(node: &mut Node, slip: &Diagnostic, reporter: &Reporter) {
+    if slip.is(Code::UnexpectedField) {
+        if let Some(key) = node.entries().iter().map(|entry| &entry.key).find(|key| key.span() == slip.span()).cloned()
+        {
+            reporter.warn(ignored_field(&key).maybe_help(slip.helps.first().cloned()));
+            node.remove(key.text());
+        }
+    } else if node.is_scalar() && node.span() == slip.span() {
+        *node = Text::decode(node, Rules::LOOSE).map_or(node.clone(), |read| text(&read, node.span()));
+    }
+    node.items_mut().iter_mut().for_each(|item| forgive(item, slip, reporter));
+    node.entries_mut().iter_mut().for_each(|entry| forgive(&mut entry.value, slip, reporter));
 }
 
 /// It lists every YAML file, but in place of those in a folder with a kustomization, that folder.
