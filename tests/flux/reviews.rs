@@ -117,3 +117,31 @@ fn check_warns_of_what_flux_would_wait_for_in_vain() {
         "{report}"
     );
 }
+
+#[test]
+fn a_secret_s_value_is_masked_in_what_a_chart_makes_of_it() {
+    let workshop = &Workshop::new(4);
+    let write = |number: u8| {
+        let secret = |name| format!("apiVersion: v1\nkind: Secret\nmetadata: {{name: {name}}}\nstringData: ");
+        let data = format!("{{B: hunter{number}b, values.yaml: 'db: {{c: hunter{number}c}}'}}");
+        workshop.write("infra/keys.yaml", secret("keys") + &data);
+        workshop.write("infra/vars.yaml", secret("vars") + &format!("{{A: hunter{number}a}}"));
+        workshop.write("chart/values.yaml", format!("own: plain{number}"));
+    };
+    let apps = kustomization("apps", "apps", "postBuild: {substituteFrom: [{kind: Secret, name: vars}]}");
+    let from = "valuesFrom: [{kind: Secret, name: keys}, {kind: Secret, name: keys, valuesKey: B, targetPath: b}]";
+    let template = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: note}\ndata:\n  a: {{ .Values.a }}\n  \
+        url: db://{{ .Values.b }}@host\n  config: {{ toJson .Values.db | quote }}\n  own: {{ .Values.own }}\n";
+    workshop.write("cluster/all.yaml", apps + &kustomization("infra", "infra", ""));
+    workshop.write("apps/note.yaml", local("note", &format!("{from}\n  values: {{a: '${{A}}'}}")));
+    workshop.write("chart/Chart.yaml", "{apiVersion: v2, name: note, version: 1.0.0}");
+    workshop.write("chart/templates/note.yaml", template);
+    write(1);
+    commit(&workshop.tree);
+    write(2);
+    for format in ["text", "markdown", "json"] {
+        let report = workshop.shell(&format!("krmfn diff HEAD --enable-helm --format {format}")).success();
+        assert_mentions(&report, &["data.a", "data.url", "data.config", "plain2"]);
+        assert!(!report.contains("hunter"), "{report}");
+    }
+}

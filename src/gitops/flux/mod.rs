@@ -6,6 +6,7 @@ mod kustomization;
 mod objects;
 mod post_build;
 mod release;
+mod secret_values;
 mod secrets;
 mod sources;
 mod spec;

@@ -23,7 +23,7 @@ pub fn render(owner: &Deployer, spec: &ReleaseSpec, around: &Surroundings) -> Re
             .error("a HelmRelease needs helm, which is not enabled")
             .help("pass --enable-helm"));
     }
-    let values = values::of_release(spec, &owner.namespace, around)?;
+    let (values, secrets) = values::of_release(spec, &owner.namespace, around)?;
     let (place, default_values) = chart(owner, spec, around)?;
     let release = Release {
         name: release_name(owner, spec),
@@ -53,7 +53,9 @@ pub fn render(owner: &Deployer, spec: &ReleaseSpec, around: &Surroundings) -> Re
     }
     let mut session = session_in(&place.tree, around.session);
     session.helm = around.session.helm.clone();
-    Piece::resources(source.render(&session)?, &session)
+    let mut resources = Piece::resources(source.render(&session)?, &session)?;
+    resources.iter_mut().filter(|_| !secrets.is_empty()).for_each(|resource| secrets.mark(&mut resource.node));
+    Ok(resources)
 }
 
 /// kustomize takes a patch that starts with `[` for JSON. What was meant by one in YAML is clear, so it is still shown.

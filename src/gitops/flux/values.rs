@@ -2,10 +2,12 @@
 
 use serde_json::{Value as Json, json};
 
+use super::secret_values::SecretValues;
+use super::secrets::Datum;
 use super::sources::{from_root, not_defined};
 use super::spec::{ChartSpec, DataLink, ReleaseSpec};
 use super::{Surroundings, or};
-use crate::diagnostic::{Code, Diagnostic, Result, SourceMap};
+use crate::diagnostic::{Code, Diagnostic, Result, SourceMap, Span};
 use crate::gitops::source::Place;
 use crate::helm::{Values, private_source};
 use crate::yaml::{Node, json, parse};
@@ -19,14 +21,18 @@ enum Step {
     Index(usize),
 }
 
-pub fn of_release(spec: &ReleaseSpec, namespace: &str, around: &Surroundings) -> Result<Values> {
+pub fn of_release(spec: &ReleaseSpec, namespace: &str, around: &Surroundings) -> Result<(Values, SecretValues)> {
+    let mut secrets = SecretValues::among(&spec.values, &around.session.reporter.sources);
     let (mut merged, mut inline) = (json!({}), as_map(&spec.values)?);
     for link in &spec.values_from {
         let blame = |error: Diagnostic| error.label(link.link.name.span, "read for these values");
-        let Some(text) = text_of(link, namespace, around)? else { continue };
+        let Some((text, span)) = text_of(link, namespace, around)? else { continue };
+        let mut note = |values: &Json| secrets.add(values, span, &around.session.reporter.sources);
         if link.target_path.is_empty() {
             let name = format!("`{}` of {}", or(&link.values_key, "values.yaml"), link.wanted(namespace));
-            merge(&mut merged, &read(&name, text.into_bytes(), &around.session.reporter.sources).map_err(blame)?);
+            let values = read(&name, text.into_bytes(), &around.session.reporter.sources).map_err(blame)?;
+            note(&values);
+            merge(&mut merged, &values);
             continue;
         }
         let invalid = || {
@@ -37,6 +43,7 @@ pub fn of_release(spec: &ReleaseSpec, namespace: &str, around: &Surroundings) ->
         let is_shared: Vec<bool> = assignments.iter().map(|(path, _)| leads_into(&inline, &merged, path)).collect();
         merge(&mut merged, &inline);
         for ((path, value), is_shared) in assignments.into_iter().zip(is_shared) {
+            note(&value);
             if is_shared {
                 *place_at(&mut inline, &path) = value.clone();
             }
@@ -44,7 +51,7 @@ pub fn of_release(spec: &ReleaseSpec, namespace: &str, around: &Surroundings) ->
         }
     }
     merge(&mut merged, &inline);
-    Ok(Values { shown: "the HelmRelease's values".to_owned(), content: merged.to_string().into_bytes() })
+    Ok((Values { shown: "the HelmRelease's values".to_owned(), content: merged.to_string().into_bytes() }, secrets))
 }
 
 /// `valuesFiles`, which together take the place of the chart's own.
@@ -61,16 +68,16 @@ pub fn of_files(chart: &ChartSpec, top: &Place, sources: &SourceMap) -> Result<O
 }
 
 /// `None` if it is optional and missing. A single value that is not known here becomes a placeholder.
-fn text_of(link: &DataLink, namespace: &str, around: &Surroundings) -> Result<Option<String>> {
+fn text_of(link: &DataLink, namespace: &str, around: &Surroundings) -> Result<Option<(String, Span)>> {
     let (wanted, key) = (link.wanted(namespace), or(&link.values_key, "values.yaml"));
     let data = around.objects.get(&wanted).map(|object| around.data_of(object)).transpose();
     let data = data.map_err(|error| error.or_at(wanted.span))?;
-    let unknown = match data.map(|data| data.into_iter().rfind(|datum| datum.key.text() == key).map(|it| it.value)) {
-        Some(Some(Some(text))) => return Ok(Some(text.to_string())),
+    let unknown = match data.map(|data| data.into_iter().rfind(|datum| datum.key.text() == key)) {
+        Some(Some(Datum { value: Some(text), span, .. })) => return Ok(Some((text.to_string(), span))),
         None | Some(None) if link.is_optional => return Ok(None),
         Some(None) => return Err(Code::FieldNotFound.error(format!("{wanted} has no key `{key}`")).at(wanted.span)),
         None => not_defined(&wanted),
-        Some(Some(None)) => {
+        Some(Some(_)) => {
             let error = Code::NeedsCluster.error(format!("{wanted} is encrypted")).at(wanted.span);
             error.help("set SOPS_AGE_KEY_FILE to a key for it")
         }
@@ -82,7 +89,7 @@ fn text_of(link: &DataLink, namespace: &str, around: &Surroundings) -> Result<Op
     let message = format!("`{placeholder}` stands for a value: {}", unknown.message);
     let warning = Diagnostic::warning("unknown-variable", message).at(wanted.span);
     around.session.reporter.warn(warning.maybe_help(unknown.helps.first().cloned()));
-    Ok(Some(placeholder))
+    Ok(Some((placeholder, Span::NONE)))
 }
 
 fn read(name: &str, content: Vec<u8>, sources: &SourceMap) -> Result<Json> {
