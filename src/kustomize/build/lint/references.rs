@@ -23,6 +23,11 @@ pub struct References<'a> {
     former: OnceLock<Index>,
 }
 
+/// A label such as `service: web` only has to agree with its selectors, and a probe's `service` is one of gRPC.
+fn holds_free_words(key: &str) -> bool {
+    matches!(key, "labels" | "selector" | "grpc") || key.ends_with("Labels") || key.ends_with("Selector")
+}
+
 fn kind_named_by<'a>(field: &Field<'a>) -> Option<&'a str> {
     let subject = match field.key {
         "name" if field.parent == "metadata" => return None,
@@ -31,6 +36,9 @@ fn kind_named_by<'a>(field: &Field<'a>) -> Option<&'a str> {
             None => field.parent,
         },
         key if key.len() < "secret".len() => return None,
+        // The old spelling counts only where the new one is missing.
+        "serviceAccount" if field.map.get("serviceAccountName").is_some() => return None,
+        _ if holds_free_words(field.parent) => return None,
         key => key.strip_suffix("Name").unwrap_or(key),
     };
     let subject = subject.strip_suffix('s').filter(|_| !subject.ends_with("ss")).unwrap_or(subject);
