@@ -12,9 +12,9 @@ use crate::kustomize::config::{
     decode_loosely, explain_inline_patch,
 };
 use crate::kustomize::loader::Loader;
-use crate::yaml::decode::{Decode, Rules, Spanned};
+use crate::yaml::decode::{Decode, Spanned};
 use crate::yaml::scalar::{self, Value};
-use crate::yaml::{Node, Style, Tag};
+use crate::yaml::{Entry, Node, Style, Tag};
 
 pub const GENERATORS: [&str; 4] =
     ["ConfigMapGenerator", "SecretGenerator", "IAMPolicyGenerator", "HelmChartInflationGenerator"];
@@ -80,8 +80,13 @@ impl<'a> Config<'a> {
     }
 
     fn whole<T: Decode + crate::yaml::decode::Fields>(&mut self) -> Result<Spanned<T>> {
-        T::field_names(&mut self.read);
-        Spanned::decode(&self.node, Rules::LOOSE).map_err(|error| explain_inline_patch(error, &self.node))
+        let mut names = Vec::new();
+        T::field_names(&mut names);
+        // The other keys at the top have a warning of their own.
+        let is_own = |entry: &&Entry| names.iter().any(|name| name.eq_ignore_ascii_case(entry.key.text()));
+        let own = Node::map(self.node.entries().iter().filter(is_own).cloned()).at(self.node.span());
+        self.read.extend(names);
+        decode_loosely(&own, self.reporter).map_err(|error| explain_inline_patch(error, &self.node))
     }
 
     fn specs(&mut self) -> Result<FieldSpecs> {
