@@ -2,7 +2,7 @@
 
 use super::fields::*;
 use super::inline_patch::explain_inline_patch;
-use super::leniency::{Winner, warn_of_repeated_keys, warn_of_respelt_fields};
+use super::leniency::{Winner, explain_api_version, warn_of_repeated_keys, warn_of_respelt_fields};
 use crate::diagnostic::{Code, Diagnostic, Reporter, Result, SourceFile, did_you_mean};
 use crate::kube::field::split_api_version;
 use crate::yaml::decode::{Decode, Rules, Spanned, decodable};
@@ -73,8 +73,8 @@ impl Kustomization {
 
     pub fn from_document(document: &Node, reporter: &Reporter) -> Result<Self> {
         refuse_bare_patch_paths(document)?;
-        let mut read =
-            Kustomization::decode(document, Rules::STRICT).map_err(|error| explain_inline_patch(error, document))?;
+        let mut read = Kustomization::decode(document, Rules::STRICT)
+            .map_err(|error| explain_inline_patch(explain_api_version(error), document))?;
         if !has_instructions(document) {
             return Err(Code::InvalidKustomization
                 .error("the kustomization is empty")

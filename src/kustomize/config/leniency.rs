@@ -62,10 +62,19 @@ pub fn read_configuration(document: &Node) -> Result<FieldTables> {
 /// Decodes by [`Rules::LOOSE`], with a warning of the first unknown field.
 pub fn decode_loosely<T: Decode>(node: &Node, reporter: &Reporter) -> Result<T> {
     T::decode(node, Rules { allow_unknown_fields: false, ..Rules::LOOSE }).or_else(|unknown| {
-        let decoded = T::decode(node, Rules::LOOSE)?;
+        let (decoded, unknown) = (T::decode(node, Rules::LOOSE)?, explain_api_version(unknown));
         let warning = Diagnostic::warning("ignored-field", format!("{}, which is ignored", unknown.message));
         let place = unknown.labels.first().map_or(node.span(), |(span, _)| *span);
         reporter.warn(warning.at(place).maybe_help(unknown.helps.first().cloned()));
         Ok(decoded)
     })
+}
+
+/// `version` is the nearest field to `apiVersion`, but would match nothing if it were given `apps/v1`.
+pub fn explain_api_version(error: Diagnostic) -> Diagnostic {
+    let is_offered = error.helps.iter().any(|help| help.ends_with("`version`?"));
+    if !(error.is(Code::UnexpectedField) && error.message.ends_with("`apiVersion`") && is_offered) {
+        return error;
+    }
+    error.without_help().help("give its parts: `apps/v1` is `group: apps` and `version: v1`")
 }
