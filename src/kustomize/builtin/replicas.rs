@@ -31,6 +31,9 @@ impl Replicas {
         if let Some(deletion) = resources.deletion_of(|resource| self.is_target(resource)) {
             return deletion.explain(error);
         }
+        if name.contains(['*', '?']) {
+            return error.help("this name is neither a wildcard nor a regular expression: give each workload an entry");
+        }
         let scalable = resources.iter().map(Resource::id);
         let scalable = scalable.filter(|id| self.fields.selecting(&id.api_version, &id.kind).next().is_some());
         let could_scale = |resource: &&Resource| {

@@ -149,7 +149,14 @@ fn refuse_a_clusters_object(document: &Node) -> Result<()> {
         return Ok(());
     };
     let (written, kind) = (api_version.non_null_text(), document.text_of("kind"));
-    if written.is_empty() || kind.is_empty() || written.starts_with("kustomize.config.k8s.io/") {
+    let is_ours = written.starts_with("kustomize.config.k8s.io/");
+    if is_ours && document.get_path(&["spec", "sourceRef"]).is_some() {
+        return Err(Code::InvalidKustomization
+            .error("this has the `spec` of Flux's Kustomization object, and the `apiVersion` of kustomize's own settings")
+            .at(api_version.span())
+            .help("write `kustomize.toolkit.fluxcd.io/v1`, give the file another name, and list that under `resources` in a new kustomization"));
+    }
+    if written.is_empty() || kind.is_empty() || is_ours {
         return Ok(());
     }
     let owner = if split_api_version(written).0.ends_with(".fluxcd.io") { "Flux's" } else { "a cluster's" };
