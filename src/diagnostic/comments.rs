@@ -5,11 +5,16 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::code::CODE_NAMES;
-use super::{Diagnostic, SourceFile, SourceMap, Span, WARNING_NAMES, closest, did_you_mean};
+use super::{Diagnostic, SourceFile, SourceMap, Span, UNMATCHED, WARNING_NAMES, closest, did_you_mean};
 
 const MARK: &str = "krmfn";
 /// The first is ours, and the others are what other tools would have.
 const VERBS: [&str; 5] = ["allow", "ignore", "disable", "skip", "deny"];
+const LINE_ENDS: [char; 2] = ['\n', '\r'];
+/// Like [`UNMATCHED`], these are about what a whole entry selects, so a comment on any line of it will do.
+const ABOUT_REACH: [&str; 3] = ["empty-target", "wide-target", "wildcard-misread"];
+/// How far the ends of an entry are sought, which keeps the cost linear.
+const ENTRY_LINES: usize = 200;
 
 /// One name in a comment.
 #[derive(Debug)]
@@ -38,7 +43,7 @@ pub(super) fn read(text: &str) -> Vec<Allowance> {
     // Those whose block has not ended, each with the depth of its line; and how many have met their line.
     let (mut open, mut placed) = (Vec::<(usize, usize)>::new(), 0);
     let (mut end, mut end_of_code, mut text_indent) = (0, 0, None);
-    for line in text.split_inclusive('\n') {
+    for line in text.split_inclusive(LINE_ENDS) {
         let start = end;
         end += line.len();
         let indent = line.len() - line.trim_start_matches(' ').len();
@@ -73,6 +78,32 @@ pub(super) fn read(text: &str) -> Vec<Allowance> {
         }
     }
     all
+}
+
+/// The item of a list that holds `offset`, or else the `target` of a plugin's config.
+fn entry_around(text: &str, offset: usize) -> Option<Range<usize>> {
+    let indent_of = |line: &str| {
+        let code = line.trim();
+        (!code.is_empty() && !code.starts_with('#')).then(|| line.len() - line.trim_start_matches(' ').len())
+    };
+    let mut end = text[offset..].find(LINE_ENDS).map_or(text.len(), |at| offset + at + 1);
+    let (mut start, mut depth) = (end, usize::MAX);
+    text[..end].split_inclusive(LINE_ENDS).rev().take(ENTRY_LINES).find(|line| {
+        start -= line.len();
+        let Some(indent) = indent_of(line).filter(|indent| *indent < depth) else { return false };
+        depth = indent;
+        line.split_whitespace().next() == Some("-") || line.starts_with("target:")
+    })?;
+    let mut passed = end;
+    for line in text[end..].split_inclusive(LINE_ENDS).take(ENTRY_LINES) {
+        passed += line.len();
+        match indent_of(line) {
+            Some(indent) if indent <= depth => break,
+            Some(_) => end = passed,
+            None => {}
+        }
+    }
+    Some(start..end)
 }
 
 fn after_mark(comment: &str) -> Option<&str> {
@@ -158,9 +189,13 @@ impl SourceFile {
     fn allows(&self, name: &str, offset: usize) -> bool {
         let innermost = self.allowances.partition_point(|it| it.covers.start <= offset).checked_sub(1);
         let around = std::iter::successors(innermost, |number| self.allowances[*number].outer);
+        let around = around.map(|number| &self.allowances[number]).filter(|it| it.covers.contains(&offset));
+        let is_about_entry = !self.allowances.is_empty() && (UNMATCHED.contains(&name) || ABOUT_REACH.contains(&name));
+        let entry = is_about_entry.then(|| entry_around(&self.text, offset)).flatten().unwrap_or_default();
+        let [first, end] = [entry.start, entry.end].map(|at| self.allowances.partition_point(|it| it.word.start < at));
         let mut is_allowed = false;
-        for allowance in around.map(|number| &self.allowances[number]) {
-            if matches!(allowance.meaning, Meaning::Kind(kind) if kind == name) && allowance.covers.contains(&offset) {
+        for allowance in around.chain(&self.allowances[first..end]) {
+            if matches!(allowance.meaning, Meaning::Kind(kind) if kind == name) {
                 allowance.is_used.store(true, Relaxed);
                 is_allowed = true;
             }

@@ -44,3 +44,17 @@ fn each_missing_file_that_is_shown_has_its_hint() {
         assert!(said.contains(&format!("did you mean `board-{number}.yml` for `board-{number}.yaml`?")), "{said}");
     }
 }
+
+#[test]
+fn a_comment_allows_the_same_whatever_ends_the_lines() {
+    let lines = ["images:", "# krmfn: allow image-no-match", "- name: a", "- name: b", "- name: c", ""];
+    for end in ["\n", "\r\n", "\r"] {
+        let text = lines.join(end) + "  newTag: x # krmfn: allow image-no-match";
+        let said = Tree::new(&[("kustomization.yaml", &text)]).krmfn(&["build"]).stderr;
+        assert_eq!(
+            ["a", "b", "c"].map(|name| said.contains(&format!("image `{name}`"))),
+            [false, true, false],
+            "{said}"
+        );
+    }
+}
