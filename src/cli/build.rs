@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::{Console, build_flags};
 use crate::diagnostic::Result;
-use crate::gitops::units::spare_inner_folder;
+use crate::gitops::units::{spare_inner_folder, spare_shared_components};
 use crate::kustomize::build::Job;
 
 /// Print the resources of a kustomization
@@ -28,6 +28,7 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
     // The process is about to end, and freeing every node would take a good part of the time.
     let built = ManuallyDrop::new(session.build(&Job::new(&args.target))?);
     spare_inner_folder(&args.target, &console.workspace, &console.reporter);
+    spare_shared_components(&args.target, &session);
     match args.output.filter(|path| !path.is_empty()) {
         Some(path) => console.flush_warnings().and_then(|()| built.write_to(path.as_ref())),
         None => console.print(ManuallyDrop::new(built.print()?).iter()),

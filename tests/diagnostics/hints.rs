@@ -58,3 +58,27 @@ fn a_comment_allows_the_same_whatever_ends_the_lines() {
         );
     }
 }
+
+#[test]
+fn one_build_calls_a_components_patch_unmatched_only_if_its_other_users_do() {
+    let patch = "kind: Component\npatches: [{target: {kind: Job}, patch: '- {op: add, path: /suspend, value: true}'}]";
+    for (other, is_told) in [
+        ("{resources: [job.yaml], components: [../jobs]}", false),
+        ("{resources: [job.yaml], components: [../all]}", false),
+        ("{helmCharts: [{name: jobs}], components: [../jobs]}", false),
+        ("{resources: [../dev], components: [../all]}", true),
+        ("{resources: [], components: [../jobs]}", true),
+        ("{resources: [absent.yaml], components: [../jobs]}", true),
+        ("{resources: [job.yaml]}", true),
+    ] {
+        let tree = Tree::new(&[
+            ("jobs/kustomization.yaml", patch),
+            ("all/kustomization.yaml", "{kind: Component, components: [../jobs]}"),
+            ("dev/kustomization.yaml", "components: [../jobs]"),
+            ("prod/kustomization.yaml", other),
+            ("prod/job.yaml", "{kind: Job, metadata: {name: report}}"),
+        ]);
+        let run = tree.krmfn(&["build", "dev"]);
+        assert_eq!((run.code, run.stderr.contains("[patch-no-match]")), (0, is_told), "{other}: {run:?}");
+    }
+}

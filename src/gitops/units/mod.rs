@@ -7,6 +7,7 @@ mod flux;
 mod flux_links;
 mod home;
 mod hydrated;
+mod listers;
 mod nodes;
 mod outline;
 mod paths;
@@ -32,7 +33,7 @@ pub use compare::Pair;
 pub use home::Home;
 pub use problems::{failures, skipped_warnings};
 pub use settings::Settings;
-pub use sharing::spare_inner_folder;
+pub use sharing::{spare_inner_folder, spare_shared_components};
 pub use side::Side;
 pub use unit::{Destination, Kind, Outcome, Target, Unit};
 
