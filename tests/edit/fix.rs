@@ -161,3 +161,30 @@ fn compares_builds_that_need_a_chart_or_a_program() {
     let report = krmfn(&tree, "edit fix --enable-helm --enable-alpha-plugins --enable-exec").success();
     assert_eq!(report, format!("Fixed fields:\n  commonLabels -> labels\n{SAME}"));
 }
+
+#[test]
+fn compares_the_overlays_in_its_repository() {
+    let with_vars = format!("resources: [all.yaml]\n{}", VARS.split("- name: ZONE").next().unwrap());
+    let all = "apiVersion: v1\nkind: Service\nmetadata: {name: db}\n---\n\
+        apiVersion: v1\nkind: Pod\nmetadata: {name: web}\nspec:\n  containers:\n  - name: a\n    args: [$(HOST)]\n";
+    let plain = "bases: [all.yaml]\n";
+    for (base, overlay, flags, code, said) in [
+        (&*with_vars, "namePrefix: prod-", "", 1, "would change the build of `../prod`"),
+        (&with_vars, "namePrefix: prod-", "--verify ../dev", 0, SAME),
+        (&with_vars, "namespace: prod", "", 0, "the same: 2 of 2"),
+        (&with_vars, "helmCharts: [{name: web}]", "", 1, "that of `../prod` cannot be compared"),
+        (plain, "helmCharts: [{name: web}]", "", 0, "the same: 1 of 2"),
+    ] {
+        let tree = Tree::new(&[
+            ("base/kustomization.yaml", base),
+            ("base/all.yaml", all),
+            ("dev/kustomization.yaml", "resources: [../base]"),
+            ("prod/kustomization.yaml", &format!("resources: [../dev]\n{overlay}")),
+        ]);
+        run(tree.command("git").args(["init", "--quiet"])).success();
+        let arguments = ["edit", "fix", "--vars"].into_iter().chain(flags.split_whitespace());
+        let run = run(tree.command(KRMFN).current_dir(tree.path("base")).args(arguments));
+        assert!(run.code == code && format!("{}{}", run.stdout, run.stderr).contains(said), "{overlay}: {run:?}");
+        assert_eq!(tree.read("base/kustomization.yaml") == base, code == 1);
+    }
+}

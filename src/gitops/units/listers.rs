@@ -8,6 +8,7 @@ use foldhash::{HashMap, HashSet};
 use super::outline::Outlines;
 use super::{Project, Request, paths};
 use crate::diagnostic::Reporter;
+use crate::io::disk::clean;
 use crate::io::tree::git::Files;
 use crate::kustomize::build::Workspace;
 use crate::kustomize::config::FILE_NAMES;
@@ -62,6 +63,20 @@ impl Listers {
         let users = reached(&self.above, &component, is_component).into_iter();
         users.filter(|user| !is_component(user) && !built.contains(user)).map(|user| self.root.join(user)).collect()
     }
+}
+
+/// The other kustomizations of its repository whose builds include `target`, without Components.
+pub fn overlays_of(target: &Path, workspace: &Workspace, reporter: &Reporter) -> Vec<PathBuf> {
+    let Some((listers, own)) = Listers::around(target, workspace, reporter) else { return Vec::new() };
+    let above = reached(&listers.above, &own, |_| true).into_iter();
+    let overlays = above.filter(|folder| *folder != own && !listers.components.contains(*folder));
+    overlays.map(|folder| target.join(way_between(&own, folder))).map(|path| clean(&path)).collect()
+}
+
+fn way_between(from: &str, to: &str) -> PathBuf {
+    let [from, to] = [from, to].map(|path| path.split('/').filter(|step| *step != ".").collect::<Vec<_>>());
+    let shared = from.iter().zip(&to).take_while(|(a, b)| a == b).count();
+    from[shared..].iter().map(|_| &"..").chain(&to[shared..]).collect()
 }
 
 /// With `start` itself. The way goes on only from the folders that `passes` takes.

@@ -31,6 +31,7 @@ use std::sync::{Arc, OnceLock};
 
 pub use compare::Pair;
 pub use home::Home;
+pub use listers::overlays_of;
 pub use problems::{failures, skipped_warnings};
 pub use settings::Settings;
 pub use sharing::{spare_inner_folder, spare_shared_components};

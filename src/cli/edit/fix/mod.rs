@@ -11,6 +11,7 @@ use comparison::{Comparison, Outcome};
 use super::edited::EditedFolder;
 use crate::cli::{Console, build_flags};
 use crate::diagnostic::{Code, Diagnostic, Result, one_line};
+use crate::gitops::units::overlays_of;
 use crate::io::disk::is_file;
 
 /// Replace deprecated fields, unless that would change the build
@@ -20,7 +21,7 @@ pub struct Args {
     /// Also turn `vars` into `replacements`; this rewrites the files in and below this folder that use them
     #[arg(long)]
     vars: bool,
-    /// Also compare the build of this folder, which uses the kustomization; may be repeated
+    /// Compare the build of this folder, in the place of the overlays that are found; may be repeated
     #[arg(long, value_name = "DIR")]
     verify: Vec<PathBuf>,
     /// Fix the fields even if that changes the build
@@ -66,24 +67,46 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
                 return Err(error.note(format!("`--verify` needs this build, so {UNCHANGED}")));
             }
         }
+        let found = args.verify.is_empty().then(|| overlays_of(Path::new("."), &console.workspace, &console.reporter));
+        let found = found.unwrap_or_default();
+        let compared = compare_overlays(&found, &comparison)?;
         report += match own {
-            Some(Outcome::Unknown(error)) if args.verify.is_empty() => {
+            Some(Outcome::Unknown(error)) if args.verify.is_empty() && compared == 0 => {
                 refuse_if_doubtful(doubts(), "that cannot be compared", None).map_err(|refusal| error.and(refusal))?;
                 "The build was not compared, since it cannot be made. It may need flags, which `edit fix` takes too.\n"
             }
-            None if args.verify.is_empty() => {
+            None if args.verify.is_empty() && compared == 0 => {
                 let hint = "name a kustomization that uses it, with `--verify DIR`";
                 refuse_if_doubtful(doubts(), "a Component has no build of its own", Some(hint))?;
                 "A Component has no build of its own to compare. `--verify DIR` compares one that uses it.\n"
             }
             _ => "The build is the same.\n",
         };
+        if !found.is_empty() {
+            report += &format!("Overlays that were compared and are the same: {compared} of {}.\n", found.len());
+        }
     }
     if !args.vars && has_vars {
         report += "`vars` is left: `edit fix --vars` converts it.\n";
     }
     unsaved.save()?;
     console.print([report])
+}
+
+/// Gives the number of those that can be built.
+fn compare_overlays(folders: &[PathBuf], comparison: &Comparison) -> Result<usize> {
+    let mut compared = 0;
+    for folder in folders {
+        match comparison.of(folder)? {
+            Outcome::Same => compared += 1,
+            Outcome::Unknown(error) => {
+                let reason = format!("that of `{}` cannot be compared", folder.display());
+                let hint = "to compare only some overlays, name them with `--verify DIR`";
+                refuse_if_doubtful((comparison.doubts)(), &reason, Some(hint)).map_err(|refusal| error.and(refusal))?;
+            }
+        }
+    }
+    Ok(compared)
 }
 
 fn refuse_if_doubtful(doubts: Vec<&str>, reason: &str, hint: Option<&str>) -> Result<()> {
