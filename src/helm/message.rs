@@ -2,22 +2,19 @@
 
 use std::path::Path;
 
-use super::{Parameter, Release};
-use crate::diagnostic::{Code, Diagnostic, SourceMap, kinds_in, may_name_a_secret, without_named_secrets};
+use super::masks::Masks;
+use crate::diagnostic::{Code, Diagnostic, kinds_in, without_named_secrets};
 use crate::io::process::Output;
-use crate::yaml::{Node, Tag, parse};
 
 const DEBUG_ADVICE: &str = "Use --debug flag";
 /// Lines about links that krmfn made, and about progress.
 const NOISE: [&str; 3] = [DEBUG_ADVICE, "found symbolic link in path", "Hang tight while we grab"];
 
-/// Hiding a shorter text would garble every word that holds it.
-const SHORTEST_HIDDEN: usize = 4;
-
 /// Texts that must not reach the user, each with what stands in its place.
 #[derive(Default)]
 pub(super) struct Wording {
     replacements: Vec<(String, String)>,
+    pub masks: Masks,
 }
 
 impl Wording {
@@ -34,42 +31,6 @@ impl Wording {
         self.replace(path.to_string_lossy(), shown);
     }
 
-    /// A template's error may quote any value that the chart was given.
-    pub fn hide_secret_values(&mut self, release: &Release) {
-        for content in release.values.iter().map(|values| &values.content).chain(&release.default_values) {
-            let source = parse::text("values", content.clone(), &SourceMap::default());
-            if let Ok(Some(values)) = source.and_then(|source| parse::document(&source)) {
-                self.hide_within(&values, false);
-            }
-        }
-        for parameter in &release.parameters {
-            match parameter {
-                Parameter::Typed { path, value } | Parameter::Text { path, value } if may_name_a_secret(path) => {
-                    self.hide(value)
-                }
-                Parameter::File { content, .. } => self.hide(&String::from_utf8_lossy(content)),
-                _ => {}
-            }
-        }
-    }
-
-    fn hide_within(&mut self, node: &Node, is_secret: bool) {
-        if is_secret && !matches!(node.tag(), Tag::Bool | Tag::Null) {
-            self.hide(node.text());
-        }
-        node.items().iter().for_each(|item| self.hide_within(item, is_secret));
-        for entry in node.entries() {
-            self.hide_within(&entry.value, is_secret || may_name_a_secret(entry.key.text()));
-        }
-    }
-
-    fn hide(&mut self, text: &str) {
-        text.lines()
-            .map(str::trim)
-            .filter(|line| line.len() >= SHORTEST_HIDDEN)
-            .for_each(|line| self.replace(line, "***"));
-    }
-
     /// `task` continues "helm could not".
     pub fn failure(&self, task: &str, output: &Output) -> Diagnostic {
         self.failure_from(task, &output.stderr, output)
@@ -77,6 +38,7 @@ impl Wording {
 
     pub fn failure_from(&self, task: &str, said: &str, output: &Output) -> Diagnostic {
         let said = self.replacements.iter().fold(said.to_owned(), |said, (text, shown)| said.replace(text, shown));
+        let said = self.masks.without_values(&said);
         let is_news = |line: &&str| !line.trim().is_empty() && !NOISE.iter().any(|noise| line.contains(noise));
         let lines: Vec<&str> = said.lines().filter(is_news).collect();
         let (log, error) = lines.split_at(lines.iter().position(|line| line.starts_with("Error: ")).unwrap_or(0));
@@ -88,11 +50,14 @@ impl Wording {
 
 /// What `--debug` made helm print of a chart that failed, less each template that may hold a Secret. A value that is
 /// badly indented can look like anything, so only helm's own heading ends a template.
-pub(super) fn without_secrets(rendered: &str) -> String {
+pub(super) fn without_secrets(rendered: &str, masks: &Masks) -> String {
     const HEADING: &str = "---\n# Source: ";
     let shown = |template: &str| {
-        if kinds_in(template).next().is_some() && !kinds_in(template).any(|kind| kind.contains("Secret")) {
-            return without_named_secrets(template);
+        if kinds_in(template).next().is_some()
+            && !kinds_in(template).any(|kind| kind.to_ascii_lowercase().contains("secret"))
+        {
+            let (name, content) = template.split_once('\n').unwrap_or((template, ""));
+            return format!("{name}\n{}", masks.without_secrets(&without_named_secrets(content)));
         }
         format!("{} (not shown: it may hold a Secret)\n", template.lines().next().unwrap_or_default())
     };

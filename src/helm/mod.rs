@@ -11,6 +11,7 @@ mod download;
 mod files;
 mod guard;
 mod login;
+mod masks;
 mod message;
 mod metadata;
 mod output;

@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use super::dependencies::Subject;
+use super::masks::Masks;
 use super::message::{Wording, without_secrets};
 use super::program::{check_operand, flag};
 use super::renders::Render;
@@ -87,11 +88,11 @@ impl Helm {
         if output.status.success() {
             return Ok(output.stdout);
         }
-        wording.hide_secret_values(release);
+        wording.masks = Masks::of(release);
         let failure = wording.failure(&format!("render chart `{}`", chart.shown), &output);
         let rendered = String::from_utf8_lossy(&output.stdout);
         if release.debug && !rendered.trim().is_empty() {
-            return Err(failure.note(format!("helm rendered:\n{}", without_secrets(&rendered))));
+            return Err(failure.note(format!("helm rendered:\n{}", without_secrets(&rendered, &wording.masks))));
         }
         Err(failure)
     }

@@ -118,6 +118,40 @@ fn a_template_s_error_quotes_no_secret_value() {
 }
 
 #[test]
+fn helm_s_error_quotes_no_value_under_any_name_and_still_says_where() {
+    with_each_helm(|workshop| {
+        workshop.write("charts/storefront/Chart.yaml", "{apiVersion: v2, name: storefront, version: 1.0.0}");
+        let unquoted = "kind: Secret\nstringData:\n  a: {{ .Values.dsn }}";
+        for (value, template, said) in [
+            ("swordfish", "{{ range .Values.dsn }}{{ end }}", "over ***"),
+            (r#""swordfish<\"1""#, "{{ fail (toJson .Values) }}", r#""dsn":"***"#),
+            ("swordfish", "{{ fail (b64enc .Values.dsn) }}", "): ***\n"),
+            ("'*swordfish'", unquoted, "anchor '***'"),
+            ("*swordfish", "", "anchor '***'"),
+            ("storefront", "{{ fail .Values.dsn }}", "(storefront/templates/a.yaml:1:3): ***"),
+        ] {
+            workshop.write("charts/storefront/templates/a.yaml", template);
+            workshop.write("values.yaml", format!("dsn: {value}\n"));
+            let error = workshop.build("- {name: storefront, valuesFile: values.yaml}", &[]).failure();
+            assert!(error.contains(said) && !error.contains("swordfish"), "{error}");
+        }
+    });
+}
+
+#[test]
+fn debugging_shows_no_password_or_key_in_an_object_of_another_kind() {
+    let workshop = Workshop::new(4);
+    workshop.write("charts/web/Chart.yaml", "{apiVersion: v2, name: web, version: 1.0.0}");
+    let values = r#"{host: shop.example.com, password: hunter2, pem: "-----BEGIN KEY-----\nc3dvcmRmaXNo"}"#;
+    workshop.write("charts/web/values.yaml", values);
+    let template = "kind: Database\ndsn: me:{{ .Values.password }}@{{ .Values.host }}\ntls: |\n{{ .Values.pem }}\nb: [";
+    workshop.write("charts/web/templates/a.yaml", template);
+    let error = workshop.build("- {name: web}", &["--helm-debug"]).failure();
+    assert_mentions(&error, &["dsn: me:***@shop.example.com", "web/templates/a.yaml"]);
+    assert!(!error.contains("c3dvcmRmaXNo"), "{error}");
+}
+
+#[test]
 fn no_value_becomes_a_flag() {
     let workshop = Workshop::new(4);
     workshop.copy("inflate/charts", "charts");
