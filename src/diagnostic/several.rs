@@ -38,6 +38,15 @@ impl Diagnostic {
         }))
     }
 
+    /// With `new` for `old` in the message and the hints of each.
+    #[must_use]
+    pub fn reworded(mut self, old: &str, new: &str) -> Self {
+        let Details { message, helps, others, .. } = &mut *self.0;
+        helps.iter_mut().chain([message]).for_each(|text| *text = text.replace(old, new));
+        *others = std::mem::take(others).into_iter().map(|other| other.reworded(old, new)).collect();
+        self
+    }
+
     pub fn with_others(&self) -> impl Iterator<Item = &Diagnostic> {
         std::iter::once(self).chain(&self.others)
     }

@@ -53,3 +53,19 @@ fn a_lower_case_kind_allows_the_operators_plugin_and_not_the_repositorys() {
     assert_eq!(render(&tree, &allowed).success(), APP.replace("HOST_HERE", "operator"));
     assert_mentions(&render(&tree, &allowed[1..]).failure(), &["`fill` may not run"]);
 }
+
+#[test]
+fn a_hint_names_the_setting_that_stands_for_a_flag_of_build() {
+    let tree = tree("transformers", "{apiVersion: krmfn/v1, kind: Substitute, metadata: {name: a}, env: [ZONE]}");
+    assert_mentions(&render(&tree, &[]).failure(), &["`env-propagation` on, give `plugin.env` the entry `ZONE`"]);
+    assert_eq!(render(&tree, &[("PARAM_ENV_PROPAGATION", "true"), ("ARGOCD_ENV_ZONE", "a")]).success(), APP);
+
+    tree.write("kustomization.yaml", "resources: [inner]");
+    tree.write("inner/kustomization.yaml", "resources: [../app.yaml, ../step.yaml]");
+    let refusal = render(&tree, &[]).failure();
+    assert!(refusal.matches("`kustomize-params`").count() == 2 && !refusal.contains("`--"), "{refusal}");
+
+    tree.write("kustomization.yaml", "helmCharts: [{name: web}]");
+    tree.write("charts/web/Chart.yaml", "{apiVersion: v2, name: web, version: 1.0.0}");
+    assert_mentions(&render(&tree, &[("PATH", "/nowhere")]).failure(), &["in the setting `helm-path`"]);
+}

@@ -5,6 +5,7 @@
 mod command;
 mod discover;
 mod environment;
+mod hints;
 mod manifests;
 mod rendering;
 pub mod settings;
@@ -72,7 +73,8 @@ pub fn discover(request: &Request, reporter: &Reporter) -> Result<Vec<String>> {
 pub fn render(request: &Request, reporter: &Reporter) -> Result<Rendered> {
     let unsent = |error| discover::explain_unsent(error, request.app, request.environment);
     let layout = Layout::read(request, reporter).map_err(unsent)?;
-    let pieces = rendering::render(request, &layout, reporter).map_err(trust::explain).map_err(unsent)?;
+    let explain = |error| unsent(trust::explain(hints::with_settings(error)));
+    let pieces = rendering::render(request, &layout, reporter).map_err(explain)?;
     if pieces.is_empty() {
         let message = format!("`{}` yields no manifests", request.app.show("."));
         reporter.warn(Diagnostic::warning("no-manifests", message).note("a sync that prunes deletes every object"));
