@@ -7,6 +7,7 @@ use std::os::unix::fs::{MetadataExt, fchown};
 use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
+use rustix::fs::{flistxattr_query, listxattr_query};
 
 use super::disk::MAX_LINKS_FOLLOWED;
 use super::process::{interrupt, write_to_stdout};
@@ -78,7 +79,7 @@ impl<'a> Prepared<'a> {
         if old.as_ref().is_none_or(|old| old.nlink() == 1) {
             match prepared.make_draft(old.as_ref(), stages, number) {
                 Ok(draft) => prepared.draft = Some(draft),
-                // A folder that is not ours to change, or an owner that is not ours to give.
+                // A folder that is not ours to change, or an owner or attributes that the draft cannot get.
                 Err(error) if prepared.exists && !is_out_of_room(&error) => {}
                 Err(error) => return Err(error),
             }
@@ -97,6 +98,10 @@ impl<'a> Prepared<'a> {
                 fchown(&file, Some(old.uid()), Some(old.gid()))?;
             }
             file.set_permissions(old.permissions())?;
+            // Without its access control list, a file's group would get the rights of everyone on it.
+            if listxattr_query(&self.path).unwrap_or(0) > flistxattr_query(&file).unwrap_or(0) {
+                return Err(ErrorKind::Unsupported.into());
+            }
         }
         self.write_to(&mut file).map(|()| draft)
     }

@@ -34,6 +34,16 @@ fn links_of_both_kinds_are_written_through() {
 }
 
 #[test]
+fn extended_attributes_stay() {
+    let tree = Tree::new(&[("kustomization.yaml", TWO), ("out", "old")]);
+    rustix::fs::setxattr(tree.path("out"), "user.team", b"shop", rustix::fs::XattrFlags::empty()).unwrap();
+    tree.krmfn(&["build", "-o", "out"]).success();
+    let mut value = [0; 4];
+    rustix::fs::getxattr(tree.path("out"), "user.team", &mut value).unwrap();
+    assert_eq!((&value, tree.read("out")), (b"shop", tree.krmfn(&["build"]).success()));
+}
+
+#[test]
 fn a_descriptor_is_added_to_and_not_replaced() {
     let tree = Tree::new(&[("kustomization.yaml", TWO)]);
     let built = tree.krmfn(&["build"]).success();
