@@ -229,6 +229,22 @@ fn a_refusal_names_its_cause_and_leaves_nothing() {
 }
 
 #[test]
+fn another_run_removes_an_abandoned_stage_and_not_the_one_in_use() {
+    let tree = Tree::new(&[("other/kustomization.yaml", "configMapGenerator: [{name: other}]")]);
+    tree.write(".krmfn-stage-dead/.gitignore", "*\n");
+    tree.write("app/kustomization.yaml", "{configMapGenerator: [{name: a}], transformers: [step.yaml]}");
+    tree.write("app/step.yaml", "{apiVersion: v1, kind: Step, metadata: {name: a}}");
+    // The copy is built while it is staged, and its plugin then writes a file beside the stage.
+    let root = tree.root().display().to_string();
+    let script = format!("#!/bin/sh\ncd '{root}' && '{KRMFN}' build other -o other.yaml && ls -A >listing && cat\n");
+    tree.write_executable("plugins/v1/step/Step", script);
+    tree.krmfn(&["localize", "app", "copy", "--enable-alpha-plugins", "--plugin-root", "plugins"]).success();
+    let listing = tree.read("listing");
+    assert!(listing.matches(".krmfn-stage-").count() == 1 && !listing.contains("dead"), "{listing}");
+    assert_eq!(files_in(&tree.path("copy")).len(), 2);
+}
+
+#[test]
 fn the_manual_s_commands_work() {
     let site = Site::new();
     site.commit("platform/bases.git", &[("ingress/kustomization.yaml", "configMapGenerator: [{name: base}]")]);
