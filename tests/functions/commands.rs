@@ -36,6 +36,16 @@ fn a_generator_needs_no_input() {
 }
 
 #[test]
+fn a_config_may_come_through_a_pipe() {
+    let config = crate::fixtures::declaring("exec: {path: ./fill.sh}");
+    let tree = Tree::new(&[("config.yaml", &config)]);
+    tree.write_executable("fill.sh", "#!/bin/sh\nexec sed s/HOST_HERE/filled/\n");
+    let script = r#""$0" fn run --config <(cat config.yaml)"#;
+    let filled = run_with_input(tree.command("bash").args(["-c", script, crate::support::KRMFN]), APP).success();
+    assert_eq!(filled, APP.replace("HOST_HERE", "filled"));
+}
+
+#[test]
 fn it_answers_a_resource_list_and_so_lets_kustomize_run_wasm() {
     let module = format!("{}/krmfn/v1/substitute/Substitute.wasm", *WASM_PLUGINS);
     let declaration = format!("exec: {{path: '{}', args: [fn, run, '{module}']}}", crate::support::KRMFN);

@@ -6,7 +6,8 @@ use super::flags::RunFlags;
 use crate::cli::Console;
 use crate::diagnostic::{Code, Result, SourceMap};
 use crate::function::{FunctionOptions, Host, Site, is_resource_list, stream};
-use crate::io::disk::{clean, read_file, real_path};
+use crate::io::disk::{clean, is_file, read_file, real_path};
+use crate::io::named_file;
 use crate::io::process::{read_stdin, working_directory};
 use crate::io::tree::Tree;
 use crate::kube::resource::open_lists;
@@ -53,7 +54,9 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
     // To name an executable here, or its config, is to allow it.
     let settings = FunctionOptions { enable_plugins: true, enable_exec: true, ..args.flags.settings() };
     let host = Host::new(settings, args.offline, catalog::apply);
-    let beside_config = clean(args.config.as_deref().and_then(Path::parent).unwrap_or(Path::new("")));
+    // A pipe lies in no folder.
+    let beside_config =
+        clean(args.config.as_deref().filter(|path| is_file(path)).and_then(Path::parent).unwrap_or(Path::new("")));
     let declares = |config: &Node, name: &str| {
         let declared = Host::declared_file(config, sources).and_then(|file| real_path(beside_config.join(&*file)));
         declared.is_some() && declared == real_path(name)
@@ -77,7 +80,7 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
 
 fn read_config(path: &Path, sources: &SourceMap) -> Result<Node> {
     let name = path.to_string_lossy();
-    match parse::resources(&*parse::text(&name, read_file(path)?, sources)?)?.as_slice() {
+    match parse::resources(&*named_file::read(path, sources)?)?.as_slice() {
         [config] if config.is_map() => Ok(config.clone()),
         _ => Err(Code::WrongType.error(format!("`{name}` must hold one config, which is a map"))),
     }
