@@ -73,11 +73,15 @@ pub fn safe_line(place: &Location) -> Option<String> {
     let below = &below[..end.unwrap_or(below.len())];
     let parents = parents_of(line, above);
     let top_key = parents.last().copied().or(key_of(line).map(|(key, _)| key));
-    let is_harmless =
-        top_key.is_some_and(|key| PLAIN_FIELDS.contains(&key)) || is_known_to_be_harmless(&place.source, above, below);
+    // An object may have been pasted where its path belongs.
+    let is_pasted = top_key == Some("resources")
+        && (kinds_in(line).any(is_secret_kind) || parents.iter().any(|parent| VALUE_KEYS.contains(parent)));
+    let is_harmless = (top_key.is_some_and(|key| PLAIN_FIELDS.contains(&key)) && !is_pasted)
+        || is_known_to_be_harmless(&place.source, above, below);
+    let lists_paths = || top_key == Some("resources") || [above, below].into_iter().any(configures_sops);
     let hidden_from = [
         (!is_harmless).then(|| start_of_value(line, &parents)).flatten(),
-        (!is_harmless || top_key == Some("resources")).then(|| start_of_assigned(line, &parents)).flatten(),
+        start_of_assigned(line, &parents).filter(|_| !is_harmless || lists_paths()),
         continues_a_secret(line, above, is_harmless).then(|| indent_of(line)),
         parents.contains(&"valuesInline").then(|| after_key(line)),
         line.find("valuesInline").map(|at| at + "valuesInline:".len()),
@@ -170,10 +174,27 @@ fn is_known_to_be_harmless(source: &SourceFile, above: &str, below: &str) -> boo
     let is_settings =
         file.to_ascii_lowercase().starts_with("kustomization") || file.starts_with(".krmfn") || file == COMMAND_LINE;
     let kinds = || [above, below].into_iter().flat_map(kinds_in);
-    let mentions = |text: &str| ["secretGenerator", "stringData", "/data"].iter().any(|word| text.contains(word));
+    let mentions =
+        |text: &str| text.contains("secretGenerator") || text.contains("stringData") || leads_into_data(text);
     (is_settings || kinds().next().is_some())
-        && !kinds().any(|kind| kind.starts_with("Secret"))
+        && !kinds().any(is_secret_kind)
         && !(mentions(above) || mentions(below) || source.is_marked_secret.load(Relaxed))
+}
+
+fn configures_sops(text: &str) -> bool {
+    kinds_in(text).any(|kind| kind == "ksops" || kind.starts_with("SopsSecret"))
+}
+
+fn is_secret_kind(kind: &str) -> bool {
+    kind.starts_with("Secret") || kind.eq_ignore_ascii_case("secret")
+}
+
+/// Whether it has a path with the step `data`, as a JSON patch for a Secret does.
+fn leads_into_data(text: &str) -> bool {
+    let entries = text.split(['\n', ',']).filter(|entry| entry.contains("data") && !entry.contains("mountPath"));
+    let mut words = entries.flat_map(|entry| entry.split([' ', '\t', '\r', '"', '\'', '\\', '}']));
+    (text.contains("/data") || text.contains("data/"))
+        && words.any(|word| word.contains('/') && word.split('/').any(|step| step == "data"))
 }
 
 /// The word after each `kind:`.
@@ -253,8 +274,9 @@ fn start_of_value(line: &str, parents: &[&str]) -> Option<usize> {
 fn start_of_named_secret(line: &str, above: &str) -> Option<usize> {
     let suggests = |name: &str| {
         let name = name.to_ascii_lowercase();
-        let is_address =
-            ["name", "ref", "refs", "generator", "secrets", "file", "path"].iter().any(|ending| name.ends_with(ending));
+        let is_address = ["name", "ref", "refs", "generator", "secrets", "file", "path", "secretfrom"]
+            .iter()
+            .any(|ending| name.ends_with(ending));
         !is_address && may_name_a_secret(&name)
     };
     let word_before = |end: usize| {

@@ -15,6 +15,16 @@ fn a_misplaced_secret_is_not_shown() {
 }
 
 #[test]
+fn a_path_that_only_resembles_that_of_a_secret_s_data_hides_nothing() {
+    for path in ["path: /etc/grafana/datasources", "mountPath: /data"] {
+        let pod = format!("kind: Pod\n{path}\nimage: web: 1\n");
+        let tree = Tree::new(&[("kustomization.yaml", "resources: [pod.yaml]"), ("pod.yaml", &pod)]);
+        let stderr = tree.krmfn(&["build"]).failure();
+        assert!(stderr.contains("image: web: 1"), "{stderr}");
+    }
+}
+
+#[test]
 fn names_stay_text() {
     let (name, written) = ("a\x1b[2J\u{9b}\n::error::b ##[error]c", r#""a\e[2J\x9b\n::error::b ##[error]c""#);
     let object =

@@ -250,3 +250,24 @@ fn nothing_decrypted_reaches_a_message_or_the_cache() {
     }
     assert_eq!(files(&tree.home()).len(), 1, "the key alone");
 }
+
+#[test]
+fn a_missing_file_of_secret_from_is_named() {
+    let repository = Repository::new(&format!("{KSOPS}secretFrom: [{{metadata: {{name: a}}, envs: [lost.env]}}]"));
+    let error = repository.build().failure();
+    assert!(error.contains("`lost.env` does not exist"), "{error}");
+}
+
+#[test]
+fn a_literal_where_a_path_belongs_is_not_shown() {
+    let generator = "apiVersion: goabout.com/v1beta1\nkind: SopsSecretGenerator\nmetadata: {name: a}\n";
+    for config in [
+        format!("{KSOPS}secretFrom:\n- metadata: {{name: a}}\n  files: [DB=hunter2, other.txt]"),
+        format!("{KSOPS}secretFrom:\n- metadata: {{name: a}}\n  envs:\n  - DB=hunter2"),
+        format!("{generator}envs: [DB=hunter2]"),
+    ] {
+        let error = Repository::new(&config).build().failure();
+        assert_mentions(&error, &["names no file", "secrets.yaml:", "DB=*"]);
+        assert!(!error.contains("hunter2"), "{error}");
+    }
+}

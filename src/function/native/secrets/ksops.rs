@@ -41,7 +41,7 @@ pub(super) fn generate(config: &Node, files: &Files) -> Result<Vec<Node>> {
 }
 
 fn manifests(path: &Spanned<Text>, files: &Files) -> Result<Vec<Node>> {
-    let decrypted = files.open(path, path.span)?;
+    let decrypted = files.open(path, path)?;
     if let Some(documents) = decrypted.documents() {
         return Ok(documents);
     }
@@ -67,7 +67,7 @@ fn secret_from(written: &Spanned<SecretFrom>, files: &Files) -> Result<Node> {
         data.insert(key, encoded(&clear.content, clear.span));
     }
     for path in &written.envs {
-        let clear = files.read(path, path.span)?;
+        let clear = files.read(path, path)?;
         let variables = godotenv::parse(&String::from_utf8_lossy(&clear.content)).map_err(|(line, fault)| {
             let message = format!("line {line} of the decrypted `{}` {fault}", files.shown(path));
             Code::InvalidGenerator.error(message).at(path.span)

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
-use crate::diagnostic::{Code, Result, Span};
+use crate::diagnostic::{Code, Diagnostic, Result, Span};
 use crate::function::Function;
 use crate::function::protocol::Items;
 use crate::function::sops::{Decrypted, Format, private_source};
@@ -62,16 +62,17 @@ impl Files<'_> {
         clean_text(self.0.shown.join(path))
     }
 
-    fn open(&self, path: &str, span: Span) -> Result<Decrypted> {
+    /// `path` is all of `entry`, or its end.
+    fn open(&self, path: &str, entry: &Spanned<Text>) -> Result<Decrypted> {
         let (Function { tree, folder, host, reporter, .. }, shown) = (self.0, self.shown(path));
-        let content = tree.read_at(folder, path, &shown);
+        let content = tree.read_at(folder, path, &shown).map_err(|error| without_a_literal(error, entry));
         content
             .and_then(|content| Decrypted::open(&shown, content, Format::of(path), &host.keys, &reporter.sources))
-            .map_err(|error| error.reached_from(span))
+            .map_err(|error| error.reached_from(entry.span))
     }
 
-    fn read(&self, path: &str, span: Span) -> Result<Clear> {
-        let content = self.open(path, span)?.into_bytes().map_err(|error| error.or_at(span))?;
+    fn read(&self, path: &str, entry: &Spanned<Text>) -> Result<Clear> {
+        let content = self.open(path, entry)?.into_bytes().map_err(|error| error.or_at(entry.span))?;
         let private = private_source(&self.shown(path), String::new(), &self.0.reporter.sources)?;
         Ok(Clear { content, span: private.span(0) })
     }
@@ -82,8 +83,17 @@ impl Files<'_> {
         if key.is_empty() || path.is_empty() || path.contains('=') {
             return Err(Code::InvalidGenerator.error("a file must be `PATH` or `KEY=PATH`").at(written.span));
         }
-        Ok((key.to_owned(), self.read(path, written.span)?))
+        Ok((key.to_owned(), self.read(path, written)?))
     }
+}
+
+/// What follows `=` may be a value, and the error would name it as a path.
+fn without_a_literal(error: Diagnostic, entry: &str) -> Diagnostic {
+    if !entry.contains('=') || error.is(Code::WrongFileType) || error.is(Code::LimitExceeded) {
+        return error;
+    }
+    let code = if error.is(Code::FileNotFound) { Code::FileNotFound } else { Code::CannotRead };
+    code.error("this entry names no file that can be read").note("it is not shown, since it may hold a secret")
 }
 
 fn text(content: &str, span: Span) -> Node {

@@ -46,20 +46,24 @@ fn variables(path: &Spanned<Text>, files: &Files) -> Result<Data> {
     let refuse = |fault: &str| Code::InvalidGenerator.error(format!("`{}` {fault}", files.shown(path))).at(path.span);
     match Format::of(path) {
         Format::Dotenv => {
-            let clear = files.read(path, path.span)?;
+            let clear = files.read(path, path)?;
             let content = String::from_utf8_lossy(&clear.content);
             let lines = content.trim_start_matches('\u{feff}').lines().map(str::trim_start);
             let pairs = lines.filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once('='));
             Ok(pairs.map(|(name, value)| (name.to_owned(), encoded(value, clear.span))).collect())
         }
         Format::Yaml | Format::Json => {
-            let document = files.open(path, path.span)?.documents().into_iter().flatten().next().unwrap_or_default();
+            let document = files.open(path, path)?.documents().into_iter().flatten().next().unwrap_or_default();
             let variable = |Entry { key, value }: &Entry| match value.is_scalar() {
                 true => Ok((key.text().to_owned(), encoded(value.non_null_text(), value.span()))),
                 false => Err(refuse(&format!("has {} under `{}`", value.kind().describe(), key.text()))),
             };
             document.entries().iter().map(variable).collect()
         }
-        Format::Ini | Format::Binary => Err(refuse("is not a .env, .yaml or .json file").help("list it under `files`")),
+        Format::Ini | Format::Binary => {
+            // First, since an entry that names no file may not be quoted.
+            files.open(path, path)?;
+            Err(refuse("is not a .env, .yaml or .json file").help("list it under `files`"))
+        }
     }
 }
