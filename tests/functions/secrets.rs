@@ -271,3 +271,18 @@ fn a_literal_where_a_path_belongs_is_not_shown() {
         assert!(!error.contains("hunter2"), "{error}");
     }
 }
+
+#[test]
+fn a_key_may_come_through_a_pipe_and_beside_a_plugin_s() {
+    let Repository { tree, .. } = Repository::with_secret();
+    let plugin = "AGE-PLUGIN-YUBIKEY-1GZDKCQYZAMT2YXQ5R0AJ8\n";
+    let keys = [plugin, &tree.read(KEY_FILE)].concat();
+    tree.write(KEY_FILE, "");
+    let build = |keys: &str| {
+        let mut command = tree.command(KRMFN);
+        command.env("SOPS_AGE_KEY_FILE", "/dev/stdin").env("PATH", "/usr/bin:/bin").arg("build").args(ALLOW_EXEC);
+        crate::support::run_with_input(&mut command, keys)
+    };
+    assert_eq!(build(&keys).success(), SECRET);
+    assert_mentions(&build(plugin).failure(), &["a plugin needs ksops"]);
+}

@@ -8,8 +8,9 @@ use age::armor::ArmoredReader;
 use age::{Decryptor, Identity, IdentityFile};
 
 use super::metadata::Metadata;
-use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::io::disk::{exists, read_file};
+use crate::diagnostic::{Code, Diagnostic, Result, SourceMap};
+use crate::io::disk::exists;
+use crate::io::named_file;
 use crate::io::process::{Program, path_variable, variable};
 use crate::sync::OnceEach;
 
@@ -106,7 +107,8 @@ impl Ring {
     }
 
     fn add_file(&mut self, place: &str, sort: Sort, file: &Path) {
-        self.add(place, sort, read_file(file).map_err(|_| "names no file that can be read".to_owned()));
+        let content = named_file::read(file, &SourceMap::default()).map(|source| source.text.as_bytes().to_vec());
+        self.add(place, sort, content.map_err(|_| "names no file that can be read".to_owned()));
     }
 
     /// A place that is faulty does not keep the others from being tried.
@@ -133,8 +135,12 @@ impl Ring {
 fn identities(content: &[u8], sort: Sort) -> Result<Vec<Box<dyn Identity + Send + Sync>>, &'static str> {
     match sort {
         Sort::Age => {
-            let keys = IdentityFile::from_buffer(content).ok().and_then(|file| file.into_identities().ok());
-            keys.ok_or("holds something other than age keys; one with a passphrase or a plugin needs ksops")
+            // A hardware token's entry must not spoil the keys beside it.
+            let is_plugins = |line: &&[u8]| line.starts_with(b"AGE-PLUGIN-");
+            let (plugins, own): (Vec<_>, Vec<_>) = content.split_inclusive(|byte| *byte == b'\n').partition(is_plugins);
+            let keys = IdentityFile::from_buffer(&own.concat()[..]).ok().and_then(|file| file.into_identities().ok());
+            keys.filter(|keys| !keys.is_empty() || plugins.is_empty())
+                .ok_or("holds something other than age keys; one with a passphrase or a plugin needs ksops")
         }
         Sort::Ssh => match age::ssh::Identity::from_buffer(content, None) {
             Ok(key @ age::ssh::Identity::Unencrypted(_)) => Ok(vec![Box::new(key)]),
