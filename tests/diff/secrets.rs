@@ -72,3 +72,60 @@ fn a_word_that_a_secret_happens_to_share_is_shown() {
     shop.replace("base/web.yaml", "1.0.0", "1.1.0");
     assert!(shop.diff(&[]).success().contains("+ registry.example/web:1.1.0"));
 }
+
+#[test]
+fn a_copy_of_several_lines_of_json_or_of_a_whole_map() {
+    let copy = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: copy}\ndata: {word: x}\n";
+    for (value, from, to) in [
+        (r#""user hunter2\nword hunter2old\n""#, "stringData.word", "data.word"),
+        (r#"'{"hunter2": "hunter2old"}'"#, "stringData.word", "data.word"),
+        ("hunter2old", "stringData", "data"),
+    ] {
+        let shop = Shop::with_resources(&format!("{copy}---\n{SECRET}stringData:\n  word: {value}\n"));
+        let target = format!("{{select: {{name: copy}}, fieldPaths: [{to}]}}");
+        shop.append(
+            "base/kustomization.yaml",
+            &format!("replacements: [{{source: {{kind: Secret, fieldPath: {from}}}, targets: [{target}]}}]\n"),
+        );
+        shop.commit();
+        shop.replace("base/more.yaml", "2old", "2new");
+        assert_masked(&shop, "data.word");
+        let changes = shop.changes();
+        assert!(changes.contains(&"data.word: (hidden) > (hidden) @ base/more.yaml:10".to_owned()), "{changes:#?}");
+    }
+}
+
+#[test]
+fn a_variable_that_is_used_just_above_its_secret() {
+    let pod =
+        "apiVersion: v1\nkind: Pod\nmetadata: {name: p}\nspec:\n  containers:\n  - name: c\n    args: [$(WORD)]\n";
+    let shop = Shop::with_resources(&format!("{pod}---\n{SECRET}stringData: {{word: hunter2old}}\n"));
+    shop.append(
+        "base/kustomization.yaml",
+        "vars: [{name: WORD, objref: {apiVersion: v1, kind: Secret, name: db}, fieldref: {fieldPath: stringData.word}}]\n",
+    );
+    shop.commit();
+    shop.replace("base/more.yaml", "2old", "2new");
+    assert_masked(&shop, "args.0");
+}
+
+#[test]
+fn a_value_that_an_application_hands_to_its_secret() {
+    let application = |name: &str, path: &str| {
+        format!(
+            "apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {{name: {name}}}\nspec:\n  \
+             destination: {{name: in-cluster}}\n  source:\n    repoURL: https://git.example.com/acme/deploy\n    path: {path}\n"
+        )
+    };
+    let shop = Shop::with_resources(&format!("{SECRET}stringData: {{word: x}}\n"));
+    shop.write("root.yaml", application("root", "apps"));
+    shop.write("apps/dev.yaml", application("dev", "dev"));
+    shop.commit();
+    let patch = "    kustomize:\n      patches:\n      - target: {kind: Secret}\n        \
+                 patch: \"- op: add\\n  path: /stringData/word\\n  value: hunter2old\"\n";
+    shop.write("apps/prod.yaml", application("prod", "prod") + patch);
+    assert_masked(&shop, "prod");
+    shop.commit();
+    shop.replace("apps/prod.yaml", "2old", "2new");
+    assert_masked(&shop, "spec.source.kustomize.patches");
+}

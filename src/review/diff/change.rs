@@ -81,6 +81,8 @@ pub struct FieldChange {
     pub excerpt: Option<Excerpt>,
     /// For a change inside a text, its lines there, by which the edit is recognised. Never shown.
     pub clues: Vec<Clue>,
+    /// The texts that it lies in, outermost first. Never shown.
+    pub holders: Vec<Holder>,
     /// The same entries, in another order. `old` and `new` list their keys.
     pub is_order: bool,
     /// A reference to a resource that is renamed.
@@ -89,6 +91,15 @@ pub struct FieldChange {
     /// By the Application's `ignoreDifferences`.
     pub is_ignored: bool,
     pub causes: Vec<Cause>,
+}
+
+/// A text that was compared inside.
+#[derive(Clone)]
+pub struct Holder {
+    /// How many steps of the path lead to it.
+    pub depth: usize,
+    /// The old and the new.
+    pub sides: [Node; 2],
 }
 
 #[derive(Clone)]

@@ -35,15 +35,19 @@ pub fn compare(project: &Project, base: &Side, head: &Side) -> Result<Report> {
     let edits = Edits::new(&project.root, [&base.tree, &head.tree], &comparison.changed_files, sources);
     let finder =
         Finder { project, head, edits: &edits, comparer: &Comparer::new(sources), unit_count: comparison.pairs.len() };
-    let change = |pair| unit_change(pair, &finder, version.unwrap_or_default());
+    let below = secrets::pairs_below(&comparison.pairs);
+    let change = |pair: &Pair| {
+        let below = below.get(pair.unit().id.as_str()).map_or(&[][..], Vec::as_slice);
+        unit_change(pair, &finder, &Mask::new(pair, below, sources), version.unwrap_or_default())
+    };
     let mut units: Vec<UnitChange> = on_all_cores(|| comparison.pairs.par_iter().filter_map(change).collect());
     dangers::find_handovers(&mut units);
     causes::inherit(&mut units);
     Ok(Report { units, unit_count: comparison.unit_count })
 }
 
-fn unit_change(pair: &Pair, finder: &Finder, version: KubeVersion) -> Option<UnitChange> {
-    let (unit, sources) = (pair.unit(), finder.comparer.sources);
+fn unit_change(pair: &Pair, finder: &Finder, mask: &Mask, version: KubeVersion) -> Option<UnitChange> {
+    let unit = pair.unit();
     let (status, obstacle) = status_of(pair);
     let [old, new] = [&pair.base, &pair.head].map(|side| side.as_ref().map_or(&[][..], |unit| unit.resources()));
     let mut resources = match status {
@@ -70,7 +74,6 @@ fn unit_change(pair: &Pair, finder: &Finder, version: KubeVersion) -> Option<Uni
     if let Some(application) = unit.object.as_ref().filter(|_| unit.kind == Kind::Application) {
         ignored::mark(application, &mut resources);
     }
-    let mask = Mask::new(pair.base.iter().chain(&pair.head).map(|unit| &**unit), sources);
     for change in &mut resources {
         change.dangers = dangers::of(change, version);
         mask.apply(change, is_compared);

@@ -2,7 +2,7 @@
 
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
-use super::change::{Clue, Excerpt, FieldChange, Side};
+use super::change::{Clue, Excerpt, FieldChange, Holder, Side};
 use super::fields::{Walk, text_of};
 use super::path::Step;
 use crate::diagnostic::{SourceMap, Span};
@@ -21,13 +21,15 @@ impl Walk<'_> {
             return self.found.push(self.change(Some(old), Some(new)));
         };
         let (texts, spans) = ([&*old_text, &*new_text], [old.span(), new.span()]);
-        if self.text_depth < MAX_TEXT_DEPTH && self.documents(texts, spans) {
-            return;
+        let first = self.found.len();
+        if !(self.text_depth < MAX_TEXT_DEPTH && self.documents(texts, spans)) {
+            if !texts.iter().any(|text| text.trim_end().contains('\n')) {
+                return self.found.push(self.change(Some(old), Some(new)));
+            }
+            self.lines(texts, spans);
         }
-        if texts.iter().any(|text| text.trim_end().contains('\n')) {
-            self.lines(texts, spans)
-        } else {
-            self.found.push(self.change(Some(old), Some(new)))
+        for change in &mut self.found[first..] {
+            change.holders.insert(0, Holder { depth: self.path.len(), sides: [old.clone(), new.clone()] });
         }
     }
 
@@ -53,6 +55,9 @@ impl Walk<'_> {
             }
             change.old = change.old.map(|node| placed_at(&node, spans[0]));
             change.new = change.new.map(|node| placed_at(&node, spans[1]));
+            for holder in &mut change.holders {
+                holder.sides.iter_mut().zip(spans).for_each(|(text, span)| text.set_span(span));
+            }
             for step in &mut change.path.0[self.path.len()..] {
                 if let Step::Item { keys, .. } = step {
                     keys.iter_mut().for_each(|(_, value)| value.set_span(spans[1]));
