@@ -82,3 +82,13 @@ fn ignored_differences_are_marked() {
     assert_eq!(paths, ["spec.replicas", "spec.template.spec.containers.[name=web].image"]);
     assert!(shop.diff(&[]).success().contains("spec.replicas (in ignoreDifferences)"));
 }
+
+#[test]
+fn an_ignored_manifest_is_no_change_and_an_untracked_one_is() {
+    let shop = shop();
+    shop.write(".gitignore", "mine.yaml\n");
+    for name in ["mine", "new"] {
+        shop.write(&format!("apps/{name}.yaml"), format!("{{apiVersion: v1, kind: Pod, metadata: {{name: {name}}}}}"));
+    }
+    assert_eq!(changes_of(&unit(&shop, "root")), ["Pod added @ apps/new.yaml:1"]);
+}

@@ -66,3 +66,12 @@ fn a_renamed_folder_hands_its_resources_over() {
         assert!(report.contains(said), "{report}");
     }
 }
+
+#[test]
+fn a_file_that_git_ignores_is_the_same_on_both_sides() {
+    let shop = Shop::new(&[(".gitignore", "local/\n"), ("prod/local/db.env", "A=b\n")]);
+    shop.append("prod/kustomization.yaml", "secretGenerator: [{name: db, envs: [local/db.env]}]\n");
+    shop.commit();
+    shop.replace("base/web.yaml", "replicas: 2", "replicas: 3");
+    assert_eq!(shop.changes(), ["spec.replicas: 2 > 3 @ base/web.yaml:6"]);
+}

@@ -24,7 +24,7 @@ pub struct Side {
     pub name: String,
     /// `None` for the working tree.
     pub commit: Option<String>,
-    files: OnceLock<Result<Files>>,
+    files: OnceLock<Result<Arc<Files>>>,
     pub(super) outlines: OnceEach<String, Option<Arc<Outline>>>,
     pub(super) generators: OnceLock<Result<Generators>>,
     pub(super) given_objects: OnceLock<Arc<Objects>>,
@@ -40,6 +40,10 @@ impl Side {
 
     /// Those that git has or would add, and those of a PATH that git passes over.
     pub(super) fn files(&self, project: &Project) -> Result<&Files> {
+        self.shared_files(project).map(|files| &**files)
+    }
+
+    fn shared_files(&self, project: &Project) -> Result<&Arc<Files>> {
         let list = || {
             let known = match (&project.git, &self.commit) {
                 (Some(git), Some(commit)) => return git.files_at(commit),
@@ -54,7 +58,7 @@ impl Side {
             let more: Vec<_> = folders.flat_map(|found| files_on_disk(&project.root, &found.path, None)).collect();
             Ok(if more.is_empty() { known } else { known.all().iter().cloned().chain(more).collect() })
         };
-        self.files.get_or_init(list).as_ref().map_err(Diagnostic::clone)
+        self.files.get_or_init(|| list().map(Arc::new)).as_ref().map_err(Diagnostic::clone)
     }
 
     pub(super) fn holds_kustomization(&self, project: &Project, folder: &str) -> bool {
@@ -74,7 +78,7 @@ impl Project<'_> {
     pub(super) fn surroundings(&self) -> Side {
         let side = self.working_tree();
         if self.git.is_none() && path_variable("HOME").is_some_and(|home| !home.starts_with(&self.root)) {
-            side.files.get_or_init(|| Ok(files_on_disk(&self.root, &self.root, None).into_iter().collect()));
+            side.files.get_or_init(|| Ok(Arc::new(files_on_disk(&self.root, &self.root, None).into_iter().collect())));
         }
         side
     }
@@ -89,7 +93,10 @@ impl Project<'_> {
             if end.is_empty() { "HEAD" } else { end }
         }
         let Some((base, head)) = range.split_once("..") else {
-            return Ok((self.revision(range)?, self.working_tree()));
+            let (mut base, head) = (self.revision(range)?, self.working_tree());
+            // A build may read what git ignores, such as an env file or a fetched chart. That is no change.
+            base.tree = base.tree.with_ignored(&head.tree, head.shared_files(self)?.clone());
+            return Ok((base, head));
         };
         let Some(head) = head.strip_prefix('.') else {
             return Ok((self.revision(or_head(base))?, self.revision(or_head(head))?));

@@ -7,6 +7,7 @@ mod commit;
 mod copy;
 mod disk;
 pub mod git;
+mod ignored;
 mod memory;
 pub mod output;
 mod reads;
