@@ -92,3 +92,29 @@ fn an_ignored_manifest_is_no_change_and_an_untracked_one_is() {
     }
     assert_eq!(changes_of(&unit(&shop, "root")), ["Pod added @ apps/new.yaml:1"]);
 }
+
+/// The set makes an Application of each file in envs.
+fn shop_with_files() -> Shop {
+    let (start, rest) = SET.split_once("  - list:").unwrap();
+    let generator = "  - git: {repoURL: 'https://git.example.com/acme/deploy', files: [{path: 'envs/*.yaml'}]}\n";
+    let template = rest[rest.find("  template:").unwrap()..].replace("in-cluster", "'{{cluster}}'");
+    let set = format!("{start}{generator}{template}");
+    Shop::new(&[
+        ("root.yaml", ROOT),
+        ("apps/set.yaml", &set),
+        ("envs/prod.yaml", "folder: prod\nteam: a\ncluster: x\n"),
+    ])
+}
+
+#[test]
+fn a_generator_s_file_is_a_cause_among_other_edits() {
+    let shop = shop_with_files();
+    shop.replace("envs/prod.yaml", "team: a", "team: b");
+    shop.write("envs/dev.yaml", "folder: dev\nteam: a\ncluster: x\n");
+    shop.replace("base/web.yaml", "replicas: 2", "replicas: 3");
+    let changes = changes_of(&unit(&shop, "web-prod"));
+    assert!(changes.contains(&"metadata.annotations.team: a > b @ envs/prod.yaml:2".to_owned()), "{changes:#?}");
+    assert_eq!(causes(&unit(&shop, "web-dev")), "envs/dev.yaml:1");
+    shop.replace("apps/set.yaml", "project: default", "project: other");
+    assert_eq!(causes(&unit(&shop, "web-dev")), "envs/dev.yaml:1");
+}

@@ -36,9 +36,9 @@ pub fn target(mut application: Application, project: &Project, side: &Side) -> T
     let footprint = Reach { project, side, spec, footprint: Footprint::default() }.of_all();
     let destination =
         Destination { cluster: spec.destination.cluster().into(), namespace: spec.destination.namespace.clone() };
-    let object = Some(application.node.clone());
+    let (object, parameters) = (Some(application.node.clone()), application.origins.clone());
     let plan = ApplicationPlan { application, footprint };
-    Target { name, namespace, destination, object, ..Target::new(Kind::Application, &path, plan) }
+    Target { name, namespace, destination, object, parameters, ..Target::new(Kind::Application, &path, plan) }
 }
 
 impl Plan for ApplicationPlan {

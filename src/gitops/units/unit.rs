@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::{Map, Value};
 
 use super::plan::Plan;
-use crate::diagnostic::{Diagnostic, Refutations};
+use crate::diagnostic::{Diagnostic, Refutations, Span};
 use crate::io::tree::Reads;
 use crate::kube::resource::{Resource, Resources};
 use crate::yaml::{Node, Text};
@@ -57,6 +57,8 @@ pub struct Target {
     pub(super) origin: String,
     /// The name of the ApplicationSet that made it.
     pub maker: Option<Text>,
+    /// The list elements, files and clusters that it was made from.
+    pub parameters: Vec<Span>,
     pub(super) plan: Arc<dyn Plan>,
     /// About the deploying object.
     pub(super) own_warnings: Vec<Diagnostic>,
@@ -87,8 +89,22 @@ impl Target {
     /// With no name, parent or destination, as a kustomization is.
     pub(super) fn new(kind: Kind, path: &str, plan: impl Plan + 'static) -> Self {
         let (id, name, namespace, parent, destination, object, origin, maker, own_warnings) = Default::default();
-        let (path, plan) = (path.to_owned(), Arc::new(plan));
-        Target { kind, id, path, name, namespace, parent, destination, object, origin, maker, plan, own_warnings }
+        let (path, parameters, plan) = (path.to_owned(), Vec::new(), Arc::new(plan));
+        Target {
+            kind,
+            id,
+            path,
+            name,
+            namespace,
+            parent,
+            destination,
+            object,
+            origin,
+            maker,
+            parameters,
+            plan,
+            own_warnings,
+        }
     }
 
     /// Its ID, unless its parent deploys another of the same name.

@@ -84,14 +84,20 @@ impl<'a> Inquiry<'a> {
     pub fn of_unit(&self) -> Vec<Cause> {
         let (unit, side) = (self.pair.unit(), if self.pair.head.is_some() { Side::Head } else { Side::Base });
         let is_on_one_side = self.pair.head.is_none() || self.pair.base.is_none();
+        let of_folder = || {
+            let names = ["kustomization.yaml", "kustomization.yml", "Kustomization", "Chart.yaml"];
+            let folder = if unit.path == "." { String::new() } else { format!("{}/", unit.path) };
+            let file = names.iter().find_map(|name| self.finder.edits.file(&format!("{folder}{name}")))?;
+            file.edits().next().filter(|_| !file.is_on_both_sides()).map(Edit::cause)
+        };
         let own_edit = || match &unit.object {
-            Some(object) => self.edit_among([metadata_span(object, "name"), object.span()], side),
-            None => {
-                let names = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
-                let folder = if unit.path == "." { String::new() } else { format!("{}/", unit.path) };
-                let file = names.iter().find_map(|name| self.finder.edits.file(&format!("{folder}{name}")))?;
-                file.edits().next().filter(|_| !file.is_on_both_sides()).map(Edit::cause)
+            Some(object) => {
+                let spans = [metadata_span(object, "name"), object.span()].into_iter();
+                // A generator may have found its folder.
+                self.edit_among(spans.chain(unit.parameters.iter().rev().copied()), side)
+                    .or_else(|| unit.maker.as_ref().and_then(|_| of_folder()))
             }
+            None => of_folder(),
         };
         is_on_one_side.then(own_edit).flatten().map_or_else(|| name_some(self.suspects()), |cause| vec![cause])
     }

@@ -17,6 +17,8 @@ pub fn inherit(units: &mut [UnitChange]) {
             let own = of_objects.get(&(parent.id.clone(), object.text_of("kind").into(), unit.name.clone()));
 
             let of_set = || of_objects.get(&(parent.id.clone(), "ApplicationSet".into(), unit.maker.clone()?));
+            // One line is more exact than all that changed the set.
+            let of_set = || of_set().filter(|_| causes.len() != 1);
             if let Some(inherited) = own.or_else(of_set).filter(|inherited| !inherited.is_empty()) {
                 causes.clone_from(inherited);
                 resources.iter_mut().for_each(|change| change.causes.clone_from(inherited));

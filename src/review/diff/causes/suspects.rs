@@ -30,7 +30,8 @@ impl<'a> Inquiry<'a> {
                     let route = sides().flat_map(|unit| std::iter::successors(Some(unit), |it| it.parent.as_deref()));
                     for unit in route {
                         files.extend(read_by(unit));
-                        files.extend(unit.object.as_ref().and_then(|it| edits.locate(it.span())).map(|(file, _)| file));
+                        let spans = unit.object.iter().map(Node::span).chain(unit.parameters.iter().copied());
+                        files.extend(spans.filter_map(|span| edits.locate(span)).map(|(file, _)| file));
                     }
                 }
             }
