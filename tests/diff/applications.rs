@@ -118,3 +118,16 @@ fn a_generator_s_file_is_a_cause_among_other_edits() {
     shop.replace("apps/set.yaml", "project: default", "project: other");
     assert_eq!(causes(&unit(&shop, "web-dev")), "envs/dev.yaml:1");
 }
+
+#[test]
+fn a_new_destination_or_policy_is_a_change_though_no_manifest_differs() {
+    let shop = shop_with_files();
+    shop.replace("envs/prod.yaml", "cluster: x", "cluster: z");
+    shop.append("root.yaml", "  syncPolicy: {automated: {prune: true}}\n");
+    assert_eq!(changes_of(&unit(&shop, "web-prod")), ["spec.destination.name: x > z @ envs/prod.yaml:3"]);
+    assert_eq!(
+        changes_of(&unit(&shop, "root")),
+        [r#"spec.syncPolicy: null > {"automated":{"prune":true}} @ root.yaml:8"#]
+    );
+    assert_eq!(shop.diff(&["--exit-code"]).code, 2);
+}

@@ -3,6 +3,7 @@
 mod causes;
 mod change;
 mod dangers;
+mod definition;
 mod edits;
 mod fields;
 mod ignored;
@@ -54,13 +55,16 @@ fn unit_change(pair: &Pair, finder: &Finder, mask: &Mask, version: KubeVersion) 
         Status::Broken | Status::Skipped => Vec::new(),
         _ => resources::compare(old, new, finder.comparer),
     };
+    let is_compared = status == Status::Changed && obstacle.is_none();
+    if is_compared {
+        resources.extend(definition::compare(pair, !resources.is_empty(), finder));
+    }
     let is_worth_telling = unit.kind != Kind::Kustomization && status != Status::Changed;
     if resources.is_empty() && obstacle.is_none() && !is_worth_telling {
         return None;
     }
 
     let inquiry = Inquiry::new(finder, pair);
-    let is_compared = status == Status::Changed && obstacle.is_none();
     let causes = match &obstacle {
         _ if is_compared => Vec::new(),
         Some(error) if status == Status::Broken => inquiry.of_error(error),
