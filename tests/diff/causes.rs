@@ -103,3 +103,13 @@ fn the_edit_that_breaks_a_unit_is_singled_out() {
     also_scale(&shop);
     assert_eq!(causes(&shop.units(&["prod"])[0]), "base/more.yaml:4");
 }
+
+#[test]
+fn an_edit_that_is_overridden_is_no_cause() {
+    let component =
+        "{apiVersion: kustomize.config.k8s.io/v1alpha1, kind: Component, replicas: [{name: web, count: 7}]}";
+    let shop = Shop::new(&[("large/kustomization.yaml", component)]);
+    shop.append("prod/kustomization.yaml", "components: [../large]\n");
+    shop.replace("base/web.yaml", "replicas: 2", "replicas: 3");
+    assert_eq!(shop.changes(), ["spec.replicas: 2 > 7 @ prod/kustomization.yaml:4"]);
+}

@@ -141,7 +141,17 @@ impl<'a> Inquiry<'a> {
         if let Some(cause) = self.by_clues(field) {
             return vec![cause];
         }
+        let is_this_field =
+            |effect: &ResourceChange| effect.fields.iter().any(|other| other.path.overlaps(&field.path));
         if let Some((edit, cause)) = self.by_position(field) {
+            // The old value's line has a new value, and yet the field has one from elsewhere.
+            let is_elsewhere = |new: &Node| new.is_scalar() && self.finder.edits.at(new.span(), Side::Head).is_none();
+            if field.new.as_ref().is_some_and(is_elsewhere) && edit.lines(Side::Head).next().is_some() {
+                let guilty = self.guilty(change, is_this_field);
+                if !guilty.is_empty() && guilty.iter().all(|other| other.position() != edit.position()) {
+                    return name_some(&guilty);
+                }
+            }
             // An image may have its name from one line and its tag from another.
             let text = field.new.as_ref().map_or("", Node::text);
             let line = edit.line(Side::Head, cause.line);
@@ -149,7 +159,19 @@ impl<'a> Inquiry<'a> {
             let others = if is_whole { &[] } else { self.searched_suspects() };
             return distinct(spelling_it(others, field, SHORTEST_TELLING_VALUE).into_iter().chain([cause]));
         }
-        self.by_elimination(change, field, |effect| effect.fields.iter().any(|other| other.path.overlaps(&field.path)))
+        self.by_elimination(change, field, is_this_field)
+    }
+
+    fn with_content(&self) -> Vec<Edit<'a>> {
+        self.searched_suspects().iter().copied().filter(|edit| edit.has_content()).collect()
+    }
+
+    /// The edits whose undoing makes a difference to the resource, if there are several to choose from.
+    fn guilty(&self, change: &ResourceChange, is_it: impl Fn(&ResourceChange) -> bool) -> Vec<Edit<'a>> {
+        let (suspects, key) = (self.with_content(), identity(&change.resource));
+        let trials = if suspects.len() > 1 { self.trials(&suspects) } else { &[] };
+        let has_it = |trial: &&Trial| trial.effects.as_ref().and_then(|it| it.get(&key)).is_some_and(&is_it);
+        trials.iter().filter(has_it).flat_map(|trial| trial.edits.clone()).collect()
     }
 
     fn edit_among(&self, spans: impl IntoIterator<Item = Span>, side: Side) -> Option<Cause> {
@@ -197,7 +219,7 @@ impl<'a> Inquiry<'a> {
             let spelt = spelling_it(edits, field, 1);
             if spelt.is_empty() { name_some(edits) } else { distinct(spelt.into_iter().take(MAX_NAMED)) }
         };
-        let with_content: Vec<Edit> = suspects.iter().copied().filter(|edit| edit.has_content()).collect();
+        let with_content = self.with_content();
         if with_content.len() <= 1 {
             return name(if with_content.is_empty() { suspects } else { &with_content });
         }
@@ -206,14 +228,10 @@ impl<'a> Inquiry<'a> {
         {
             return vec![only.clone()];
         }
-        let (trials, key) = (self.trials(&with_content), identity(&change.resource));
-        let edits_of = |keep: &dyn Fn(&Trial) -> bool| -> Vec<Edit> {
-            trials.iter().filter(|trial| keep(trial)).flat_map(|trial| trial.edits.clone()).collect()
-        };
-        let guilty =
-            edits_of(&|trial| trial.effects.as_ref().and_then(|it| it.get(&key)).is_some_and(&is_this_difference));
+        let guilty = self.guilty(change, is_this_difference);
         // Edits that need each other cannot be undone one by one.
-        let needed = edits_of(&|trial| trial.effects.is_none());
+        let failed = self.trials(&with_content).iter().filter(|trial| trial.effects.is_none());
+        let needed: Vec<Edit> = failed.flat_map(|trial| trial.edits.clone()).collect();
         name([&guilty, &needed].into_iter().find(|edits| !edits.is_empty()).unwrap_or(&with_content))
     }
 }
