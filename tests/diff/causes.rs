@@ -1,6 +1,7 @@
 //! The line that is named for each difference, while other lines are edited too.
 
 use crate::shop::{Shop, causes};
+use crate::support::run;
 
 const SERVICE: &str = "apiVersion: v1\nkind: Service\nmetadata:\n  name: web\n  labels:\n    tier: a\n";
 const REPLICAS: &str = "spec.replicas: 2 > 3 @ base/web.yaml:6";
@@ -112,4 +113,29 @@ fn an_edit_that_is_overridden_is_no_cause() {
     shop.append("prod/kustomization.yaml", "components: [../large]\n");
     shop.replace("base/web.yaml", "replicas: 2", "replicas: 3");
     assert_eq!(shop.changes(), ["spec.replicas: 2 > 7 @ prod/kustomization.yaml:4"]);
+}
+
+#[test]
+fn a_link_that_leads_elsewhere_is_a_cause() {
+    let scaled = |count| format!("{{resources: [../base], replicas: [{{name: web, count: {count}}}]}}");
+    let shop = Shop::new(&[("v1/kustomization.yaml", &scaled(4)), ("v2/kustomization.yaml", &scaled(5))]);
+    let link = |target| run(shop.command("ln").args(["-sfn", target, "current"])).success();
+    link("v1");
+    shop.replace("prod/kustomization.yaml", "../base", "../current");
+    shop.commit();
+    link("v2");
+    shop.replace("base/web.yaml", "1.0.0", "1.1.0");
+    assert_eq!(shop.changes()[0], "spec.replicas: 4 > 5 @ current:1");
+}
+
+#[test]
+fn a_line_in_a_submodule_is_a_cause() {
+    let (shop, library) = (Shop::new(&[]), Shop::new(&[]));
+    shop.git(&["-c", "protocol.file.allow=always", "submodule", "add", library.root().to_str().unwrap(), "library"]);
+    shop.replace("prod/kustomization.yaml", "../base", "../library/base");
+    shop.commit();
+    shop.replace("library/base/web.yaml", "replicas: 2", "replicas: 3");
+    shop.git(&["-C", "library", "commit", "-qam", "scale"]);
+    shop.append("prod/kustomization.yaml", "# A comment.\n");
+    assert_eq!(shop.changes(), ["spec.replicas: 2 > 3 @ library/base/web.yaml:6"]);
 }

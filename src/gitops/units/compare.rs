@@ -1,6 +1,8 @@
 //! The units of two sides in pairs, of which only those that a change may reach are rendered.
 
+use std::collections::BTreeSet;
 use std::hash::Hash;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
@@ -10,8 +12,9 @@ use super::outline::Suspects;
 use super::progress::Progress;
 use super::scope::Scope;
 use super::survey::{Entry, Survey};
-use super::{Kind, Project, Side, Target, Unit};
+use super::{Kind, Project, Side, Target, Unit, paths};
 use crate::diagnostic::{Code, Result};
+use crate::io::tree::FileKind;
 use crate::io::tree::git::Files;
 
 pub struct Comparison {
@@ -19,8 +22,22 @@ pub struct Comparison {
     pub pairs: Vec<Pair>,
     /// Sorted. A submodule is one entry.
     pub changed_files: Vec<String>,
+    /// Those of them that are links now.
+    pub links: HashSet<String>,
+    submodules: Vec<PathBuf>,
     /// Of the head, in all.
     pub unit_count: usize,
+}
+
+impl Comparison {
+    /// The changed files, and all that the pairs read in the submodules among them.
+    pub fn maybe_edited(&self, root: &Path) -> Vec<String> {
+        let pairs = if self.submodules.is_empty() { &[] } else { &self.pairs[..] };
+        let read = pairs.iter().flat_map(|it| it.base.iter().chain(&it.head)).flat_map(|unit| unit.reads.files());
+        let inner: BTreeSet<_> = read.filter(|file| self.submodules.iter().any(|it| file.starts_with(it))).collect();
+        let inner = inner.into_iter().filter_map(|file| paths::from_root(root, file));
+        self.changed_files.iter().cloned().chain(inner).collect()
+    }
 }
 
 /// One of the two may be missing.
@@ -68,7 +85,12 @@ impl Project<'_> {
                     .filter(|pair| !shares_its_rendering(pair) || new.outlines.might_have_read(pair.unit(), &changed))
                     .collect();
                 self.warn_of_unused_stand_ins();
-                return Ok(Comparison { pairs, changed_files, unit_count: new.unit_count() });
+                let files = head.files(self)?;
+                let of_kind =
+                    |kind| changed_files.iter().filter(move |it| files.get(it).is_some_and(|it| it.kind == kind));
+                let links = of_kind(FileKind::Link).cloned().collect();
+                let submodules = of_kind(FileKind::Folder).map(|path| self.root.join(path)).collect();
+                return Ok(Comparison { pairs, changed_files, links, submodules, unit_count: new.unit_count() });
             }
         }
     }

@@ -232,7 +232,9 @@ impl<'a> Inquiry<'a> {
         // Edits that need each other cannot be undone one by one.
         let failed = self.trials(&with_content).iter().filter(|trial| trial.effects.is_none());
         let needed: Vec<Edit> = failed.flat_map(|trial| trial.edits.clone()).collect();
-        name([&guilty, &needed].into_iter().find(|edits| !edits.is_empty()).unwrap_or(&with_content))
+        // Links are not tried.
+        let links: Vec<Edit> = with_content.iter().copied().filter(|edit| edit.file.is_link).collect();
+        name([&guilty, &needed, &links].into_iter().find(|edits| !edits.is_empty()).unwrap_or(&with_content))
     }
 }
 

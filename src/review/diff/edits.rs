@@ -4,11 +4,12 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use super::change::{Cause, Side};
 use crate::diagnostic::{SourceMap, Span};
+use crate::gitops::units::{Pair, Unit};
 use crate::io::tree::Tree;
 use crate::yaml::Text;
 
@@ -20,6 +21,8 @@ pub struct Edits<'a> {
     sources: &'a SourceMap,
     names: &'a [String],
     files: HashMap<&'a str, OnceLock<EditedFile>>,
+    /// The links that lead elsewhere than they did, with the old and the new real path.
+    turned: Vec<(&'a str, [PathBuf; 2])>,
 }
 
 pub struct EditedFile {
@@ -28,6 +31,8 @@ pub struct EditedFile {
     old: Option<Lines>,
     new: Option<Lines>,
     hunks: Vec<Hunk>,
+    /// Then its one line is where it leads.
+    pub is_link: bool,
 }
 
 struct Lines {
@@ -51,9 +56,36 @@ pub struct Edit<'a> {
 
 impl<'a> Edits<'a> {
     /// `names` are those of the changed files, from `root`.
-    pub fn new(root: &'a Path, [base, head]: [&'a Tree; 2], names: &'a [String], sources: &'a SourceMap) -> Self {
-        let files = names.iter().map(|name| (name.as_str(), OnceLock::new())).collect();
-        Edits { root, base, head, sources, names, files }
+    pub fn new(
+        root: &'a Path,
+        [base, head]: [&'a Tree; 2],
+        names: &'a [String],
+        links: &HashSet<String>,
+        sources: &'a SourceMap,
+    ) -> Self {
+        let mut files: HashMap<_, _> = names.iter().map(|name| (name.as_str(), OnceLock::new())).collect();
+        let mut turned = Vec::new();
+        for name in names.iter().filter(|name| links.contains(*name)) {
+            if let [Ok(old), Ok(new)] = [base, head].map(|tree| tree.find(root, name).map(|found| found.path)) {
+                let line = |path: &Path| Some(Lines::new(path.as_os_str().as_encoded_bytes().to_vec()));
+                let link = EditedFile { is_link: true, ..EditedFile::new(name, line(&old), line(&new)) };
+                files.insert(name.as_str(), link.into());
+                turned.push((name.as_str(), [old, new]));
+            }
+        }
+        Edits { root, base, head, sources, names, files, turned }
+    }
+
+    /// The edited links that lead, on each side, to something that the unit reads there.
+    pub fn links_followed_by(&self, pair: &Pair) -> impl Iterator<Item = &EditedFile> {
+        let is_followed = move |ends: &[PathBuf; 2]| {
+            let reads = |unit: &Unit, end: &Path| unit.reads.files().iter().any(|file| file.starts_with(end));
+            [&pair.base, &pair.head]
+                .into_iter()
+                .zip(ends)
+                .all(|(unit, end)| unit.as_ref().is_some_and(|it| reads(it, end)))
+        };
+        self.turned.iter().filter(move |(_, ends)| is_followed(ends)).filter_map(|(name, _)| self.file(name))
     }
 
     pub fn file(&self, name: &str) -> Option<&EditedFile> {
@@ -152,7 +184,7 @@ impl EditedFile {
                 hunks.push(Hunk { old, new });
             }
         }
-        EditedFile { name: name.into(), old, new, hunks }
+        EditedFile { name: name.into(), old, new, hunks, is_link: false }
     }
 
     pub fn edits(&self) -> impl Iterator<Item = Edit<'_>> {

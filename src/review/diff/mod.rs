@@ -33,7 +33,8 @@ pub fn compare(project: &Project, base: &Side, head: &Side) -> Result<Report> {
     project.workspace.repeat_charts();
     let comparison = project.compare(base, head)?;
     let sources = &project.reporter.sources;
-    let edits = Edits::new(&project.root, [&base.tree, &head.tree], &comparison.changed_files, sources);
+    let names = comparison.maybe_edited(&project.root);
+    let edits = Edits::new(&project.root, [&base.tree, &head.tree], &names, &comparison.links, sources);
     let finder =
         Finder { project, head, edits: &edits, comparer: &Comparer::new(sources), unit_count: comparison.pairs.len() };
     let below = secrets::pairs_below(&comparison.pairs);

@@ -22,7 +22,8 @@ impl<'a> Inquiry<'a> {
             let sides = || self.pair.base.iter().chain(&self.pair.head).map(|unit| &**unit);
             let read_by =
                 |unit: &Unit| unit.reads.files().into_iter().filter_map(|it| edits.file_at(it)).collect::<Vec<_>>();
-            let mut files: Vec<&EditedFile> = sides().flat_map(read_by).collect();
+            let mut files: Vec<&EditedFile> =
+                sides().flat_map(read_by).chain(edits.links_followed_by(self.pair)).collect();
             let mut suspects = Vec::new();
             match self.edits_of_object() {
                 Some(edits) => suspects = edits,

@@ -32,7 +32,8 @@ impl<'a> Inquiry<'a> {
             let Finder { project, head: side, edits, comparer, unit_count } = self.finder;
             let Some(head) = self.pair.head.as_ref().filter(|head| self.is_quick(head)) else { return Vec::new() };
             // A new file matters through the line that lists it.
-            let undoable: Vec<Edit> = suspects.iter().copied().filter(|edit| edit.file.is_on_both_sides()).collect();
+            let undoable: Vec<Edit> =
+                suspects.iter().copied().filter(|edit| edit.file.is_on_both_sides() && !edit.file.is_link).collect();
             let limit = MAX_TRIALS.min(MAX_TRIALS_IN_ALL / unit_count);
             let by_file = undoable.len() > limit;
             let groups: Vec<&[Edit]> = undoable.chunk_by(|a, b| by_file && a.file.name == b.file.name).collect();
