@@ -131,3 +131,13 @@ fn a_new_destination_or_policy_is_a_change_though_no_manifest_differs() {
     );
     assert_eq!(shop.diff(&["--exit-code"]).code, 2);
 }
+
+#[test]
+fn spelling_out_the_destination_s_namespace_deletes_nothing() {
+    let claim = "apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata:\n  name: data\n";
+    let root = ROOT.replace("in-cluster", "in-cluster, namespace: shop");
+    let shop = Shop::new(&[("root.yaml", &root), ("apps/claim.yaml", claim)]);
+    shop.append("apps/claim.yaml", "  namespace: shop\n");
+    assert_eq!(changes_of(&unit(&shop, "root")), ["metadata.namespace: null > shop @ apps/claim.yaml:5"]);
+    assert!(!shop.diff(&[]).success().contains("Dangers"));
+}

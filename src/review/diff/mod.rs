@@ -52,9 +52,11 @@ fn unit_change(pair: &Pair, finder: &Finder, mask: &Mask, version: KubeVersion) 
     let unit = pair.unit();
     let (status, obstacle) = status_of(pair);
     let [old, new] = [&pair.base, &pair.head].map(|side| side.as_ref().map_or(&[][..], |unit| unit.resources()));
+    let is_shared = |namespace: &&str| pair.base.as_ref().is_some_and(|base| base.destination.namespace == *namespace);
+    let namespace = Some(unit.destination.namespace.as_str()).filter(is_shared).unwrap_or_default();
     let mut resources = match status {
         Status::Broken | Status::Skipped => Vec::new(),
-        _ => resources::compare(old, new, finder.comparer),
+        _ => resources::compare(old, new, namespace, finder.comparer),
     };
     let is_compared = status == Status::Changed && obstacle.is_none();
     if is_compared {

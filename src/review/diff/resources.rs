@@ -28,9 +28,14 @@ const KEYS: [fn(&Resource) -> Key<'_>; 3] = [
     |it| [it.id().group(), &it.id().kind, &it.id().namespace, without_hash(&it.id().name)],
 ];
 
-/// In the order of `new`, after the removed.
-pub fn compare(old: &[Box<Resource>], new: &[Box<Resource>], comparer: &Comparer) -> Vec<ResourceChange> {
-    let partners = partners(old, new);
+/// In the order of `new`, after the removed. A resource that names no namespace goes to `namespace`.
+pub fn compare(
+    old: &[Box<Resource>],
+    new: &[Box<Resource>],
+    namespace: &str,
+    comparer: &Comparer,
+) -> Vec<ResourceChange> {
+    let partners = partners(old, new, namespace);
     let kept: HashSet<usize> = partners.iter().flatten().copied().collect();
     let change = |resource: &Resource, status| {
         let (before, fields, causes, dangers) = Default::default();
@@ -57,12 +62,16 @@ pub fn compare(old: &[Box<Resource>], new: &[Box<Resource>], comparer: &Comparer
 }
 
 /// For each of `new`, its index in `old`.
-fn partners(old: &[Box<Resource>], new: &[Box<Resource>]) -> Vec<Option<usize>> {
+fn partners<'a>(old: &'a [Box<Resource>], new: &'a [Box<Resource>], namespace: &str) -> Vec<Option<usize>> {
     if old.len() == new.len() && old.iter().zip(new).all(|(old, new)| KEYS[0](old) == KEYS[0](new)) {
         return (0..new.len()).map(Some).collect();
     }
     let (mut partners, mut is_taken) = (vec![None; new.len()], vec![false; old.len()]);
     for key in KEYS {
+        let key = |resource: &'a Resource| {
+            let [group, kind, own, name] = key(resource);
+            [group, kind, if own == namespace { "" } else { own }, name]
+        };
         let mut waiting: HashMap<Key, VecDeque<usize>> = HashMap::default();
         for (index, resource) in old.iter().enumerate().filter(|(index, _)| !is_taken[*index]) {
             waiting.entry(key(resource)).or_default().push_back(index);

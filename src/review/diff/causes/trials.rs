@@ -41,7 +41,7 @@ impl<'a> Inquiry<'a> {
             let trial = |group: &&[Edit<'a>]| {
                 let without = project.render_in(edits.undoing(group, suspects), side, head, follows_route);
                 let effects = without.map(|without| {
-                    let changes = resources::compare(&without, head.resources(), comparer);
+                    let changes = resources::compare(&without, head.resources(), &head.destination.namespace, comparer);
                     changes.into_iter().map(|change| (identity(&change.resource), change)).collect()
                 });
                 Trial { edits: group.to_vec(), effects }
