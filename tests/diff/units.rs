@@ -75,3 +75,11 @@ fn a_file_that_git_ignores_is_the_same_on_both_sides() {
     shop.replace("base/web.yaml", "replicas: 2", "replicas: 3");
     assert_eq!(shop.changes(), ["spec.replicas: 2 > 3 @ base/web.yaml:6"]);
 }
+
+#[test]
+fn a_path_that_holds_no_unit_gives_no_silent_all_clear() {
+    let shop = Shop::new(&[]);
+    shop.replace("base/web.yaml", "replicas: 2", "replicas: 3");
+    let run = shop.diff(&["base/web.yaml"]);
+    assert!(run.stderr.contains("warning[no-units]") && run.stderr.contains("not what was edited"), "{}", run.stderr);
+}

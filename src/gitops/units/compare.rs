@@ -13,7 +13,7 @@ use super::progress::Progress;
 use super::scope::Scope;
 use super::survey::{Entry, Survey};
 use super::{Kind, Project, Side, Target, Unit, paths};
-use crate::diagnostic::{Code, Result};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::io::tree::FileKind;
 use crate::io::tree::git::Files;
 
@@ -92,6 +92,16 @@ impl Project<'_> {
                 let submodules = of_kind(FileKind::Folder).map(|path| self.root.join(path)).collect();
                 return Ok(Comparison { pairs, changed_files, links, submodules, unit_count: new.unit_count() });
             }
+        }
+    }
+
+    /// "No change" would otherwise pass for an all-clear.
+    pub fn warn_if_empty(&self, comparison: &Comparison) {
+        if comparison.unit_count == 0 && comparison.pairs.is_empty() {
+            let warning = Diagnostic::warning("no-units", "nothing that is deployed was found on either side");
+            let help =
+                "a PATH names what is deployed, not what was edited; without one, the whole repository is compared";
+            self.warn(if self.paths.is_empty() { warning } else { warning.help(help) });
         }
     }
 

@@ -32,6 +32,7 @@ pub fn compare(project: &Project, base: &Side, head: &Side) -> Result<Report> {
     let version = version.map(|it| KubeVersion::parse(&it.value).map_err(|error| error.or_at(it.span))).transpose()?;
     project.workspace.repeat_charts();
     let comparison = project.compare(base, head)?;
+    project.warn_if_empty(&comparison);
     let sources = &project.reporter.sources;
     let names = comparison.maybe_edited(&project.root);
     let edits = Edits::new(&project.root, [&base.tree, &head.tree], &names, &comparison.links, sources);
