@@ -96,6 +96,24 @@ fn a_copy_of_several_lines_of_json_or_of_a_whole_map() {
 }
 
 #[test]
+fn a_copy_of_a_short_value() {
+    let shop = Shop::with_resources(&format!("{SECRET}stringData: {{pin: '2'}}\n"));
+    shop.append(
+        "base/kustomization.yaml",
+        "replacements:\n- source: {kind: Secret, fieldPath: stringData.pin}\n  targets:\n  \
+         - {select: {kind: Deployment}, fieldPaths: [metadata.annotations.pin], options: {create: true}}\n",
+    );
+    shop.commit();
+    shop.replace("base/more.yaml", "'2'", "'3'");
+    shop.replace("base/web.yaml", "replicas: 2", "replicas: 3");
+    let changes = shop.changes().join("\n");
+    assert!(
+        changes.contains("annotations.pin: (hidden) > (hidden)") && changes.contains("replicas: 2 > 3"),
+        "{changes}"
+    );
+}
+
+#[test]
 fn a_variable_that_is_used_just_above_its_secret() {
     let pod =
         "apiVersion: v1\nkind: Pod\nmetadata: {name: p}\nspec:\n  containers:\n  - name: c\n    args: [$(WORD)]\n";

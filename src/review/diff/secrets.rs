@@ -78,7 +78,7 @@ pub fn pairs_below(pairs: &[Pair]) -> HashMap<&str, Vec<&Pair>> {
 /// For the two sides of one unit.
 pub struct Mask<'a> {
     sources: &'a SourceMap,
-    units: Vec<&'a Unit>,
+    pair: &'a Pair,
     below: &'a [&'a Pair],
     known: OnceCell<Known>,
 }
@@ -88,15 +88,15 @@ struct Known {
     values: Vec<Text>,
     /// The same with their places, which the copy of a whole map keeps.
     placed: HashSet<(Span, Text)>,
+    /// The short ones that come or go in the unit.
+    short: HashSet<Text>,
     /// Those that come or go in the units below.
     handed: Vec<Text>,
 }
 
 impl<'a> Mask<'a> {
     pub fn new(pair: &'a Pair, below: &'a [&'a Pair], sources: &'a SourceMap) -> Self {
-        let sides = pair.base.iter().chain(&pair.head).map(|unit| &**unit);
-        let routes = sides.flat_map(|unit| std::iter::successors(Some(unit), |unit| unit.parent.as_deref()));
-        Mask { sources, units: routes.collect(), below, known: OnceCell::new() }
+        Mask { sources, pair, below, known: OnceCell::new() }
     }
 
     /// Afterwards no part of the change that a report may show holds a secret.
@@ -198,7 +198,7 @@ impl<'a> Mask<'a> {
     }
 
     fn holds_copy(&self, scalar: &Node, extent: Extent, counts: fn(&str) -> bool) -> bool {
-        let (text, Known { values, placed, handed }) = (scalar.text(), self.known());
+        let (text, Known { values, placed, short, handed }) = (scalar.text(), self.known());
         let is_held = |value: &&Text| counts(value) && text.contains(value.as_str());
         let is_copy_of = |value: &Text| match self.sources.locate(scalar.span()) {
             Some(place) if place.source.is_private => text.trim() == value || value.len() >= SHORTEST_PART_IN_CHART,
@@ -208,21 +208,23 @@ impl<'a> Mask<'a> {
         };
         placed.contains(&(scalar.span(), scalar.to_text()))
             || values.iter().filter(is_held).any(is_copy_of)
+            || short.get(text).is_some_and(is_copy_of)
             || (extent == Extent::Settings && handed.iter().any(|value| is_held(&value)))
     }
 
     fn known(&self) -> &Known {
         self.known.get_or_init(|| {
-            let payloads =
-                self.units.iter().flat_map(|unit| payloads(unit, "data").chain(payloads(unit, "stringData")));
-            let placed = payloads.filter(|it| it.span() != Span::NONE).map(|it| (it.span(), it.to_text())).collect();
-            let values: HashSet<Text> = self.units.iter().flat_map(|unit| values_of(unit)).collect();
-            let mut handed = HashSet::default();
-            for Pair { base, head } in self.below {
-                let [old, new] = [base, head].map(|unit| unit.as_deref().map(values_of).unwrap_or_default());
-                handed.extend(old.symmetric_difference(&new).cloned());
+            let sides = self.pair.base.iter().chain(&self.pair.head).map(|unit| &**unit);
+            let units = sides.flat_map(|unit| std::iter::successors(Some(unit), |unit| unit.parent.as_deref()));
+            let payloads = units.clone().flat_map(|unit| payloads(unit, "data").chain(payloads(unit, "stringData")));
+            let is_long = |value: &Text| value.len() >= SHORTEST_COPY;
+            let distinct = |values: HashSet<Text>| values.into_iter().filter(is_long).collect();
+            Known {
+                values: distinct(units.flat_map(values_of).collect()),
+                placed: payloads.filter(|it| it.span() != Span::NONE).map(|it| (it.span(), it.to_text())).collect(),
+                short: changed_values(self.pair).into_iter().filter(|it| !is_long(it) && !it.is_empty()).collect(),
+                handed: distinct(self.below.iter().flat_map(|pair| changed_values(pair)).collect()),
             }
-            Known { values: Vec::from_iter(values), placed, handed: Vec::from_iter(handed) }
         })
     }
 }
@@ -242,13 +244,17 @@ fn payloads<'u>(unit: &'u Unit, key: &'static str) -> impl Iterator<Item = &'u N
     secrets.filter_map(move |secret| secret.node.get(key)).flat_map(Node::entries).map(|entry| &entry.value)
 }
 
-/// Those of its Secrets that are long enough to be recognised.
 fn values_of(unit: &Unit) -> HashSet<Text> {
     let texts = |key| payloads(unit, key).map(Node::text);
     let decoded = texts("data").filter_map(|text| {
         let bytes = base64::engine::general_purpose::STANDARD.decode(text.replace('\n', "")).ok()?;
         Some(Text::from(String::from_utf8(bytes).ok()?.trim()))
     });
-    let values = texts("data").chain(texts("stringData")).map(|text| Text::from(text.trim())).chain(decoded);
-    values.filter(|value| value.len() >= SHORTEST_COPY).collect()
+    texts("data").chain(texts("stringData")).map(|text| text.trim().into()).chain(decoded).collect()
+}
+
+/// Those that only one side's Secrets have.
+fn changed_values(Pair { base, head }: &Pair) -> Vec<Text> {
+    let [old, new] = [base, head].map(|unit| unit.as_deref().map(values_of).unwrap_or_default());
+    old.symmetric_difference(&new).cloned().collect()
 }
