@@ -83,3 +83,15 @@ fn a_path_that_holds_no_unit_gives_no_silent_all_clear() {
     let run = shop.diff(&["base/web.yaml"]);
     assert!(run.stderr.contains("warning[no-units]") && run.stderr.contains("not what was edited"), "{}", run.stderr);
 }
+
+#[test]
+fn line_ends_that_git_converted_are_no_change_when_the_file_is_saved_again() {
+    let shop = Shop::new(&[("prod/a.txt", "a\nb\n")]);
+    shop.append("prod/kustomization.yaml", "configMapGenerator: [{name: text, files: [a.txt]}]\n");
+    shop.commit();
+    shop.write("prod/a.txt", "a\r\nb\r\n");
+    assert_eq!(statuses(&shop), ["prod changed @ "]);
+    shop.git(&["-c", "core.autocrlf=true", "add", "prod/a.txt"]);
+    shop.write("prod/a.txt", "a\r\nb\r\n");
+    assert_eq!(shop.diff(&["--exit-code"]).code, 0);
+}

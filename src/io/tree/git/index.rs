@@ -8,6 +8,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use foldhash::HashMap;
+use gix::bstr::ByteSlice;
 use gix::index::entry::{Flags, Mode, Stat};
 use gix::objs::tree::EntryKind;
 
@@ -56,7 +57,7 @@ fn tracked_files(repository: &Repository) -> Result<Vec<File>> {
         let kind = kind_of(found.file_type());
         // A file that was written in the same instant as the index may have been written after it.
         let is_clean = is_as_noted(&found, &entry.stat) && (found.mtime(), found.mtime_nsec()) < written;
-        let version = if is_clean { noted } else { version_of(&place, kind) };
+        let version = if is_clean { noted } else { version_of(&place, kind, noted, entry.stat.size) };
         if kind == FileKind::File && version == noted {
             unedited.insert(place, (entry.id, found.len()));
         }
@@ -98,10 +99,17 @@ fn is_as_noted(found: &Metadata, noted: &Stat) -> bool {
         && (found.len() as u32, found.ino() as u32) == (noted.size, noted.ino)
 }
 
-fn version_of(place: &Path, kind: FileKind) -> Option<Version> {
+fn version_of(place: &Path, kind: FileKind, noted: Option<Version>, noted_size: u32) -> Option<Version> {
     let content = match kind {
         FileKind::Link => place.read_link().ok()?.into_os_string().into_vec(),
         _ => read_file(place).ok()?,
     };
-    gix::objs::compute_hash(gix::hash::Kind::Sha1, gix::objs::Kind::Blob, &content).ok()?.as_bytes().try_into().ok()
+    let hash = |content: &[u8]| -> Option<Version> {
+        gix::objs::compute_hash(gix::hash::Kind::Sha1, gix::objs::Kind::Blob, content).ok()?.as_bytes().try_into().ok()
+    };
+    let version = hash(&content);
+    // The index has the size on disk, so a file that has only more CRs than its blob got them from git.
+    let is_converted =
+        version != noted && content.len() as u32 == noted_size && hash(&content.replace("\r\n", "\n")) == noted;
+    if is_converted { noted } else { version }
 }
