@@ -141,3 +141,11 @@ fn spelling_out_the_destination_s_namespace_deletes_nothing() {
     assert_eq!(changes_of(&unit(&shop, "root")), ["metadata.namespace: null > shop @ apps/claim.yaml:5"]);
     assert!(!shop.diff(&[]).success().contains("Dangers"));
 }
+
+#[test]
+fn an_application_uses_the_file_that_it_is_made_of() {
+    let shop = shop_with_files();
+    let users = |file| shop.krmfn(&["list", "--offline", "--uses", file]).success();
+    assert_eq!(users("envs/prod.yaml"), "Application root > Application web-prod  prod\n");
+    assert_eq!(users("apps/set.yaml"), "Application root  apps\n");
+}

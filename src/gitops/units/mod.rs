@@ -132,7 +132,15 @@ impl<'a> Project<'a> {
         let suspects = Suspects::new(vec![written, real.clone()], side.files(self)?);
         let mut survey = Survey::new(self, side, None, &progress);
         survey.start(&scope, false)?;
-        let is_defined_there = |target: &Target| target.parent.is_none() && paths::is_within(&target.origin, &real);
+        let file_of = |span| Some(self.reporter.sources.locate(span)?.source.name.clone());
+        let is_defined_there = |target: &Target| {
+            // A set's own file is read by the unit that prints the set.
+            let is_generator_s =
+                |file: &String| target.object.as_ref().and_then(|it| file_of(it.span())).as_ref() != Some(file);
+            let mut files = target.parameters.iter().filter_map(|span| file_of(*span));
+            (target.parent.is_none() && paths::is_within(&target.origin, &real))
+                || files.any(|file| paths::is_within(&file, &real) && is_generator_s(&file))
+        };
         survey.render_where(|outlines, target| is_defined_there(target) || outlines.may_read(target, &suspects))?;
         self.warn_of_unused_stand_ins();
         let place = self.root.join(&real);
