@@ -82,6 +82,10 @@ fn a_claim_keeps_its_annotated_class_and_a_stateful_set_its_default_strategy() {
         "fast",
         &["immutable-field metadata.annotations[volume.beta.kubernetes.io/storage-class]"],
     );
+    let annotation = "volume.beta.kubernetes.io/storage-class: slow}}\nspec: {";
+    let gone = "immutable-field metadata.annotations[volume.beta.kubernetes.io/storage-class]";
+    changing(&claim, annotation, "}}\nspec: {", &[gone]);
+    changing(&claim, annotation, "}}\nspec: {storageClassName: slow, ", &["may-be-refused spec.storageClassName"]);
 
     let template = "{metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: a}]}}";
     let spec = format!("spec: {{replicas: 1, selector: {{matchLabels: {{a: b}}}}, template: {template}}}");

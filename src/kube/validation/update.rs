@@ -331,7 +331,8 @@ fn claim(object: Change) {
         }
     }
     let class = object.at("metadata.annotations").key("volume.beta.kubernetes.io/storage-class");
-    if class.old.is_present() && class.new.is_present() {
+    let moves_to_field = !class.new.is_present() && spec.new.text_of("storageClassName") == class.old.text();
+    if class.old.is_present() && !moves_to_field {
         class.keep_except(&[]);
     }
     let size = spec.at("resources.requests").key("storage");
