@@ -92,7 +92,7 @@ fn check_judges_what_is_substituted() {
     with_port("80").krmfn(&["check"]).success();
     let run = with_port("80000").krmfn(&["check"]);
     assert_eq!(run.code, 1);
-    assert_mentions(&run.stdout, &["spec.ports[0].port", "infra/settings.yaml:7"]);
+    assert_mentions(&run.stdout, &["spec.ports[0].port", "infra/settings.yaml:7", "web/web.yaml:7"]);
 }
 
 #[test]

@@ -41,6 +41,16 @@ fn holds(node: &Node, span: Span) -> bool {
         || node.entries().iter().any(|entry| entry.key.span() == span || holds(&entry.value, span))
 }
 
+/// `field` is written as in a finding.
+fn node_at<'n>(node: &'n Node, field: &str) -> Option<&'n Node> {
+    let (step, rest) = match field.strip_prefix('[') {
+        Some(inner) => inner.split_once(']')?,
+        None => field.split_at(field.find(['.', '[']).unwrap_or(field.len())),
+    };
+    let child = node.get(step).or_else(|| node.items().get(step.parse::<usize>().ok()?))?;
+    if rest.is_empty() { Some(child) } else { node_at(child, rest.trim_start_matches('.')) }
+}
+
 impl Blamer<'_> {
     /// Faults that already point at the same places are looked into once, in the first unit that has them. If that leads
     /// elsewhere, as to a patch that removes something, each of the other units may have a cause of its own.
@@ -123,6 +133,8 @@ impl Blamer<'_> {
         let file = |span| self.judge.sources.locate(span).map(|place| place.source.name.clone());
         let before = format!("it was valid here, before `{}`", cause.what);
         if !holds(sound, last.span) {
+            let used = node_at(sound, &last.field).filter(|_| cause.what == "postBuild");
+            last.related.extend(used.map(|used| (used.span(), "the variable is put in here".to_owned())));
             let is_incomplete = last.is(Code::MissingField) || last.is(Code::ConflictingFields);
             if is_incomplete && last.related.iter().all(|(span, _)| file(*span) == file(last.span)) {
                 last.related.push((resource.span, format!("`{}` merges it into this object", cause.what)));
