@@ -145,3 +145,16 @@ fn a_secret_s_value_is_masked_in_what_a_chart_makes_of_it() {
         assert!(!report.contains("hunter"), "{report}");
     }
 }
+
+#[test]
+fn check_blames_a_post_renderer_for_what_it_removes() {
+    let workshop = &Workshop::new(4);
+    let patch = "{target: {kind: Service}, patch: '- {op: remove, path: /spec/ports}'}";
+    workshop.write("root.yaml", local("web", &format!("postRenderers: [{{kustomize: {{patches: [{patch}]}}}}]")));
+    workshop.write("chart/Chart.yaml", "{apiVersion: v2, name: web, version: 1.0.0}");
+    workshop.write("chart/templates/web.yaml", WEB.replace("${PORT}", "80"));
+    let run = workshop.shell("krmfn check root.yaml --enable-helm --format json");
+    let report: Json = serde_json::from_str(&run.stdout).unwrap();
+    let place = &report["findings"][0]["locations"][0];
+    assert_eq!((&place["file"], &place["line"]), (&json!("root.yaml"), &json!(7)), "{}", run.stdout);
+}

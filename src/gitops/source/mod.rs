@@ -12,8 +12,10 @@ pub use place::{Item, Place};
 pub use printed::{Excerpt, Printed};
 pub use repos::{Listing, Repo, Repos, identity};
 
-use crate::diagnostic::{Diagnostic, Result, SourceFile};
+use crate::diagnostic::{Diagnostic, Result, SourceFile, Span};
 use crate::helm::{Chart, Release};
+use crate::kube::resource::{Cause, Context, Resource};
+use crate::kube::schema::Schema;
 use crate::kustomize::build::{Input, Job, Session};
 use crate::kustomize::postrender::{self, USUAL_FILE_NAME};
 use crate::yaml::Node;
@@ -51,6 +53,9 @@ impl Source {
                 for piece in input.render(session)? {
                     resources.extend(postrender::read(piece.name(), piece.text()?.into_bytes(), session.reporter)?);
                 }
+                if session.settings.journal {
+                    start_journals(&mut resources, session)?;
+                }
                 let input = Input { file_name: USUAL_FILE_NAME.to_owned(), resources };
                 Piece::Built(postrender::apply(session, job, input)?)
             }
@@ -67,4 +72,11 @@ impl Source {
         };
         Ok(vec![piece])
     }
+}
+
+/// Without a first revision, what a patch does could not be told from what a chart has printed.
+fn start_journals(resources: &mut [Resource], session: &Session) -> Result<()> {
+    let (schema, cause) = (&Schema::default(), Cause::new("resources", Span::NONE));
+    let context = Context { schema, reporter: session.reporter, cause, journal: true };
+    resources.iter_mut().try_for_each(|resource| resource.change(&context, |_| Ok(())).map(drop))
 }
