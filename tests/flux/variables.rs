@@ -136,3 +136,13 @@ fn a_pattern_cuts_by_bytes_as_in_flux() {
     tree.write("app/a.yaml", app("${A#?}"));
     assert_mentions(&hydrate(&tree, &["root.yaml"]).run.stderr, &["cuts a character in two", "app/a.yaml:"]);
 }
+
+#[test]
+fn a_misspelt_field_of_post_build_is_told() {
+    let root = kustomization("app", "app", "postBuild: {substitude: {A: a}}");
+    let tree = Tree::new(&[("root.yaml", &root), ("app/a.yaml", &app("${A}"))]);
+    assert_mentions(
+        &hydrate(&tree, &["root.yaml"]).run.stderr,
+        &["no field `substitude`", "`substitute`?", "root.yaml:8"],
+    );
+}

@@ -157,7 +157,7 @@ fn spec_of<T: Decode>(object: &Node) -> Result<T> {
 }
 
 /// Fields come and go with Flux's versions, so only a near miss of one that matters here is told.
-fn read<T: Decode + Fields>(spec: &Node, reporter: &Reporter) -> Result<T> {
+fn warn_of_slips<T: Fields>(spec: &Node, reporter: &Reporter) {
     let mut names = Vec::new();
     T::field_names(&mut names);
     for key in spec.entries().iter().map(|entry| &entry.key).filter(|key| !names.contains(&key.text())) {
@@ -166,12 +166,13 @@ fn read<T: Decode + Fields>(spec: &Node, reporter: &Reporter) -> Result<T> {
             reporter.warn(warning.at(key.span()).help(format!("did you mean `{meant}`?")));
         }
     }
-    T::decode(spec, RULES)
 }
 
 impl KustomizationSpec {
     pub fn read(written: &Node, reporter: &Reporter) -> Result<Self> {
-        let spec: Self = read(written, reporter)?;
+        warn_of_slips::<Self>(written, reporter);
+        written.get("postBuild").into_iter().for_each(|post_build| warn_of_slips::<PostBuild>(post_build, reporter));
+        let spec = Self::decode(written, RULES)?;
         spec.source_ref.check("sourceRef", &["GitRepository", "OCIRepository", "Bucket", "ExternalArtifact"])?;
         spec.post_build.substitute_from.iter().try_for_each(|data| data.link.check("substituteFrom", DATA_KINDS))?;
         Ok(spec)
@@ -180,7 +181,8 @@ impl KustomizationSpec {
 
 impl ReleaseSpec {
     pub fn read(written: &Node, reporter: &Reporter) -> Result<Self> {
-        let spec: Self = read(written, reporter)?;
+        warn_of_slips::<Self>(written, reporter);
+        let spec = Self::decode(written, RULES)?;
         match (&spec.chart_ref, written.get("chart").filter(|chart| !chart.is_null())) {
             (Some(_), Some(chart)) => {
                 return Err(Code::ConflictingFields.error("there is both a `chart` and a `chartRef`").at(chart.span()));
