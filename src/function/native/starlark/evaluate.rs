@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::time::Instant;
 
-use starlark::environment::{Globals, LibraryExtension, Module};
+use starlark::environment::{Globals, Module};
 use starlark::eval::Evaluator;
 use starlark::syntax::{AstModule, Dialect};
 use starlark::values::Value;
@@ -54,7 +54,7 @@ impl PrintHandler for Printed {
 
 impl Script {
     /// The items that it leaves, and what it printed.
-    pub fn evaluate(self) -> (Result<Vec<Node>, Fault>, String) {
+    pub fn evaluate(self, globals: &Globals) -> (Result<Vec<Node>, Fault>, String) {
         let printed = Printed { text: RefCell::default(), limit: self.max_printed };
         let (started, time) = (Instant::now(), self.budget.time);
         let is_late = move || time.is_some_and(|limit| started.elapsed() > limit);
@@ -75,8 +75,7 @@ impl Script {
             evaluator.set_check_cancelled(Box::new(is_late));
             evaluator.set_max_callstack_size(MAX_CALL_DEPTH)?;
             evaluator.set_max_heap_size(self.budget.memory.max(1))?;
-            evaluator
-                .eval_module(syntax, &Globals::extended_by(&[LibraryExtension::Print, LibraryExtension::SetType]))?;
+            evaluator.eval_module(syntax, globals)?;
             items_in(list)
         });
         (outcome.map_err(|error| fault(&error, is_late())), printed.text.into_inner())

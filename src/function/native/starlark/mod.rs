@@ -4,7 +4,10 @@ mod evaluate;
 mod library;
 mod values;
 
+use std::sync::LazyLock;
 use std::time::Duration;
+
+use starlark::environment::{Globals, LibraryExtension};
 
 use crate::diagnostic::{Code, Result, SourceMap, printable};
 use crate::function::Function;
@@ -23,6 +26,11 @@ const GRACE: Duration = Duration::from_secs(1);
 /// Anything shorter occurs in messages by chance.
 const SHORTEST_HIDDEN: usize = 4;
 
+/// Making them takes longer than most scripts, and fills tables that all scripts share. So it is done outside any
+/// budget, which might stop the thread halfway.
+static GLOBALS: LazyLock<Globals> =
+    LazyLock::new(|| Globals::extended_by(&[LibraryExtension::Print, LibraryExtension::SetType]));
+
 pub(super) fn run(function: &Function, config: &Node, request: &Node, items: Items) -> Result<Vec<Node>> {
     let source = source_in(config)?;
     let (sources, budget) = (&function.reporter.sources, function.budget());
@@ -35,7 +43,8 @@ pub(super) fn run(function: &Function, config: &Node, request: &Node, items: Ite
     };
     let stack = budget.stack + source.text().len() * STACK_FOR_EACH_BYTE;
     let outer = Budget { time: budget.time.map(|time| time.saturating_add(GRACE)), stack, ..budget };
-    let (outcome, printed) = outer.run(|_| script.evaluate()).map_err(|overrun| function.overran(overrun))?;
+    let globals = LazyLock::force(&GLOBALS);
+    let (outcome, printed) = outer.run(|_| script.evaluate(globals)).map_err(|overrun| function.overran(overrun))?;
 
     let safe = |text: &str| printable(&without_secrets(text, items, sources), "");
     if !printed.is_empty() {
