@@ -50,8 +50,8 @@ impl Gvk {
 
     /// What kustomize orders kinds of one rank by.
     pub fn sort_key(group: &str, version: &str, kind: &str) -> String {
-        let or = |part: &str, blank: &str| if part.is_empty() { blank.to_owned() } else { part.to_owned() };
-        [or(group, "~G"), or(version, "~V"), or(kind, "~K")].join("_")
+        let parts = [(group, "~G"), (version, "~V"), (kind, "~K")];
+        parts.map(|(part, blank)| if part.is_empty() { blank } else { part }).join("_")
     }
 }
 
@@ -276,11 +276,11 @@ impl FieldSpecs {
         }
         let mut added: Vec<&FieldSpec> = Vec::new();
         for new in incoming.iter() {
-            let repeated = self.iter().chain(added.iter().copied()).find(|old| {
-                old.path == new.path
-                    && fits(&new.gvk.kind, &old.gvk.kind)
-                    && new.gvk.selects_api(&old.gvk.group, &old.gvk.version)
-            });
+            let (path, kind) = (new.path.as_str(), new.gvk.kind.as_str());
+            let repeated = (self.iter().chain(added.iter().copied()))
+                .filter(|old| old.path.len() == path.len())
+                .filter(|old| fits(kind, &old.gvk.kind) && old.path == path)
+                .find(|old| new.gvk.selects_api(&old.gvk.group, &old.gvk.version));
             match repeated {
                 None => added.push(new),
                 Some(old) if old.create == new.create => {}
