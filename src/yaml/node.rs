@@ -1,91 +1,12 @@
 //! The YAML tree. Cloning is cheap: subtrees are shared until one side writes to them.
 
-use std::cell::Cell;
 use std::sync::Arc;
 
 use ecow::EcoVec;
 
-use super::{Text, push_snugly, same_text};
+use super::parse::Unparsed;
+use super::{Decor, Kind, Link, Style, Tag, Text, push_snugly, same_text};
 use crate::diagnostic::Span;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    Scalar,
-    Seq,
-    Map,
-}
-
-impl Kind {
-    pub fn describe(self) -> &'static str {
-        match self {
-            Kind::Scalar => "a single value",
-            Kind::Seq => "a list",
-            Kind::Map => "a map",
-        }
-    }
-}
-
-/// How a node was written. It outlives parsing because a patched value inherits the old one's
-/// quotes, and with them its type.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Style {
-    /// A plain scalar, or a block collection.
-    #[default]
-    Plain,
-    SingleQuoted,
-    DoubleQuoted,
-    Literal,
-    Folded,
-    Flow,
-}
-
-/// A scalar's type, as go-yaml v3 resolves it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Tag {
-    /// A collection, or a made-up scalar whose text and style decide its type when it is printed.
-    #[default]
-    Untyped,
-    Str,
-    Int,
-    Float,
-    Bool,
-    Null,
-    Timestamp,
-    Binary,
-    Merge,
-    /// Spelt out in [`Decor::tag`].
-    Custom,
-}
-
-/// Marks scalars that kustomize holds as one node in several places of a resource.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Link {
-    pub group: u32,
-    /// Assigned to since the group last agreed.
-    pub written: bool,
-}
-
-thread_local!(static LINK_WRITES: Cell<usize> = const { Cell::new(0) });
-
-impl Link {
-    /// A change that leaves this count as it was wrote to no link, so its tree need not be searched for one.
-    pub fn writes_on_this_thread() -> usize {
-        LINK_WRITES.get()
-    }
-}
-
-/// What few nodes have, kept out of line so that the others stay small.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Decor {
-    pub head_comment: Text,
-    pub line_comment: Text,
-    pub foot_comment: Text,
-    pub tag: Text,
-    pub anchor: Text,
-    /// The anchor that this node is a copy of.
-    pub alias: Text,
-    pub link: Option<Link>,
-}
 
 /// Packed, so that it fits beside the discriminant of [`Content`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -118,8 +39,20 @@ enum Content {
     Scalar(Meta, Text),
     Seq(Meta, EcoVec<Node>),
     Map(Meta, EcoVec<Entry>),
+    /// A map too. It turns into the other form when it is written to.
+    Unparsed(Meta, Arc<Unparsed>),
     /// Around one of the others, and of its kind. A field for the decor would make every node a third larger.
     Decorated(Kind, Arc<(Decor, Content)>),
+}
+
+impl Content {
+    #[cold]
+    fn parse(&mut self) -> Option<&mut EcoVec<Entry>> {
+        if let Content::Unparsed(meta, map) = self {
+            *self = Content::Map(*meta, map.entries().clone());
+        }
+        if let Content::Map(_, entries) = self { Some(entries) } else { None }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -201,6 +134,18 @@ impl Node {
         Node(Content::Map(Meta::new(Tag::Untyped, Style::Plain, span), entries))
     }
 
+    pub(super) fn unparsed_at(map: Unparsed, span: Span) -> Self {
+        Node(Content::Unparsed(Meta::new(Tag::Untyped, Style::Plain, span), Arc::new(map)))
+    }
+
+    #[inline]
+    pub fn unparsed(&self) -> Option<&Unparsed> {
+        match self.content() {
+            Content::Unparsed(_, map) => Some(map),
+            _ => None,
+        }
+    }
+
     /// An empty node of this kind; a scalar is untyped.
     pub fn empty(kind: Kind) -> Self {
         match kind {
@@ -244,7 +189,9 @@ impl Node {
     #[inline]
     fn meta(&self) -> &Meta {
         match self.content() {
-            Content::Scalar(meta, _) | Content::Seq(meta, _) | Content::Map(meta, _) => meta,
+            Content::Scalar(meta, _) | Content::Seq(meta, _) | Content::Map(meta, _) | Content::Unparsed(meta, _) => {
+                meta
+            }
             Content::Decorated(..) => unreachable!("a node has one decor"),
         }
     }
@@ -252,7 +199,9 @@ impl Node {
     #[inline]
     fn meta_mut(&mut self) -> &mut Meta {
         match self.content_mut() {
-            Content::Scalar(meta, _) | Content::Seq(meta, _) | Content::Map(meta, _) => meta,
+            Content::Scalar(meta, _) | Content::Seq(meta, _) | Content::Map(meta, _) | Content::Unparsed(meta, _) => {
+                meta
+            }
             Content::Decorated(..) => unreachable!("a node has one decor"),
         }
     }
@@ -262,7 +211,7 @@ impl Node {
         match self.0 {
             Content::Scalar(..) => Kind::Scalar,
             Content::Seq(..) => Kind::Seq,
-            Content::Map(..) => Kind::Map,
+            Content::Map(..) | Content::Unparsed(..) => Kind::Map,
             Content::Decorated(kind, _) => kind,
         }
     }
@@ -416,7 +365,7 @@ impl Node {
 
     fn mark_written(&mut self, link: Option<Link>) {
         if let Some(link) = link {
-            LINK_WRITES.set(LINK_WRITES.get().wrapping_add(1));
+            Link::count_write();
             self.decor_mut().link = Some(Link { written: true, ..link });
         }
     }
@@ -449,6 +398,7 @@ impl Node {
     pub fn entries(&self) -> &[Entry] {
         match self.content() {
             Content::Map(_, entries) => entries,
+            Content::Unparsed(_, map) => map.entries(),
             _ => &[],
         }
     }
@@ -463,6 +413,7 @@ impl Node {
     pub fn entry_list(&mut self) -> Option<&mut EcoVec<Entry>> {
         match self.content_mut() {
             Content::Map(_, entries) => Some(entries),
+            content @ Content::Unparsed(..) => content.parse(),
             _ => None,
         }
     }
@@ -529,10 +480,7 @@ impl Node {
     pub fn is_written_like(&self, other: &Node) -> bool {
         match (self.content(), other.content()) {
             (Content::Scalar(ours, a), Content::Scalar(theirs, b)) => ours == theirs && same_text(a, b),
-            (Content::Seq(ours, _), Content::Seq(theirs, _)) | (Content::Map(ours, _), Content::Map(theirs, _)) => {
-                ours == theirs
-            }
-            _ => false,
+            _ => self.kind() == other.kind() && self.meta() == other.meta(),
         }
     }
 
@@ -541,6 +489,7 @@ impl Node {
         match (self.content(), other.content()) {
             (Content::Seq(_, ours), Content::Seq(_, theirs)) => std::ptr::eq(ours.as_slice(), theirs.as_slice()),
             (Content::Map(_, ours), Content::Map(_, theirs)) => std::ptr::eq(ours.as_slice(), theirs.as_slice()),
+            (Content::Unparsed(_, ours), Content::Unparsed(_, theirs)) => Arc::ptr_eq(ours, theirs),
             _ => false,
         }
     }

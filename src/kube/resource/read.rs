@@ -1,6 +1,7 @@
 //! From YAML documents to Kubernetes objects.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use super::{Context, Resource, Resources, many};
 use crate::diagnostic::{Code, Result, SourceFile, closest};
@@ -8,9 +9,9 @@ use crate::yaml::{Node, json, parse};
 
 impl Resource {
     /// The objects in a YAML or JSON text.
-    pub fn read_all(source: &SourceFile, context: &Context) -> Result<Resources> {
+    pub fn read_all(source: &Arc<SourceFile>, context: &Context) -> Result<Resources> {
         let adopt = |object| Box::new(Resource::new(object, context));
-        let documents = parse::resources(source)?;
+        let documents = parse::resources_to_print(source)?;
         super::check_count(documents.len())?;
         let sorted = many::map_owned(documents, |document| {
             if has_identity(&document) && items_of(&document).is_none() { Ok(adopt(document)) } else { Err(document) }

@@ -11,6 +11,7 @@ use crate::kube::field::{FieldPath, FieldSpecs, split_api_version};
 use crate::kube::resource::{Context, IndexedValue, Resource, ResourceSet, Sought, many};
 use crate::kustomize::config::Var;
 use crate::yaml::decode::Spanned;
+use crate::yaml::parse::SCHEMA_KEY;
 use crate::yaml::{Kind, Link, Node, Style, Tag, Text, scalar};
 
 /// The declarations so far, by name.
@@ -258,14 +259,14 @@ impl Values {
     }
 
     fn find_leftovers(&self, node: &Node, key: &str, found: &mut impl FnMut(&str, &str, &Node)) {
-        for name in node.text().split("$(").skip(1).filter_map(|rest| Some(rest.split_once(')')?.0)) {
+        for name in names_in(node.text()) {
             if self.0.get(name).is_some_and(|value| value.typed.is_some()) && !EXPANDED_KEYS.contains(&key) {
                 found(name, key, node);
             }
         }
         node.items().iter().for_each(|item| self.find_leftovers(item, key, found));
         // A CRD's schema is large, and its descriptions explain the `$(NAME)` of Kubernetes.
-        for entry in node.entries().iter().filter(|entry| entry.key.text() != "openAPIV3Schema") {
+        for entry in node.entries().iter().filter(|entry| entry.key.text() != SCHEMA_KEY) {
             self.find_leftovers(&entry.value, entry.key.text(), found);
         }
     }

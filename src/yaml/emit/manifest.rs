@@ -4,16 +4,32 @@
 use super::quote;
 use crate::diagnostic::{Code, Result};
 use crate::yaml::json::{Members, Order, Reader};
+use crate::yaml::parse::Unparsed;
 use crate::yaml::scalar::{self, Surroundings, TextTraits, Value};
 use crate::yaml::{Kind, Node, Style};
 
 /// A scalar continues on the next line at its first space beyond this column.
 const WIDTH: usize = 80;
+const IN_BLOCK: Reader = Reader::Printed { is_root: false, in_flow: false };
 
 /// Appends what kustomize prints for a resource, without `---`. On an error it appends nothing.
 pub fn manifest(node: &Node, out: &mut Vec<u8>) -> Result<()> {
     let start = out.len();
     Printer { out, scratch: Vec::new() }.item(node, Reader::PRINTED, 0).inspect_err(|_| out.truncate(start))
+}
+
+/// Appends what [`manifest`] would for a scalar in a block collection, to the end of its last line.
+pub(in crate::yaml) fn manifest_scalar(node: &Node, margin: Margin, out: &mut Vec<u8>) -> Result<()> {
+    Printer { out, scratch: Vec::new() }.scalar(node, IN_BLOCK, margin)
+}
+
+/// Whether [`manifest`] prints this string as it is, on one line, if it starts at `column`.
+#[inline]
+pub(in crate::yaml) fn prints_bare(text: &str, column: usize) -> bool {
+    let traits = TextTraits::of(text);
+    let wrapper = LineWrapper { margin: Margin { column, indent: 0 }, is_ascii: traits.is_ascii(), splits_runs: false };
+    style_of(text, traits) == Style::Plain
+        && (column + text.len() <= WIDTH || wrapper.break_in(text.as_bytes(), column).is_none())
 }
 
 /// Each method starts in the middle of a line, and ends at the start of one.
@@ -25,9 +41,9 @@ struct Printer<'a> {
 
 /// Where a scalar starts, and where its further lines do.
 #[derive(Clone, Copy)]
-struct Margin {
-    column: usize,
-    indent: usize,
+pub(in crate::yaml) struct Margin {
+    pub column: usize,
+    pub indent: usize,
 }
 
 impl Printer<'_> {
@@ -106,6 +122,13 @@ impl Printer<'_> {
                 self.seq(node, reader, indent)
             }
             Kind::Map => {
+                if let Some(map) =
+                    node.unparsed().filter(|_| indent + 2 == Unparsed::INDENT && reader.inside(node) == IN_BLOCK)
+                {
+                    self.out.extend_from_slice(b":\n");
+                    self.out.extend_from_slice(map.printed());
+                    return Ok(());
+                }
                 let members = Members::of(node, reader, Order::NaturalV2)?;
                 self.open_collection(members.is_empty(), indent + 2);
                 self.map(&members, reader.inside(node), indent + 2)

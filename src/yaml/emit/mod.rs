@@ -8,4 +8,5 @@ mod styled;
 mod tests;
 
 pub use manifest::manifest;
+pub(super) use manifest::{Margin, manifest_scalar, prints_bare};
 pub use styled::styled;

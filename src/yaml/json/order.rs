@@ -18,7 +18,7 @@ impl Order {
     /// Whether `a` comes before `b` both in this order and bytewise. A chain of such keys is sorted
     /// and has no repeats, which the natural orders alone cannot show: they are not transitive.
     #[inline]
-    pub(super) fn surely_precedes(self, a: &str, b: &str) -> bool {
+    pub(in crate::yaml) fn surely_precedes(self, a: &str, b: &str) -> bool {
         match a.bytes().zip(b.bytes()).find(|(ours, theirs)| ours != theirs) {
             None => a.len() < b.len(),
             Some((ours, theirs)) => {

@@ -3,7 +3,7 @@
 use super::parser::{After, END, INLINE, Parser};
 use super::plain::{self, Plain};
 use super::properties::Properties;
-use super::scan;
+use super::{SCHEMA_KEY, scan};
 use crate::diagnostic::Result;
 use crate::yaml::{Entry, Node};
 
@@ -155,6 +155,9 @@ impl<'a> Parser<'a> {
         self.comments.attach(&mut self.entries[entry].key, after - 1);
         let (start, column) = (self.position, self.column);
         self.entries[entry].value = if column > self.indent && plain::always_starts(self.peek()) {
+            if column != INLINE && self.entries[entry].key.text() == SCHEMA_KEY && self.skip_schema(entry)? {
+                return Ok(());
+            }
             let plain = self.scan_plain::<false>()?;
             if !self.at_key_end(start) {
                 self.write_plain(plain, |entries| &mut entries[entry].value);

@@ -115,6 +115,10 @@ impl Parser<'_> {
 }
 
 impl Comments {
+    pub fn is_waiting(&self) -> bool {
+        self.waiting
+    }
+
     fn push(&mut self, due: usize, kind: CommentKind, text: String) {
         self.queue.push_back((due, kind, text));
         self.waiting = true;

@@ -51,6 +51,10 @@ impl<'a> Input<'a> {
         Ok(input)
     }
 
+    pub fn is_rewritten(&self) -> bool {
+        !self.rewritten.is_empty()
+    }
+
     /// The offset in the source of a position in the text.
     #[inline]
     pub fn offset(&self, position: usize) -> usize {

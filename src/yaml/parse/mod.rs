@@ -14,17 +14,21 @@ mod parser;
 mod plain;
 mod properties;
 mod quoted;
+mod reprint;
 mod scan;
 mod split;
 #[cfg(test)]
 mod tests;
+mod unparsed;
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
 pub use encoding::text;
 pub use near_miss::near_miss;
+pub use unparsed::{SCHEMA_KEY, Unparsed};
 
 use super::Node;
 use crate::diagnostic::{Code, Result, SourceFile};
@@ -52,10 +56,24 @@ enum Dialect {
     Verbatim,
 }
 
+/// The source again, if schemas may stay unparsed, and so must keep hold of it.
+type SharedSource<'a> = Option<&'a Arc<SourceFile>>;
+
 /// The objects in a file of resources: its [`documents`], or the items of a lone `List` or `ResourceList`.
 pub fn resources(source: &SourceFile) -> Result<Vec<Node>> {
+    read_resources(source, None)
+}
+
+/// The same as [`resources`], but quicker if nothing looks into their schemas, which may be left [`Unparsed`].
+pub fn resources_to_print(source: &Arc<SourceFile>) -> Result<Vec<Node>> {
+    // An error just after a schema is explained by what the parser saw in it.
+    read_resources(source, Some(source))
+        .or_else(|error| if source.text.contains(SCHEMA_KEY) { resources(source) } else { Err(error) })
+}
+
+fn read_resources(source: &SourceFile, shared: SharedSource) -> Result<Vec<Node>> {
     let ranges = split::documents(source);
-    let documents = read_all(source, &ranges)?;
+    let documents = read_all(source, shared, &ranges)?;
     if let ([_], [list]) = (ranges.as_slice(), documents.as_slice())
         && matches!(list.text_of("kind"), "List" | "ResourceList")
     {
@@ -70,7 +88,7 @@ pub fn resources(source: &SourceFile) -> Result<Vec<Node>> {
 
 /// Every document that is not empty or null, with aliases copied and `<<` merged.
 pub fn documents(source: &SourceFile) -> Result<Vec<Node>> {
-    read_all(source, &split::documents(source))
+    read_all(source, None, &split::documents(source))
 }
 
 /// As [`documents`], but several JSON values in a row, as `jq` prints them, are a document each.
@@ -79,7 +97,10 @@ pub fn documents_or_json_values(source: &SourceFile) -> Result<Vec<Node>> {
         return documents(source);
     };
     let expansion = Expansion::default();
-    ranges.iter().filter_map(|range| read(source, range, &expansion).map(|piece| piece.root).transpose()).collect()
+    ranges
+        .iter()
+        .filter_map(|range| read(source, None, range, &expansion).map(|piece| piece.root).transpose())
+        .collect()
 }
 
 /// The first document of a kustomization or a values file. Repeated keys are kept, and `<<` overrides the
@@ -105,18 +126,20 @@ fn first_document(source: &SourceFile, dialect: Dialect) -> Result<Option<Node>>
     Parser::new(&Input::new(source, 0..source.text.len())?, dialect, &Expansion::default()).document()
 }
 
-fn read_all(source: &SourceFile, ranges: &[Range<usize>]) -> Result<Vec<Node>> {
+fn read_all(source: &SourceFile, shared: SharedSource, ranges: &[Range<usize>]) -> Result<Vec<Node>> {
     if let Some(range) = ranges.get(MAX_DOCUMENTS) {
         let message = format!("this text has more than {MAX_DOCUMENTS} documents, which is the limit");
         return Err(Code::LimitExceeded.error(message).at(source.span(range.start)));
     }
     let in_parallel = || {
         let expansion = Expansion::default();
-        on_all_cores(|| ranges.par_iter().map(|range| read(source, range, &expansion).ok()).collect::<Option<Vec<_>>>())
+        on_all_cores(|| {
+            ranges.par_iter().map(|range| read(source, shared, range, &expansion).ok()).collect::<Option<Vec<_>>>()
+        })
     };
     let in_order = || {
         let expansion = Expansion::default();
-        ranges.iter().map(|range| read(source, range, &expansion)).collect()
+        ranges.iter().map(|range| read(source, shared, range, &expansion)).collect()
     };
     let is_large = ranges.len() > 1 && source.text.len() > PARALLEL_BYTES;
     // Which thread fails first is chance, so an error is looked for again in order.
@@ -141,9 +164,10 @@ struct Piece {
     tolerated: Option<(usize, &'static str)>,
 }
 
-fn read(source: &SourceFile, range: &Range<usize>, expansion: &Expansion) -> Result<Piece> {
+fn read(source: &SourceFile, shared: SharedSource, range: &Range<usize>, expansion: &Expansion) -> Result<Piece> {
     let input = Input::new(source, range.clone())?;
     let mut parser = Parser::new(&input, Dialect::Resource, expansion);
+    parser.shared_source = shared;
     let root = parser.document()?;
     let unread = split::first_content(&input.text[parser.position..]).map(|at| input.offset(parser.position + at));
     // A list may be a JSON patch, which kustomize reads as JSON.

@@ -9,7 +9,7 @@ use super::comments::Comments;
 use super::input::Input;
 use super::merge::Unmerged;
 use super::scan::{self, Gap};
-use super::{Dialect, MAX_DEPTH};
+use super::{Dialect, MAX_DEPTH, SharedSource};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::yaml::{Entry, Node, Style, Tag};
 
@@ -34,6 +34,7 @@ pub struct Parser<'a> {
     pub input: &'a Input<'a>,
     pub text: &'a str,
     pub dialect: Dialect,
+    pub shared_source: SharedSource<'a>,
     pub position: usize,
     pub line_start: usize,
     /// The column of the token at `position`, or [`INLINE`] or [`END`].
@@ -67,6 +68,7 @@ impl<'a> Parser<'a> {
             input,
             text: &input.text,
             dialect,
+            shared_source: None,
             position: 0,
             line_start: 0,
             column: 0,
@@ -207,7 +209,7 @@ impl<'a> Parser<'a> {
     }
 
     #[inline]
-    fn check_values(&self) -> Result<()> {
+    pub fn check_values(&self) -> Result<()> {
         if self.values > MAX_VALUES { Err(self.too_many_values()) } else { Ok(()) }
     }
 

@@ -60,6 +60,21 @@ pub fn find(bytes: &[u8], mut position: usize, [a, b, c]: [u8; 3]) -> usize {
     memchr::memchr3(a, b, c, &bytes[position..]).map_or(bytes.len(), |found| position + found)
 }
 
+/// The position of the first byte that is one of `also` or is not printable ASCII, or the end.
+#[inline(always)]
+pub fn find_unusual<const N: usize>(bytes: &[u8], mut position: usize, also: [u8; N]) -> usize {
+    while let Some(word) = word(bytes, position) {
+        let below_space = word.wrapping_sub(ONES * b' ' as u64);
+        let wanted = also.iter().fold(0, |found, byte| found | (word ^ (ONES * *byte as u64)).wrapping_sub(ONES));
+        let found = (word | below_space | wanted) & (ONES << 7);
+        if found != 0 {
+            return position + found.trailing_zeros() as usize / 8;
+        }
+        position += 8;
+    }
+    skip(bytes, position, |byte| matches!(byte, b' '..=0x7f) && !also.contains(&byte))
+}
+
 /// The position of the next line break, or the end.
 #[inline]
 pub fn line_end(bytes: &[u8], position: usize) -> usize {

@@ -98,7 +98,7 @@ pub(super) fn manifest_float(value: f64) -> String {
 }
 
 /// Whether go-yaml v2 quotes this string because, left plain, it would read as another type.
-#[inline]
+#[inline(always)]
 pub(super) fn is_ambiguous_in_yaml11(text: &str) -> bool {
     is_ambiguous(text, Dialect::V2)
 }

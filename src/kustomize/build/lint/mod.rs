@@ -22,6 +22,7 @@ use subjects::Subjects;
 use crate::diagnostic::Reporter;
 use crate::kube::resource::{Resource, many};
 use crate::yaml::Node;
+use crate::yaml::parse::SCHEMA_KEY;
 
 /// A value in a resource. The items of a list count as values of the list's key.
 struct Field<'a> {
@@ -63,7 +64,7 @@ fn visit_fields(map: &Node, parent: &str, visit: &mut impl FnMut(&Field)) {
         for value in values {
             visit(&Field { value, key, key_node: &entry.key, map, parent });
             // A CRD's schema is most of a large build, and holds neither references nor settings.
-            if value.is_map() && key != "openAPIV3Schema" {
+            if value.is_map() && key != SCHEMA_KEY {
                 visit_fields(value, key, visit);
             }
         }

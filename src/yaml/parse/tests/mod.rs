@@ -3,6 +3,7 @@ mod errors;
 mod limits;
 mod random;
 mod reading;
+mod unparsed;
 
 use std::sync::Arc;
 
