@@ -22,27 +22,43 @@ fn out_of_memory() -> ! {
     signal_hook::low_level::exit(1)
 }
 
-// SAFETY: every call goes to mimalloc unchanged, and its answer comes back unchanged or not at all.
+/// mimalloc sets up to 512 KiB aside for each class of size in use, and the system clears all of it, in huge pages.
+/// With fewer classes a short run has less cleared.
+#[inline]
+fn rounded(size: usize) -> usize {
+    if (1025..=65536).contains(&size) { size.next_power_of_two() } else { size }
+}
+
+#[inline]
+fn roomy(layout: Layout) -> Layout {
+    match rounded(layout.size()) {
+        size if size == layout.size() => layout,
+        size => Layout::from_size_align(size, layout.align()).unwrap_or(layout),
+    }
+}
+
+// SAFETY: every call goes to mimalloc, with a size that is no smaller and is the same whenever one block is meant.
+// Its answer comes back unchanged or not at all.
 #[expect(unsafe_code, reason = "an allocator cannot be written without it")]
 unsafe impl GlobalAlloc for Allocator {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        or_exit(unsafe { MiMalloc.alloc(layout) })
+        or_exit(unsafe { MiMalloc.alloc(roomy(layout)) })
     }
 
     #[inline]
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        or_exit(unsafe { MiMalloc.alloc_zeroed(layout) })
+        or_exit(unsafe { MiMalloc.alloc_zeroed(roomy(layout)) })
     }
 
     #[inline]
     unsafe fn realloc(&self, memory: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        or_exit(unsafe { MiMalloc.realloc(memory, layout, size) })
+        or_exit(unsafe { MiMalloc.realloc(memory, roomy(layout), rounded(size)) })
     }
 
     #[inline]
     unsafe fn dealloc(&self, memory: *mut u8, layout: Layout) {
-        unsafe { MiMalloc.dealloc(memory, layout) }
+        unsafe { MiMalloc.dealloc(memory, roomy(layout)) }
     }
 }
 
