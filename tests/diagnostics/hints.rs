@@ -46,6 +46,24 @@ fn each_missing_file_that_is_shown_has_its_hint() {
 }
 
 #[test]
+fn a_submodule_that_is_not_checked_out_is_named() {
+    let tree = Tree::new(&[(".gitmodules", "[submodule \"lib\"]\r\n\tpath = vendor/lib\r\n")]);
+    let said_of = |entry: &str| {
+        tree.write("app/kustomization.yaml", format!("resources: [../vendor/{entry}]"));
+        tree.krmfn(&["build", "app"]).failure()
+    };
+    for folder in ["vendor/lib", "vendor/other"] {
+        std::fs::create_dir_all(tree.path(folder)).unwrap();
+    }
+    for entry in ["lib", "lib/base"] {
+        assert!(said_of(entry).contains("help: the submodule `vendor/lib` is not checked out"), "{}", said_of(entry));
+    }
+    assert!(!said_of("other").contains("submodule"));
+    tree.write("vendor/lib/README.md", "");
+    assert!(!said_of("lib/base").contains("submodule"));
+}
+
+#[test]
 fn a_comment_allows_the_same_whatever_ends_the_lines() {
     let lines = ["images:", "# krmfn: allow image-no-match", "- name: a", "- name: b", "- name: c", ""];
     for end in ["\n", "\r\n", "\r"] {

@@ -148,7 +148,8 @@ impl Loader<'_> {
         Code::NoKustomization.error(format!("`{}` has no kustomization.yaml", folder.show(""))).late_help(move || {
             Some(match hints::misnamed_kustomization(&folder) {
                 Some(near) => format!("rename `{near}` to `kustomization.yaml`"),
-                None => "`krmfn create --autodetect`, run there, writes one".to_owned(),
+                None => hints::for_empty_submodule(&folder.tree, &folder.path)
+                    .unwrap_or_else(|| "`krmfn create --autodetect`, run there, writes one".to_owned()),
             })
         })
     }

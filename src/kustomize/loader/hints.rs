@@ -52,8 +52,25 @@ pub fn for_missing_path(folder: &Folder, written: &str, needed: Needed, listing:
         return serves(written.replace('\\', "/").as_ref()).then(|| "separate folders with `/`".to_owned());
     }
     let wanted = clean(&folder.path.join(written));
+    if let Some(hint) = for_empty_submodule(&folder.tree, &wanted) {
+        return Some(hint);
+    }
     let (near, name) = nearest_to_missing(&folder.tree, &wanted, |path| serves(path) && !is_listed(path))?;
     Some(format!("did you mean `{near}` for `{name}`?"))
+}
+
+/// For a path that is, or lies in, the empty folder that a clone leaves for a submodule.
+pub fn for_empty_submodule(tree: &Tree, wanted: &Path) -> Option<String> {
+    let top = Path::new("/");
+    let folder = wanted.ancestors().find(|part| tree.find(top, part).is_ok())?;
+    let path_from = |root: &Path| {
+        let path = folder.strip_prefix(root).ok()?.to_str()?;
+        let modules = String::from_utf8(tree.read_at(root, ".gitmodules", "").ok()?).ok()?;
+        let mut settings = modules.lines().filter_map(|line| line.split_once('='));
+        settings.any(|(name, value)| (name.trim(), value.trim()) == ("path", path)).then_some(path)
+    };
+    let path = tree.names_in(top, folder).is_empty().then(|| folder.ancestors().find_map(path_from))??;
+    Some(format!("the submodule `{path}` is not checked out: run `git submodule update --init --recursive`"))
 }
 
 /// What may have been meant by the first part of a path that does not exist, and that part.
