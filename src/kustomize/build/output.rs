@@ -6,11 +6,10 @@ use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::size::Size;
-use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result, Span};
 use crate::io::disk::{is_folder, write_atomically};
 use crate::kube::resource::{CLUSTER_SCOPE, Resource, Resources};
 use crate::sync::on_all_cores;
-use crate::yaml::parse::Unparsed;
 use crate::yaml::{Node, emit};
 
 const PARALLEL_FROM_BYTES: usize = 128 << 10;
@@ -125,16 +124,13 @@ fn likely_size(resource: &Resource) -> usize {
     if resource.id().kind != "CustomResourceDefinition" {
         return SMALL;
     }
-    fn last_child(node: &Node) -> Option<&Node> {
-        node.entries().last().map(|entry| &entry.value).or(node.items().last())
+    fn end_of(node: &Node) -> Span {
+        if let Some(schema) = node.unparsed() {
+            return schema.end();
+        }
+        node.entries().last().map(|entry| &entry.value).or(node.items().last()).map_or(node.span(), end_of)
     }
-    let end_of = |field: &Node| {
-        let last =
-            std::iter::successors(Some(field), |node| node.unparsed().map_or_else(|| last_child(node), |_| None))
-                .last()?;
-        Some(last.unparsed().map_or(last.span(), Unparsed::end))
-    };
-    let lengths = resource.node.entries().iter().filter_map(|entry| entry.key.span().bytes_to(end_of(&entry.value)?));
+    let lengths = resource.node.entries().iter().filter_map(|entry| entry.key.span().bytes_to(end_of(&entry.value)));
     // Where a patch has written, the ends are in different files and the distance means nothing.
     let length = lengths.filter(|length| *length < LARGEST_GUESS).max().unwrap_or(0);
     length + length / 8 + SMALL

@@ -20,6 +20,7 @@ use super::fields::Comparer;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::gitops::units::{self, Pair, Project};
 use crate::kube::resource::metadata_span;
+use crate::kustomize::config::FILE_NAMES;
 use crate::yaml::{Node, Text};
 use trials::{Trial, identity};
 
@@ -85,9 +86,9 @@ impl<'a> Inquiry<'a> {
         let (unit, side) = (self.pair.unit(), if self.pair.head.is_some() { Side::Head } else { Side::Base });
         let is_on_one_side = self.pair.head.is_none() || self.pair.base.is_none();
         let of_folder = || {
-            let names = ["kustomization.yaml", "kustomization.yml", "Kustomization", "Chart.yaml"];
+            let mut names = FILE_NAMES.into_iter().chain(["Chart.yaml"]);
             let folder = if unit.path == "." { String::new() } else { format!("{}/", unit.path) };
-            let file = names.iter().find_map(|name| self.finder.edits.file(&format!("{folder}{name}")))?;
+            let file = names.find_map(|name| self.finder.edits.file(&format!("{folder}{name}")))?;
             file.edits().next().filter(|_| !file.is_on_both_sides()).map(Edit::cause)
         };
         let own_edit = || match &unit.object {
